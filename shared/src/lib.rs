@@ -1,0 +1,21 @@
+//! The vocabulary of leapcount: puzzles, symmetries, solutions, jobs, units and outcomes.
+//!
+//! Nothing here searches, stores or talks to a network, and graphs may have any size.
+
+pub mod dfs;
+pub mod formats;
+mod job;
+mod puzzle;
+mod solution;
+mod status;
+mod symmetry;
+mod totals;
+mod unit;
+
+pub use job::{Job, JobError, JobId, JobState, MethodSettings};
+pub use puzzle::{Board, Cell, Clue, Graph, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, preset};
+pub use solution::{Flaw, Path, SolutionId};
+pub use status::{JobStatus, Sample, Status, WorkerStatus};
+pub use symmetry::{Renumbering, Symmetries, Symmetry};
+pub use totals::{ExactTotals, Totals};
+pub use unit::{Finding, Outcome, Receipt, Unit, UnitKey};

@@ -1,0 +1,100 @@
+//! The leaps that lead from one number to the next.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::PuzzleError;
+
+const MAX_LEAPS: usize = 16;
+const NAMED: [(&str, &[(u16, u16)]); 3] =
+    [("knight", &[(2, 1)]), ("king", &[(1, 1), (1, 0)]), ("wazir", &[(1, 0)])];
+
+/// A set of leaps such as `3,0+2,2`. Each stands for all its mirrors and rotations.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Moves {
+    /// (long side, short side), in decreasing order.
+    leaps: Vec<(u16, u16)>,
+}
+
+impl Moves {
+    /// Every distinct (row, column) offset, in reading order.
+    pub fn offsets(&self) -> Vec<(i32, i32)> {
+        let mut offsets = Vec::new();
+        for &(long, short) in &self.leaps {
+            let (long, short) = (i32::from(long), i32::from(short));
+            for (down, right) in [(long, short), (short, long)] {
+                offsets.extend([(down, right), (down, -right), (-down, right), (-down, -right)]);
+            }
+        }
+        offsets.sort_unstable();
+        offsets.dedup();
+        offsets
+    }
+}
+
+impl Default for Moves {
+    fn default() -> Self {
+        Self { leaps: vec![(3, 0), (2, 2)] }
+    }
+}
+
+impl FromStr for Moves {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        let mut leaps = Vec::new();
+        for part in text.split('+').map(str::trim) {
+            match NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(part)) {
+                Some((_, named)) => leaps.extend_from_slice(named),
+                None => leaps.push(parse_leap(part)?),
+            }
+        }
+        leaps.sort_unstable_by(|a, b| b.cmp(a));
+        leaps.dedup();
+        if leaps.len() > MAX_LEAPS {
+            return Err(PuzzleError(format!(
+                "{} leaps are too many; give at most {MAX_LEAPS}, or describe the board with --graph",
+                leaps.len()
+            )));
+        }
+        Ok(Self { leaps })
+    }
+}
+
+fn parse_leap(text: &str) -> Result<(u16, u16), PuzzleError> {
+    let side = |side: &str| side.trim().parse::<i16>().ok().map(i16::unsigned_abs);
+    match text.split_once(',').and_then(|(a, b)| side(a).zip(side(b))) {
+        Some((0, 0)) => Err(PuzzleError("the move 0,0 goes nowhere; leave it out".into())),
+        Some((a, b)) => Ok((a.max(b), a.min(b))),
+        None => Err(PuzzleError(format!(
+            "{text:?} is not a move; write pairs such as 3,0+2,2, or knight, king or wazir"
+        ))),
+    }
+}
+
+impl fmt::Display for Moves {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match NAMED.iter().find(|(_, leaps)| *leaps == self.leaps) {
+            Some((name, _)) => out.write_str(name),
+            None => out.write_str(&String::from(self.clone())),
+        }
+    }
+}
+
+impl From<Moves> for String {
+    fn from(moves: Moves) -> Self {
+        let pairs: Vec<String> = moves.leaps.iter().map(|(long, short)| format!("{long},{short}")).collect();
+        pairs.join("+")
+    }
+}
+
+impl TryFrom<String> for Moves {
+    type Error = PuzzleError;
+
+    fn try_from(text: String) -> Result<Self, PuzzleError> {
+        text.parse()
+    }
+}
