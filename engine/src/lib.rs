@@ -1,1 +1,18 @@
+//! The counting methods. Each splits a job into units, runs a unit, checks an outcome cheaply,
+//! and merges outcomes; [`Method`] is all that the rest of the product knows of them.
 
+mod backlog;
+mod burnside;
+mod cell_set;
+mod dfs;
+mod local;
+mod method;
+pub mod naive;
+
+pub use backlog::Backlog;
+pub use dfs::dfs_settings;
+pub use local::{LocalError, run_locally};
+pub use method::{Inconsistent, Merger, Method, Rejection, RunError, Unsupported, prepare};
+
+/// The most cells that a puzzle may have to be counted.
+pub const MAX_CELLS: usize = 256;

@@ -78,6 +78,7 @@ impl EndWeights {
         Self(weights.chunks(4).map(pack).collect())
     }
 
+    #[inline]
     pub fn of(&self, cell: Cell) -> u8 {
         self.0.get(cell as usize / 4).map_or(0, |byte| byte >> (cell % 4 * 2) & 3)
     }

@@ -3,6 +3,7 @@
 //! Nothing here searches, stores or talks to a network, and graphs may have any size.
 
 pub mod dfs;
+mod exchange;
 pub mod formats;
 mod job;
 mod puzzle;
@@ -12,6 +13,7 @@ mod symmetry;
 mod totals;
 mod unit;
 
+pub use exchange::{Heartbeat, Lease, Orders, Report, Session, Submission, UnitName, Verdict};
 pub use job::{Job, JobError, JobId, JobState, MethodSettings};
 pub use puzzle::{Board, Cell, Clue, Graph, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, preset};
 pub use solution::{Flaw, Path, SolutionId};

@@ -1,0 +1,91 @@
+//! A set of cells in `W` machine words.
+
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
+
+use leapcount_shared::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CellSet<const W: usize>(pub(crate) [u64; W]);
+
+impl<const W: usize> CellSet<W> {
+    pub(crate) const EMPTY: Self = Self([0; W]);
+
+    #[inline(always)]
+    pub(crate) fn only(cell: u8) -> Self {
+        let bit = 1 << (cell % 64);
+        Self(std::array::from_fn(|word| if W == 1 || word == usize::from(cell / 64) { bit } else { 0 }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(self, cell: u8) -> bool {
+        !(self & Self::only(cell)).is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_several(self) -> bool {
+        !self.without_first().is_empty()
+    }
+
+    /// The lowest cell of a set that is not empty.
+    #[inline(always)]
+    pub(crate) fn first(self) -> u8 {
+        let word = self.0[..W - 1].iter().position(|&word| word != 0).unwrap_or(W - 1);
+        (word as u32 * 64 + self.0[word].trailing_zeros()) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn without_first(self) -> Self {
+        let mut borrow = true;
+        Self(self.0.map(|word| {
+            let rest = word & word.wrapping_sub(borrow.into());
+            borrow &= word == 0;
+            rest
+        }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(mut self) -> impl Iterator<Item = u8> {
+        std::iter::from_fn(move || {
+            let first = (!self.is_empty()).then(|| self.first());
+            self = self.without_first();
+            first
+        })
+    }
+}
+
+impl<const W: usize> FromIterator<Cell> for CellSet<W> {
+    fn from_iter<Cells: IntoIterator<Item = Cell>>(cells: Cells) -> Self {
+        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::only(cell as u8))
+    }
+}
+
+macro_rules! word_by_word {
+    ($operator:ident, $function:ident, |$a:ident, $b:ident| $word:expr) => {
+        impl<const W: usize> $operator for CellSet<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $function(self, other: Self) -> Self {
+                Self(std::array::from_fn(|index| {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    $word
+                }))
+            }
+        }
+    };
+}
+
+word_by_word!(BitAnd, bitand, |a, b| a & b);
+word_by_word!(BitOr, bitor, |a, b| a | b);
+word_by_word!(BitXor, bitxor, |a, b| a ^ b);
+word_by_word!(Sub, sub, |a, b| a & !b);

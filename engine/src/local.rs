@@ -1,0 +1,86 @@
+//! Runs a whole job on this machine's threads, in memory.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Condvar, Mutex};
+
+use leapcount_shared::{Outcome, Totals, Unit};
+
+use crate::{Backlog, Inconsistent, Merger, Method, Rejection, RunError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum LocalError {
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error("an outcome failed its check: {0}")]
+    Rejected(#[from] Rejection),
+    #[error(transparent)]
+    Inconsistent(#[from] Inconsistent),
+}
+
+struct Progress<Observer> {
+    backlog: Backlog,
+    running: usize,
+    merger: Box<dyn Merger>,
+    observe: Observer,
+    failure: Option<LocalError>,
+}
+
+/// Splits, runs, checks and merges just as a cluster does. `observe` sees each outcome once it
+/// is merged.
+pub fn run_locally(
+    method: &dyn Method,
+    threads: NonZeroUsize,
+    cancel: &AtomicBool,
+    observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+) -> Result<Totals, LocalError> {
+    let mut backlog = Backlog::default();
+    backlog.extend(method.roots());
+    let progress =
+        Mutex::new(Progress { backlog, running: 0, merger: method.merger(), observe, failure: None });
+    let changed = Condvar::new();
+    let work = || {
+        let mut state = progress.lock().expect("no thread panics");
+        while state.failure.is_none() {
+            let Some(unit) = state.backlog.pop() else {
+                if state.running == 0 {
+                    break;
+                }
+                state = changed.wait(state).expect("no thread panics");
+                continue;
+            };
+            state.running += 1;
+            drop(state);
+            let result = run_checked(method, &unit, cancel);
+            state = progress.lock().expect("no thread panics");
+            state.running -= 1;
+            match result {
+                Ok(outcome) => {
+                    let Progress { backlog, merger, observe, .. } = &mut *state;
+                    backlog.extend(method.split(&unit, &outcome.finding));
+                    merger.add(&unit, &outcome.finding);
+                    observe(&unit, &outcome, merger.as_ref());
+                }
+                Err(error) => state.failure = Some(error),
+            }
+            changed.notify_all();
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads.get() {
+            scope.spawn(work);
+        }
+        work();
+    });
+    let state = progress.into_inner().expect("no thread panics");
+    match state.failure {
+        Some(error) => Err(error),
+        None => Ok(state.merger.final_totals()?),
+    }
+}
+
+fn run_checked(method: &dyn Method, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, LocalError> {
+    let outcome = method.run(unit, cancel)?;
+    method.check(unit, &outcome)?;
+    Ok(outcome)
+}

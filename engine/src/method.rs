@@ -1,0 +1,71 @@
+//! What every counting method provides.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use leapcount_shared::{Finding, Job, MethodSettings, Outcome, Totals, Unit};
+
+use crate::MAX_CELLS;
+use crate::dfs::Dfs;
+
+/// A job that this program cannot run. The text names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unsupported(pub(crate) String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    #[error("the unit was cancelled")]
+    Cancelled,
+    #[error("the unit does not belong to its job")]
+    Malformed,
+}
+
+/// Why an outcome cannot be the outcome of its unit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Rejection(pub(crate) String);
+
+/// Outcomes that each look right, but cannot all be.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the outcomes contradict each other: {0}")]
+pub struct Inconsistent(pub(crate) String);
+
+/// A method, prepared for one job. Every function gives the same result on every machine.
+pub trait Method: Send + Sync {
+    /// The units that the job begins with.
+    fn roots(&self) -> Vec<Unit>;
+
+    /// Gives up within a fraction of a second once `cancel` is set.
+    fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError>;
+
+    /// Checks what can be checked without running the unit again.
+    fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection>;
+
+    /// The units that follow from a checked outcome.
+    fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit>;
+
+    fn merger(&self) -> Box<dyn Merger>;
+}
+
+/// Adds up a job's outcomes, in any order.
+pub trait Merger: Send {
+    fn add(&mut self, unit: &Unit, finding: &Finding);
+
+    fn totals_so_far(&self) -> Totals;
+
+    /// The totals once no unit is left.
+    fn final_totals(&self) -> Result<Totals, Inconsistent>;
+}
+
+pub fn prepare(job: &Job) -> Result<Arc<dyn Method>, Unsupported> {
+    let cells = job.puzzle().cell_count();
+    if cells > MAX_CELLS {
+        return Err(Unsupported(format!(
+            "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}; choose a smaller board"
+        )));
+    }
+    Ok(match job.method() {
+        MethodSettings::Dfs(settings) => Arc::new(Dfs::new(job.puzzle(), *settings)?),
+    })
+}

@@ -1,0 +1,4 @@
+//! The methods against the naive counter, on seeded random puzzles.
+
+mod dfs;
+mod puzzles;

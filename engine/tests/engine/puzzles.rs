@@ -1,0 +1,105 @@
+//! Random small puzzles, most of which have solutions and many of which have symmetries.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+
+use fastrand::Rng;
+use leapcount_engine::{naive, prepare, run_locally};
+use leapcount_ledger::Tiling;
+use leapcount_shared::{Board, Clue, Graph, Grid, Job, MethodSettings, Puzzle, Symmetries, Totals};
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+pub(crate) const GO_ON: &AtomicBool = &NEVER;
+const MOVES: [&str; 8] =
+    ["wazir", "wazir", "king", "knight+wazir", "1,1+2,1", "1,0+2,0", "1,0+2,2", "1,1+2,0+3,0"];
+
+pub(crate) fn rectangle(rows: usize, columns: usize, moves: &str, closed: bool) -> Puzzle {
+    let grid = Grid::rectangle(rows, columns, moves.parse().unwrap()).unwrap();
+    Puzzle::new(Board::Grid(grid), Vec::new(), closed).unwrap()
+}
+
+/// Runs a whole job, and checks that its units tile the search.
+pub(crate) fn totals(puzzle: &Puzzle, settings: MethodSettings) -> Totals {
+    let job = Job::new(puzzle.clone(), settings);
+    let mut ledger = BTreeMap::new();
+    let totals =
+        run_locally(prepare(&job).unwrap().as_ref(), NonZeroUsize::MIN, GO_ON, |unit, outcome, _| {
+            assert!(ledger.insert(unit.key.clone(), (unit.clone(), outcome.finding.clone())).is_none());
+        });
+    let mut tiling = Tiling::new(&job);
+    ledger.values().for_each(|(unit, finding)| tiling.add(unit, Some(finding)).unwrap());
+    assert_eq!(tiling.finish(), Ok(()), "{puzzle:?}");
+    totals.unwrap()
+}
+
+pub(crate) fn graph(edges: &[(usize, usize)], vertices: usize) -> Board {
+    let names: Vec<String> = (0..vertices).map(|vertex| vertex.to_string()).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let edges: Vec<_> = edges.iter().map(|&(a, b)| (names[a], names[b])).collect();
+    Board::Graph(Graph::new(&edges, &names, false).unwrap())
+}
+
+pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
+    let closed = rng.u8(..3) == 0;
+    let bare = loop {
+        let board = if rng.u8(..5) == 0 { random_graph(rng) } else { random_shape(rng) };
+        let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
+        let log_size: f64 =
+            puzzle.cells().map(|cell| (puzzle.neighbours(cell).len().max(1) as f64).ln()).sum();
+        if log_size < 18.0 {
+            break puzzle;
+        }
+    };
+    if rng.bool() { bare } else { with_clues(rng, bare) }
+}
+
+fn random_graph(rng: &mut Rng) -> Board {
+    let vertices = rng.usize(1..=13);
+    let mut edges: Vec<_> =
+        (0..rng.usize(..3 * vertices)).map(|_| (rng.usize(..vertices), rng.usize(..vertices))).collect();
+    if rng.bool() {
+        edges.extend((0..vertices).map(|vertex| (0, vertex)));
+    }
+    graph(&edges, vertices)
+}
+
+fn random_shape(rng: &mut Rng) -> Board {
+    loop {
+        let (rows, columns) = (rng.usize(1..=5), rng.usize(1..=5));
+        let mut shape = vec![vec![true; columns]; rows];
+        let (mirror, turn) = (rng.bool(), rng.bool());
+        for _ in 0..rng.usize(..4) {
+            let (row, column) = (rng.usize(..rows), rng.usize(..columns));
+            shape[row][column] = false;
+            shape[row][columns - 1 - column] &= !mirror;
+            shape[rows - 1 - row][columns - 1 - column] &= !turn;
+        }
+        if let Ok(grid) = Grid::shaped(&shape, rng.choice(MOVES).unwrap().parse().unwrap()) {
+            return Board::Grid(grid);
+        }
+    }
+}
+
+/// Clues from a real solution if there is one, and often with their images under a symmetry.
+fn with_clues(rng: &mut Rng, bare: Puzzle) -> Puzzle {
+    let length = bare.cell_count();
+    let solution = rng.choice(naive::solutions(&bare)).unwrap_or_else(|| bare.cells().collect());
+    let group = Symmetries::of_board(&bare);
+    loop {
+        let symmetry = *rng.choice(group.members()).unwrap();
+        let mut clues = Vec::new();
+        for _ in 0..rng.usize(1..=2) {
+            let position = [0, length - 1, rng.usize(..length)][rng.usize(..3)];
+            let cell = solution[position];
+            clues.push(Clue { number: position as u32 + 1, cell });
+            if rng.bool() {
+                let number = symmetry.renumbering.apply(position, length) as u32 + 1;
+                clues.push(Clue { number, cell: group.motion(symmetry)[cell as usize] });
+            }
+        }
+        if let Ok(puzzle) = Puzzle::new(bare.board().clone(), clues, bare.is_closed()) {
+            return puzzle;
+        }
+    }
+}

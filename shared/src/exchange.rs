@@ -1,0 +1,79 @@
+//! What workers and the coordinator tell each other.
+
+use std::time::Duration;
+
+use crate::{Job, Outcome, UnitKey};
+
+/// Names one worker process.
+pub type Session = u64;
+
+/// Names a unit in any database.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitName {
+    pub job_hash: [u8; 32],
+    pub key: UnitKey,
+}
+
+/// All that a worker says about itself, each time it asks for work.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Heartbeat {
+    pub session: Session,
+    pub name: String,
+    pub threads: u32,
+    pub held: Vec<UnitName>,
+    pub exit_when_done: bool,
+    pub leaving: bool,
+}
+
+impl Heartbeat {
+    pub const MAX_THREADS: u32 = 4096;
+    pub const MAX_NAME_BYTES: usize = 100;
+
+    pub fn is_valid_name(name: &str) -> bool {
+        (1..=Self::MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lease {
+    pub name: UnitName,
+    pub body: Vec<u8>,
+}
+
+/// How a worker's holdings should change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Orders {
+    pub leases: Vec<Lease>,
+    pub cancel: Vec<UnitName>,
+    pub all_done: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub session: Session,
+    pub name: UnitName,
+    pub outcome: Outcome,
+    pub checksum: blake3::Hash,
+    pub took: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    NotNeeded,
+    Rejected(String),
+}
+
+/// A job, and the settings that do not change its units.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Submission {
+    pub job: Job,
+    /// Jobs share the workers' time in proportion to this.
+    pub weight: u32,
+    pub max_samples: u32,
+}
+
+impl Submission {
+    pub const MAX_WEIGHT: u32 = 1_000_000;
+    pub const MAX_SAMPLES: u32 = 100_000;
+}
