@@ -1,0 +1,37 @@
+//! Checks that a job's units cover its search exactly once. Recomputing units cannot show that.
+
+mod intervals;
+mod trunks;
+
+use leapcount_shared::{Finding, Job, MethodSettings, Unit};
+
+use self::intervals::Intervals;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the units do not tile the search: {0}")]
+pub struct TilingError(String);
+
+/// One method's rule.
+trait Rule {
+    fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String>;
+    fn finish(&mut self) -> Result<(), String>;
+}
+
+/// Takes every unit of a job, finished or not, in key order and in bounded memory.
+pub struct Tiling<'a>(Box<dyn Rule + 'a>);
+
+impl<'a> Tiling<'a> {
+    pub fn new(job: &'a Job) -> Self {
+        Self(match job.method() {
+            MethodSettings::Dfs(_) => Box::new(Intervals::new(job.puzzle())),
+        })
+    }
+
+    pub fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), TilingError> {
+        self.0.add(unit, finding).map_err(|fault| TilingError(format!("unit {} {fault}", unit.key)))
+    }
+
+    pub fn finish(mut self) -> Result<(), TilingError> {
+        self.0.finish().map_err(TilingError)
+    }
+}
