@@ -1,1 +1,27 @@
+//! A worker: it keeps one lease request open, runs what it is given, and reports until heard.
 
+mod lease_loop;
+mod retry;
+mod runner;
+
+use std::num::NonZeroUsize;
+
+pub use lease_loop::work;
+
+#[derive(Clone, Debug)]
+pub struct WorkerSettings {
+    pub name: String,
+    pub threads: NonZeroUsize,
+    pub exit_when_done: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    AllDone,
+    Stopped,
+}
+
+/// The coordinator and this worker cannot work together, and trying again will not help.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(String);

@@ -1,0 +1,225 @@
+//! Between wire types and the product's own. Whatever arrives is validated here.
+
+mod status;
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use leapcount_shared::{
+    Finding, Heartbeat, Job, JobState, Lease, Orders, Outcome, Report, Sample, Submission, UnitKey, UnitName,
+    Verdict,
+};
+
+use crate::wire::report_reply::Verdict as WireVerdict;
+use crate::{PROTOCOL, wire};
+
+type Checked<T> = Result<T, tonic::Status>;
+
+/// 256! has 507 digits.
+const MAX_DIGITS: usize = 1000;
+
+fn invalid(message: impl Into<String>) -> tonic::Status {
+    tonic::Status::invalid_argument(message)
+}
+
+fn number<T: FromStr>(text: &str) -> Checked<T> {
+    let is_plain = text.len() <= MAX_DIGITS && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_plain.then(|| text.parse().ok()).flatten().ok_or_else(|| invalid("a count is not a decimal number"))
+}
+
+fn hash(bytes: &[u8]) -> Checked<[u8; 32]> {
+    bytes.try_into().map_err(|_| invalid("a hash is not 32 bytes"))
+}
+
+fn job(text: String) -> Checked<Job> {
+    Job::parse(text).map_err(|error| tonic::Status::failed_precondition(error.to_string()))
+}
+
+fn all<From: TryInto<Into, Error = tonic::Status>, Into>(items: Vec<From>) -> Checked<Vec<Into>> {
+    items.into_iter().map(TryInto::try_into).collect()
+}
+
+fn each<From: Into<To>, To>(items: Vec<From>) -> Vec<To> {
+    items.into_iter().map(Into::into).collect()
+}
+
+impl From<UnitName> for wire::UnitName {
+    fn from(name: UnitName) -> Self {
+        Self { job_hash: name.job_hash.into(), key: name.key.0 }
+    }
+}
+
+impl TryFrom<wire::UnitName> for UnitName {
+    type Error = tonic::Status;
+
+    fn try_from(name: wire::UnitName) -> Checked<Self> {
+        Ok(Self { job_hash: hash(&name.job_hash)?, key: UnitKey(name.key) })
+    }
+}
+
+impl From<Heartbeat> for wire::LeaseRequest {
+    fn from(Heartbeat { session, name, threads, held, exit_when_done, leaving }: Heartbeat) -> Self {
+        Self { protocol: PROTOCOL, session, name, threads, held: each(held), exit_when_done, leaving }
+    }
+}
+
+impl TryFrom<wire::LeaseRequest> for Heartbeat {
+    type Error = tonic::Status;
+
+    fn try_from(request: wire::LeaseRequest) -> Checked<Self> {
+        let wire::LeaseRequest { protocol, session, name, threads, held, exit_when_done, leaving } = request;
+        if protocol != PROTOCOL {
+            return Err(tonic::Status::failed_precondition(format!(
+                "the worker speaks protocol {protocol} and the coordinator {PROTOCOL}; upgrade the older one"
+            )));
+        }
+        if !Self::is_valid_name(&name) {
+            return Err(invalid(format!("give a name of 1 to {} printable bytes", Self::MAX_NAME_BYTES)));
+        }
+        if !(1..=Self::MAX_THREADS).contains(&threads) || held.len() > 4 * Self::MAX_THREADS as usize {
+            return Err(invalid(format!("give a worker 1 to {} threads", Self::MAX_THREADS)));
+        }
+        Ok(Self { session, name, threads, held: all(held)?, exit_when_done, leaving })
+    }
+}
+
+impl From<Orders> for wire::LeaseReply {
+    fn from(Orders { leases, cancel, all_done }: Orders) -> Self {
+        let lease = |Lease { name, body }| wire::Lease { name: Some(name.into()), body };
+        Self { leases: leases.into_iter().map(lease).collect(), cancel: each(cancel), all_done }
+    }
+}
+
+impl TryFrom<wire::LeaseReply> for Orders {
+    type Error = tonic::Status;
+
+    fn try_from(wire::LeaseReply { leases, cancel, all_done }: wire::LeaseReply) -> Checked<Self> {
+        let lease =
+            |wire::Lease { name, body }| Ok(Lease { name: name.unwrap_or_default().try_into()?, body });
+        Ok(Self {
+            leases: leases.into_iter().map(lease).collect::<Checked<_>>()?,
+            cancel: all(cancel)?,
+            all_done,
+        })
+    }
+}
+
+impl From<Report> for wire::ReportRequest {
+    fn from(Report { session, name, outcome, checksum, took }: Report) -> Self {
+        let Outcome { finding: Finding { count, work, detail }, samples } = outcome;
+        Self {
+            session,
+            name: Some(name.into()),
+            count: count.to_string(),
+            work,
+            detail,
+            samples: samples.into_iter().map(|cells| wire::Path { cells }).collect(),
+            checksum: checksum.as_bytes().into(),
+            micros: took.as_micros() as u64,
+        }
+    }
+}
+
+impl TryFrom<wire::ReportRequest> for Report {
+    type Error = tonic::Status;
+
+    fn try_from(request: wire::ReportRequest) -> Checked<Self> {
+        let finding = Finding { count: number(&request.count)?, work: request.work, detail: request.detail };
+        Ok(Self {
+            session: request.session,
+            name: request.name.unwrap_or_default().try_into()?,
+            outcome: Outcome {
+                finding,
+                samples: request.samples.into_iter().map(|path| path.cells).collect(),
+            },
+            checksum: hash(&request.checksum)?.into(),
+            took: Duration::from_micros(request.micros),
+        })
+    }
+}
+
+impl From<Verdict> for wire::ReportReply {
+    fn from(verdict: Verdict) -> Self {
+        let (verdict, reason) = match verdict {
+            Verdict::Accepted => (WireVerdict::Accepted, String::new()),
+            Verdict::NotNeeded => (WireVerdict::NotNeeded, String::new()),
+            Verdict::Rejected(reason) => (WireVerdict::Rejected, reason),
+        };
+        Self { verdict: verdict.into(), reason }
+    }
+}
+
+impl From<wire::ReportReply> for Verdict {
+    fn from(reply: wire::ReportReply) -> Self {
+        match reply.verdict() {
+            WireVerdict::Accepted => Self::Accepted,
+            WireVerdict::NotNeeded => Self::NotNeeded,
+            WireVerdict::Rejected | WireVerdict::Unspecified => Self::Rejected(reply.reason),
+        }
+    }
+}
+
+impl TryFrom<wire::GetJobReply> for Job {
+    type Error = tonic::Status;
+
+    fn try_from(reply: wire::GetJobReply) -> Checked<Self> {
+        job(reply.job)
+    }
+}
+
+impl From<Submission> for wire::SubmitRequest {
+    fn from(Submission { job, weight, max_samples }: Submission) -> Self {
+        Self { job: job.text().into(), weight, max_samples }
+    }
+}
+
+impl TryFrom<wire::SubmitRequest> for Submission {
+    type Error = tonic::Status;
+
+    fn try_from(
+        wire::SubmitRequest { job: text, weight, max_samples }: wire::SubmitRequest,
+    ) -> Checked<Self> {
+        if !(1..=Self::MAX_WEIGHT).contains(&weight) || max_samples > Self::MAX_SAMPLES {
+            let (weight, samples) = (Self::MAX_WEIGHT, Self::MAX_SAMPLES);
+            return Err(invalid(format!(
+                "give a weight of 1 to {weight}, and keep at most {samples} samples"
+            )));
+        }
+        Ok(Self { job: job(text)?, weight, max_samples })
+    }
+}
+
+impl From<JobState> for wire::JobState {
+    fn from(state: JobState) -> Self {
+        match state {
+            JobState::Running => Self::Running,
+            JobState::Paused => Self::Paused,
+            JobState::Cancelled => Self::Cancelled,
+            JobState::Done => Self::Done,
+        }
+    }
+}
+
+impl TryFrom<wire::JobState> for JobState {
+    type Error = tonic::Status;
+
+    fn try_from(state: wire::JobState) -> Checked<Self> {
+        let known = [Self::Running, Self::Paused, Self::Cancelled, Self::Done];
+        known
+            .into_iter()
+            .find(|&known| state == known.into())
+            .ok_or_else(|| invalid("a job's state is unknown"))
+    }
+}
+
+impl From<Sample> for wire::samples_reply::Sample {
+    fn from(Sample { unit, path }: Sample) -> Self {
+        Self { unit: unit.0, path: Some(wire::Path { cells: path }) }
+    }
+}
+
+impl From<wire::samples_reply::Sample> for Sample {
+    fn from(sample: wire::samples_reply::Sample) -> Self {
+        Self { unit: UnitKey(sample.unit), path: sample.path.unwrap_or_default().cells }
+    }
+}

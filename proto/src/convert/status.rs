@@ -1,0 +1,114 @@
+//! Conversions of the status message.
+
+use std::sync::Arc;
+
+use leapcount_shared::{ExactTotals, JobStatus, Status, Totals, WorkerStatus};
+use num_bigint::BigUint;
+
+use super::{Checked, all, each, hash, job, number};
+use crate::wire;
+use crate::wire::job_status::Totals as WireTotals;
+
+impl From<Status> for wire::StatusReply {
+    fn from(Status { jobs, workers, hold }: Status) -> Self {
+        Self { jobs: each(jobs), workers: each(workers), hold }
+    }
+}
+
+impl TryFrom<wire::StatusReply> for Status {
+    type Error = tonic::Status;
+
+    fn try_from(wire::StatusReply { jobs, workers, hold }: wire::StatusReply) -> Checked<Self> {
+        Ok(Self { jobs: all(jobs)?, workers: each(workers), hold })
+    }
+}
+
+impl From<JobStatus> for wire::JobStatus {
+    fn from(status: JobStatus) -> Self {
+        Self {
+            id: status.id,
+            job: status.job.text().into(),
+            state: wire::JobState::from(status.state).into(),
+            weight: status.weight,
+            units_done: status.units_done,
+            units_leased: status.units_leased,
+            units_waiting: status.units_waiting,
+            root: status.root.as_bytes().into(),
+            work: status.work.to_string(),
+            core_seconds: status.core_seconds,
+            cores: status.cores,
+            samples_kept: status.samples_kept,
+            totals: Some(status.totals.into()),
+        }
+    }
+}
+
+impl TryFrom<wire::JobStatus> for JobStatus {
+    type Error = tonic::Status;
+
+    fn try_from(status: wire::JobStatus) -> Checked<Self> {
+        let unknown = || tonic::Status::failed_precondition("a job's method is unknown; upgrade leapcount");
+        Ok(Self {
+            id: status.id,
+            state: status.state().try_into()?,
+            job: Arc::new(job(status.job)?),
+            weight: status.weight,
+            units_done: status.units_done,
+            units_leased: status.units_leased,
+            units_waiting: status.units_waiting,
+            root: hash(&status.root)?.into(),
+            work: number(&status.work)?,
+            core_seconds: status.core_seconds,
+            cores: status.cores,
+            samples_kept: status.samples_kept,
+            totals: status.totals.ok_or_else(unknown)?.try_into()?,
+        })
+    }
+}
+
+impl From<Totals> for WireTotals {
+    fn from(totals: Totals) -> Self {
+        let text = |count: Option<BigUint>| count.map(|count| count.to_string());
+        match totals {
+            Totals::Exact(exact) => Self::Exact(wire::ExactTotals {
+                solutions: exact.solutions.to_string(),
+                up_to_symmetry: text(exact.up_to_symmetry),
+                canonical: text(exact.canonical),
+                canonical_at_least: exact.canonical_at_least.to_string(),
+                cycles: text(exact.cycles),
+            }),
+        }
+    }
+}
+
+impl TryFrom<WireTotals> for Totals {
+    type Error = tonic::Status;
+
+    fn try_from(totals: WireTotals) -> Checked<Self> {
+        let count = |text: Option<String>| text.as_deref().map(number).transpose();
+        Ok(match totals {
+            WireTotals::Exact(exact) => Self::Exact(ExactTotals {
+                solutions: number(&exact.solutions)?,
+                up_to_symmetry: count(exact.up_to_symmetry)?,
+                canonical: count(exact.canonical)?,
+                canonical_at_least: number(&exact.canonical_at_least)?,
+                cycles: count(exact.cycles)?,
+            }),
+        })
+    }
+}
+
+impl From<WorkerStatus> for wire::WorkerStatus {
+    fn from(
+        WorkerStatus { name, threads, units_leased, units_done, seconds_since_seen }: WorkerStatus,
+    ) -> Self {
+        Self { name, threads, units_leased, units_done, seconds_since_seen }
+    }
+}
+
+impl From<wire::WorkerStatus> for WorkerStatus {
+    fn from(worker: wire::WorkerStatus) -> Self {
+        let wire::WorkerStatus { name, threads, units_leased, units_done, seconds_since_seen } = worker;
+        Self { name, threads, units_leased, units_done, seconds_since_seen }
+    }
+}

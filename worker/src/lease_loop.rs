@@ -1,0 +1,120 @@
+//! Keeps what the worker holds in step with what the coordinator wants.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use leapcount_proto::Client;
+use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
+use tokio::task::{AbortHandle, JoinSet};
+
+use crate::retry::until_answered;
+use crate::runner::Runner;
+use crate::{Ending, Refused, WorkerSettings};
+
+const FAREWELL_TIME: Duration = Duration::from_secs(2);
+
+/// A unit in hand. Dropping it stops its work.
+struct Held {
+    cancel: Arc<AtomicBool>,
+    task: AbortHandle,
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+        self.task.abort();
+    }
+}
+
+#[derive(Default)]
+struct Holdings(Mutex<HashMap<UnitName, Held>>);
+
+impl Holdings {
+    fn lock(&self) -> MutexGuard<'_, HashMap<UnitName, Held>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+}
+
+/// Works until `stop` completes, or until every job is over if the settings say so. It outlives
+/// any outage of the coordinator, and hands its units back when it leaves.
+pub async fn work(
+    client: Client,
+    settings: WorkerSettings,
+    stop: impl Future<Output = ()>,
+) -> Result<Ending, Refused> {
+    let WorkerSettings { name, threads, exit_when_done } = settings;
+    let session = fastrand::u64(..);
+    let identity =
+        Heartbeat { session, name, threads: threads.get() as u32, exit_when_done, ..Heartbeat::default() };
+    let runner = Arc::new(Runner::new(client.clone(), session, threads.get()));
+    let holdings = Holdings::default();
+    let ending = tokio::select! {
+        ending = follow_orders(&client, &identity, &runner, &holdings) => ending,
+        () = stop => Ok(Ending::Stopped),
+    };
+    holdings.lock().clear();
+    // If this is lost, the leases expire.
+    let _unheard =
+        tokio::time::timeout(FAREWELL_TIME, client.lease(Heartbeat { leaving: true, ..identity })).await;
+    ending
+}
+
+async fn follow_orders(
+    client: &Client,
+    identity: &Heartbeat,
+    runner: &Arc<Runner>,
+    holdings: &Holdings,
+) -> Result<Ending, Refused> {
+    let mut tasks: JoinSet<Result<(), Refused>> = JoinSet::new();
+    loop {
+        let mut was_cut_off = false;
+        let orders = {
+            let held = || {
+                holdings
+                    .lock()
+                    .iter()
+                    .filter(|(_, held)| !held.task.is_finished())
+                    .map(|(name, _)| name.clone())
+                    .collect()
+            };
+            let mut asking = std::pin::pin!(until_answered(
+                || client.lease(Heartbeat { held: held(), ..identity.clone() }),
+                |status| {
+                    was_cut_off = true;
+                    tracing::warn!(
+                        "cannot reach the coordinator ({}); trying until it answers",
+                        status.message()
+                    );
+                },
+            ));
+            loop {
+                tokio::select! {
+                    orders = &mut asking => break orders?,
+                    Some(ended) = tasks.join_next() => match ended {
+                        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+                        ended => ended.unwrap_or(Ok(()))?,
+                    },
+                }
+            }
+        };
+        if was_cut_off {
+            tracing::info!("reached the coordinator");
+        }
+        let Orders { leases, cancel, all_done } = orders;
+        if all_done {
+            return Ok(Ending::AllDone);
+        }
+        let mut holdings = holdings.lock();
+        holdings.retain(|name, held| !held.task.is_finished() && !cancel.contains(name));
+        for lease in leases {
+            holdings.entry(lease.name.clone()).or_insert_with(|| start(&mut tasks, runner.clone(), lease));
+        }
+    }
+}
+
+fn start(tasks: &mut JoinSet<Result<(), Refused>>, runner: Arc<Runner>, lease: Lease) -> Held {
+    let cancel = Arc::new(AtomicBool::new(false));
+    Held { cancel: cancel.clone(), task: tasks.spawn(async move { runner.serve(lease, cancel).await }) }
+}
