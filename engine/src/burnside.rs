@@ -31,8 +31,8 @@ pub(crate) fn fixing_classes(puzzle: &Puzzle, group: &Symmetries) -> Vec<(Symmet
 fn cycle_lengths(length: usize, permutation: impl Fn(usize) -> usize) -> Vec<usize> {
     let mut visited = vec![false; length];
     let mut lengths = Vec::new();
-    for mut point in 0..length {
-        let mut steps = 0;
+    for first in 0..length {
+        let (mut point, mut steps) = (first, 0);
         while !std::mem::replace(&mut visited[point], true) {
             point = permutation(point);
             steps += 1;

@@ -82,8 +82,11 @@ impl Job {
     }
 
     fn named(definition: Definition, text: String) -> Self {
-        let hash = blake3::derive_key("leapcount job 1", text.as_bytes()).into();
-        Self { definition, text, hash }
+        Self { definition, hash: Self::hash_of(&text), text }
+    }
+
+    pub fn hash_of(text: &str) -> blake3::Hash {
+        blake3::derive_key("leapcount job 1", text.as_bytes()).into()
     }
 
     pub fn puzzle(&self) -> &Puzzle {

@@ -1,0 +1,46 @@
+//! The samples that a job keeps: one for each class of symmetric solutions, and of the classes
+//! those with the lowest hashes. That is a fair draw, and the same in any order of arrival.
+
+use std::collections::BTreeMap;
+
+use leapcount_shared::{Puzzle, Receipt, Sample, Symmetries};
+
+type Class = [u8; 32];
+
+pub(crate) struct Gallery {
+    symmetries: Symmetries,
+    capacity: usize,
+    samples: BTreeMap<Class, Sample>,
+}
+
+impl Gallery {
+    pub(super) fn new(puzzle: &Puzzle, capacity: u32) -> Self {
+        Self {
+            symmetries: Symmetries::of_puzzle(puzzle),
+            capacity: capacity as usize,
+            samples: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = &Sample> {
+        self.samples.values()
+    }
+
+    /// Returns the entries that changed.
+    pub(crate) fn offer(&mut self, sample: Sample) -> Vec<(Class, Option<Sample>)> {
+        let class = *Receipt::hash_sample(&self.symmetries.least_image(&sample.path)).as_bytes();
+        let is_better = match self.samples.get(&class) {
+            Some(kept) => sample.unit < kept.unit,
+            None => {
+                self.samples.len() < self.capacity
+                    || self.samples.keys().next_back().is_some_and(|last| class < *last)
+            }
+        };
+        if !is_better {
+            return Vec::new();
+        }
+        self.samples.insert(class, sample.clone());
+        let evicted = (self.samples.len() > self.capacity).then(|| self.samples.pop_last()).flatten();
+        [(class, Some(sample))].into_iter().chain(evicted.map(|(class, _)| (class, None))).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Why a database cannot be used. Each message names the cause and the remedy.
+
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(
+        "the database {path:?} is in use by another leapcount process; stop that one, or give another --db"
+    )]
+    Locked {
+        path: PathBuf,
+        /// Where the coordinator that holds it listens.
+        address: Option<String>,
+    },
+    #[error("there is no database at {0:?}; check --db, or start a job with `leapcount run`")]
+    Missing(PathBuf),
+    #[error("{0:?} is not a leapcount database; give --db a new or empty folder")]
+    Foreign(PathBuf),
+    #[error(
+        "the database {path:?} is newer than this program ({reason}); upgrade leapcount. Nothing was changed"
+    )]
+    Newer { path: PathBuf, reason: String },
+    #[error(
+        "the database {path:?} is damaged: {reason}. It was left as it is; restore it from a backup, \
+         or start again with another --db"
+    )]
+    Damaged { path: PathBuf, reason: String },
+    #[error(
+        "cannot use the database {path:?}: {cause}; check the disk's free space and the folder's permissions, then start again"
+    )]
+    Io { path: PathBuf, cause: io::Error },
+}
+
+/// A [`StoreError`] that does not yet know its database.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Newer(String),
+    Damaged(String),
+    Io(io::Error),
+}
+
+impl Fault {
+    pub(crate) fn damaged(reason: impl ToString) -> Self {
+        Self::Damaged(reason.to_string())
+    }
+
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> StoreError {
+        let path = path.into();
+        match self {
+            Self::Newer(reason) => StoreError::Newer { path, reason },
+            Self::Damaged(reason) => StoreError::Damaged { path, reason },
+            Self::Io(cause) => StoreError::Io { path, cause },
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}
+
+impl From<sled::Error> for Fault {
+    fn from(error: sled::Error) -> Self {
+        match error {
+            sled::Error::Io(cause) if cause.raw_os_error().is_some() => Self::Io(cause),
+            sled::Error::Corruption { .. } => Self::damaged("its files fail their checksums"),
+            other => Self::damaged(other),
+        }
+    }
+}
+
+impl From<prost::DecodeError> for Fault {
+    fn from(error: prost::DecodeError) -> Self {
+        Self::damaged(error)
+    }
+}

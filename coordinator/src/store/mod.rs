@@ -1,0 +1,126 @@
+//! Jobs, units and samples in sled.
+
+mod error;
+mod folder;
+mod records;
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use leapcount_shared::{Job, JobId, JobState, Sample, Submission, Unit, UnitKey};
+use prost::Message;
+
+pub(crate) use self::error::Fault;
+pub use self::error::StoreError;
+pub(crate) use self::folder::{CommitLog, Folder};
+use self::folder::{absent_as_none, sync_folder};
+use self::records::{COMMIT_KEY, JOB, JobRecord, PIECE_BYTES, SAMPLE, TEXT, UNIT, key};
+use crate::scheduler::{Attempt, Change};
+
+const CACHE_BYTES: u64 = 16 << 20;
+
+pub(crate) struct Store {
+    tree: sled::Db,
+    /// sled's `flush` does not reach the disk on Linux, so its log is synced through this.
+    log: File,
+    last_commit: u64,
+}
+
+impl Store {
+    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
+        // A kill during `open` leaves a half-written snapshot, which sled would take for corruption.
+        for entry in absent_as_none(fs::read_dir(path))?.into_iter().flatten() {
+            let file = entry?.path();
+            if file.extension().is_some_and(|extension| extension == "generating") {
+                fs::remove_file(file)?;
+            }
+        }
+        let tree = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open()?;
+        let last_commit = match tree.get(COMMIT_KEY)? {
+            Some(value) => u64::from_be_bytes(value.as_ref().try_into().map_err(Fault::damaged)?),
+            None => 0,
+        };
+        Ok(Self { log: File::options().write(true).open(path.join("db"))?, tree, last_commit })
+    }
+
+    /// Makes what `open` created as durable as a commit.
+    pub(crate) fn sync_files(path: &Path) -> Result<(), Fault> {
+        for entry in fs::read_dir(path)? {
+            let file = entry?.path();
+            if file.is_file() {
+                File::options().write(true).open(file)?.sync_all()?;
+            }
+        }
+        sync_folder(path)?;
+        Ok(sync_folder(&path.join(".."))?)
+    }
+
+    pub(crate) fn last_commit(&self) -> u64 {
+        self.last_commit
+    }
+
+    /// All of the changes are on disk when this returns; after a crash, all or none.
+    pub(crate) fn commit(&mut self, changes: Vec<Change>) -> Result<(), Fault> {
+        let mut batch = sled::Batch::default();
+        for change in changes {
+            match change {
+                Change::Job { id, submission: Submission { job, weight, max_samples }, state } => {
+                    let (hash, state) = (job.hash().as_bytes().into(), records::state_code(state));
+                    batch.insert(
+                        key(JOB, id, &[]),
+                        JobRecord { hash, state, weight, max_samples }.encode_to_vec(),
+                    );
+                    for (index, piece) in (0u32..).zip(job.text().as_bytes().chunks(PIECE_BYTES)) {
+                        batch.insert(key(TEXT, id, &index.to_be_bytes()), piece);
+                    }
+                }
+                Change::Unit { id, unit, attempt } => {
+                    batch.insert(key(UNIT, id, &unit.key.0), records::encode_unit(unit, attempt))
+                }
+                Change::Sample { id, class, sample: Some(sample) } => {
+                    batch.insert(key(SAMPLE, id, &class), records::encode_sample(sample))
+                }
+                Change::Sample { id, class, sample: None } => batch.remove(key(SAMPLE, id, &class)),
+            }
+        }
+        self.last_commit += 1;
+        batch.insert(COMMIT_KEY, &self.last_commit.to_be_bytes());
+        self.tree.apply_batch(batch)?;
+        self.tree.flush()?;
+        Ok(self.log.sync_data()?)
+    }
+
+    /// In order of their ids, from 1.
+    pub(crate) fn jobs(&self) -> Result<Vec<(Submission, JobState)>, Fault> {
+        let job = |(id, entry): (JobId, sled::Result<(sled::IVec, sled::IVec)>)| {
+            let JobRecord { hash, state, weight, max_samples } = JobRecord::decode(entry?.1.as_ref())?;
+            let pieces = self.tree.scan_prefix(key(TEXT, id, &[])).values().collect::<Result<Vec<_>, _>>()?;
+            let text = String::from_utf8(pieces.concat()).map_err(Fault::damaged)?;
+            if Job::hash_of(&text).as_bytes()[..] != hash {
+                return Err(Fault::damaged(format!("job {id} does not match its hash")));
+            }
+            let job =
+                Job::parse(text).map_err(|_| Fault::Newer(format!("job {id} is of an unknown kind")))?;
+            Ok((Submission { job, weight, max_samples }, records::state_of(state)?))
+        };
+        (1..).zip(self.tree.scan_prefix([JOB])).map(job).collect()
+    }
+
+    /// A job's units in key order, from one key up to another or to the end.
+    pub(crate) fn units(
+        &self,
+        id: JobId,
+        from: &UnitKey,
+        until: Option<&UnitKey>,
+    ) -> impl Iterator<Item = Result<(Unit, Option<Attempt>), Fault>> + use<> {
+        let end = until.map_or_else(|| key(UNIT, id + 1, &[]), |until| key(UNIT, id, &until.0));
+        self.tree.range(key(UNIT, id, &from.0)..end).map(|entry| {
+            let (key, value) = entry?;
+            records::decode_unit(&key, &value)
+        })
+    }
+
+    pub(crate) fn samples(&self, id: JobId) -> impl Iterator<Item = Result<Sample, Fault>> {
+        self.tree.scan_prefix(key(SAMPLE, id, &[])).values().map(|value| records::decode_sample(&value?))
+    }
+}

@@ -1,0 +1,138 @@
+//! The stored form of jobs, units and samples. Records are protobuf, so that fields can be added.
+//!
+//! | Key | Value |
+//! |---|---|
+//! | `c` | the number of the last commit |
+//! | `j` id | [`JobRecord`] |
+//! | `t` id piece | a piece of the job's text |
+//! | `u` id unit-key | [`UnitRecord`] |
+//! | `s` id class | [`SampleRecord`] |
+
+use std::time::Duration;
+
+use leapcount_shared::{Finding, JobId, JobState, Receipt, Sample, Unit, UnitKey};
+use num_bigint::BigUint;
+use prost::Message;
+
+use super::error::Fault;
+use crate::scheduler::Attempt;
+
+pub(super) const COMMIT_KEY: &[u8] = b"c";
+pub(super) const JOB: u8 = b'j';
+pub(super) const TEXT: u8 = b't';
+pub(super) const UNIT: u8 = b'u';
+pub(super) const SAMPLE: u8 = b's';
+pub(super) const PREFIX_BYTES: usize = 5;
+/// sled may put larger values in files that it never syncs.
+pub(super) const PIECE_BYTES: usize = 1500;
+
+const STATES: [JobState; 3] = [JobState::Running, JobState::Paused, JobState::Cancelled];
+
+pub(super) fn key(kind: u8, id: JobId, rest: &[u8]) -> Vec<u8> {
+    [&[kind][..], &id.to_be_bytes(), rest].concat()
+}
+
+#[derive(Message)]
+pub(super) struct JobRecord {
+    #[prost(bytes, tag = "1")]
+    pub(super) hash: Vec<u8>,
+    #[prost(uint32, tag = "2")]
+    pub(super) state: u32,
+    #[prost(uint32, tag = "3")]
+    pub(super) weight: u32,
+    #[prost(uint32, tag = "4")]
+    pub(super) max_samples: u32,
+}
+
+pub(super) fn state_code(state: JobState) -> u32 {
+    STATES.iter().position(|&known| known == state).expect("done is never stored") as u32
+}
+
+pub(super) fn state_of(code: u32) -> Result<JobState, Fault> {
+    STATES.get(code as usize).copied().ok_or_else(|| Fault::Newer(format!("job state {code}")))
+}
+
+#[derive(Message)]
+struct UnitRecord {
+    #[prost(uint64, tag = "1")]
+    rank: u64,
+    #[prost(bytes, tag = "2")]
+    body: Vec<u8>,
+    /// The first is the one that counts.
+    #[prost(message, repeated, tag = "3")]
+    attempts: Vec<AttemptRecord>,
+}
+
+#[derive(Message)]
+struct AttemptRecord {
+    /// Little-endian.
+    #[prost(bytes, tag = "1")]
+    count: Vec<u8>,
+    #[prost(uint64, tag = "2")]
+    work: u64,
+    #[prost(bytes, tag = "3")]
+    detail: Vec<u8>,
+    #[prost(bytes, repeated, tag = "4")]
+    sample_hashes: Vec<Vec<u8>>,
+    #[prost(bytes, tag = "5")]
+    checksum: Vec<u8>,
+    #[prost(string, tag = "6")]
+    worker: String,
+    #[prost(uint64, tag = "7")]
+    micros: u64,
+}
+
+pub(super) fn encode_unit(unit: Unit, attempt: Option<Attempt>) -> Vec<u8> {
+    let record =
+        |Attempt { receipt: Receipt { finding, sample_hashes }, checksum, worker, took }| AttemptRecord {
+            count: finding.count.to_bytes_le(),
+            work: finding.work,
+            detail: finding.detail,
+            sample_hashes: sample_hashes.iter().map(|hash| hash.as_bytes().into()).collect(),
+            checksum: checksum.as_bytes().into(),
+            worker,
+            micros: took.as_micros() as u64,
+        };
+    UnitRecord { rank: unit.rank, body: unit.body, attempts: attempt.map(record).into_iter().collect() }
+        .encode_to_vec()
+}
+
+pub(super) fn decode_unit(key: &[u8], value: &[u8]) -> Result<(Unit, Option<Attempt>), Fault> {
+    let UnitRecord { rank, body, attempts } = UnitRecord::decode(value)?;
+    let hash = |bytes: &Vec<u8>| blake3::Hash::from_slice(bytes).map_err(Fault::damaged);
+    let attempt = |record: AttemptRecord| -> Result<Attempt, Fault> {
+        let finding = Finding {
+            count: BigUint::from_bytes_le(&record.count),
+            work: record.work,
+            detail: record.detail,
+        };
+        Ok(Attempt {
+            receipt: Receipt {
+                finding,
+                sample_hashes: record.sample_hashes.iter().map(hash).collect::<Result<_, _>>()?,
+            },
+            checksum: hash(&record.checksum)?,
+            worker: record.worker,
+            took: Duration::from_micros(record.micros),
+        })
+    };
+    let unit = Unit { key: UnitKey(key[PREFIX_BYTES..].into()), rank, body };
+    Ok((unit, attempts.into_iter().next().map(attempt).transpose()?))
+}
+
+#[derive(Message)]
+struct SampleRecord {
+    #[prost(bytes, tag = "1")]
+    unit: Vec<u8>,
+    #[prost(uint32, repeated, tag = "2")]
+    path: Vec<u32>,
+}
+
+pub(super) fn encode_sample(Sample { unit, path }: Sample) -> Vec<u8> {
+    SampleRecord { unit: unit.0, path }.encode_to_vec()
+}
+
+pub(super) fn decode_sample(value: &[u8]) -> Result<Sample, Fault> {
+    let SampleRecord { unit, path } = SampleRecord::decode(value)?;
+    Ok(Sample { unit: UnitKey(unit), path })
+}
