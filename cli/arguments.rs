@@ -1,0 +1,228 @@
+//! The commands and their flags.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use leapcount_shared::{JobId, Submission};
+
+use crate::puzzle_arguments::PuzzleArguments;
+use crate::quantities;
+
+pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7100";
+
+/// Counts the ways to fill a grid with 1 to N, each number a leap from the last.
+#[derive(Parser, Debug)]
+#[command(name = "leapcount", version, max_term_width = 110)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand, Debug)]
+pub(crate) enum Command {
+    /// Run a coordinator and local workers; run it again to resume
+    Run(Run),
+    /// Hand out a database's jobs to workers
+    Coordinator(Coordinator),
+    /// Pull units from a coordinator, run them and report
+    Worker(Worker),
+    /// Add a job to a running coordinator
+    Submit(Submit),
+    /// Pause, resume or cancel a job
+    Job(ControlJob),
+    /// Show progress, totals and workers
+    Status(ShowStatus),
+    /// List or print the solutions that a job has kept
+    Samples(Samples),
+    /// Count a puzzle's solutions exactly, in memory
+    Count(Count),
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum JobMethod {
+    /// Exact, by depth-first search
+    Dfs,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CountMethod {
+    /// The fastest engine for the puzzle
+    Auto,
+    /// Depth-first search
+    Dfs,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Threads {
+    /// How many threads to compute on [default: all cores]
+    #[arg(long, value_name = "N", value_parser = quantities::threads)]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Threads {
+    pub(crate) fn get(&self) -> NonZeroUsize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+}
+
+/// The settings that decide a job's units.
+#[derive(Args, Debug, Default)]
+pub(crate) struct Tuning {
+    /// The size of a DFS unit, in nodes; the default takes a second or two
+    #[arg(long, value_name = "N")]
+    pub(crate) unit_nodes: Option<u64>,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Job")]
+pub(crate) struct JobArguments {
+    /// How to count
+    #[arg(long, value_name = "M")]
+    pub(crate) method: Option<JobMethod>,
+    /// The job's share of the workers' time, against the other jobs' weights
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
+    pub(crate) weight: u32,
+    /// How many sample solutions to keep
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
+    pub(crate) max_samples: u32,
+    #[command(flatten)]
+    pub(crate) tuning: Tuning,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Serving {
+    /// The database's folder [default: one for each puzzle, under leapcount-db]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) db: Option<PathBuf>,
+    /// Where workers connect [default: 127.0.0.1:7100]
+    #[arg(long, value_name = "ADDR")]
+    pub(crate) listen: Option<String>,
+    /// How long a silent worker keeps its units
+    #[arg(long, value_name = "T", default_value = "30s", value_parser = quantities::time)]
+    pub(crate) lease_time: Duration,
+    /// Pause while the database's disk has less free space than this
+    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = quantities::size)]
+    pub(crate) min_free: u64,
+    #[command(flatten)]
+    pub(crate) job: JobArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Run {
+    /// Stop after this long, or `forever` [default: 1m if no puzzle is named, else until done]
+    #[arg(long, value_name = "T", value_parser = quantities::time)]
+    pub(crate) time: Option<Duration>,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) serving: Serving,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Coordinator {
+    /// Print the result and exit when every job is done or cancelled
+    #[arg(long)]
+    pub(crate) exit_when_done: bool,
+    #[command(flatten)]
+    pub(crate) serving: Serving,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Remote {
+    /// The coordinator's address
+    #[arg(long, value_name = "URL", default_value = DEFAULT_ADDRESS)]
+    pub(crate) coordinator: String,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Worker {
+    #[command(flatten)]
+    pub(crate) remote: Remote,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    /// The name that status shows [default: the host's name]
+    #[arg(long, value_name = "S", value_parser = quantities::name)]
+    pub(crate) name: Option<String>,
+    /// Exit when every job is done or cancelled
+    #[arg(long)]
+    pub(crate) exit_when_done: bool,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Submit {
+    #[command(flatten)]
+    pub(crate) remote: Remote,
+    #[command(flatten)]
+    pub(crate) job: JobArguments,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug)]
+pub(crate) enum JobAction {
+    Pause,
+    Resume,
+    Cancel,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct ControlJob {
+    pub(crate) action: JobAction,
+    pub(crate) id: JobId,
+    #[command(flatten)]
+    pub(crate) remote: Remote,
+}
+
+/// Where to read jobs from.
+#[derive(Args, Debug)]
+pub(crate) struct Origin {
+    #[command(flatten)]
+    pub(crate) remote: Remote,
+    /// A database's folder, whether or not a coordinator holds it
+    #[arg(long, value_name = "DIR", conflicts_with = "coordinator")]
+    pub(crate) db: Option<PathBuf>,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct ShowStatus {
+    #[command(flatten)]
+    pub(crate) origin: Origin,
+    /// Keep showing progress until every job is over
+    #[arg(long)]
+    pub(crate) watch: bool,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Samples {
+    #[command(flatten)]
+    pub(crate) origin: Origin,
+    /// Which job's samples
+    #[arg(long, value_name = "ID", default_value_t = 1)]
+    pub(crate) job: JobId,
+    /// Show at most this many
+    #[arg(long, value_name = "N")]
+    pub(crate) limit: Option<u32>,
+    /// Print each solution, and not only its id
+    #[arg(long)]
+    pub(crate) print: bool,
+    /// Print the solutions whose ids begin with this
+    pub(crate) id: Option<String>,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Count {
+    /// How to count
+    #[arg(long, value_name = "M", default_value = "auto")]
+    pub(crate) method: CountMethod,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) tuning: Tuning,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}

@@ -1,0 +1,45 @@
+//! `submit` and `job`, and the jobs that a command line names.
+
+use leapcount_engine::{dfs_settings, prepare};
+use leapcount_proto::Client;
+use leapcount_shared::{Job, JobState, Submission};
+use serde_json::json;
+
+use crate::arguments::{ControlJob, JobAction, JobArguments, JobMethod, Submit};
+use crate::failure::{Done, Failure};
+use crate::output::Output;
+
+/// The jobs that the arguments name. Each is known to be one that this program can run.
+pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let submission = |method| {
+        let settings = match method {
+            JobMethod::Dfs => dfs_settings(arguments.tuning.unit_nodes),
+        };
+        let job = Job::new(puzzle.clone(), settings);
+        prepare(&job)?;
+        Ok(Submission { job, weight: arguments.weight, max_samples: arguments.max_samples })
+    };
+    [arguments.method.unwrap_or(JobMethod::Dfs)].into_iter().map(submission).collect()
+}
+
+pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -> Done {
+    job.method.get_or_insert(JobMethod::Dfs);
+    let submission = submissions(&job)?.remove(0);
+    let title = format!("{}, by {}", submission.job.puzzle(), submission.job.method().name());
+    let reply = Client::new(&remote.coordinator)?.submit(submission).await;
+    let (id, is_new) = reply.map_err(|status| Failure::of_call(&remote.coordinator, &status))?;
+    let verb = if is_new { "is" } else { "was already" };
+    output.print(|| json!({ "id": id, "is_new": is_new }), || format!("job {id} {verb} {title}"))
+}
+
+pub(super) async fn control(ControlJob { action, id, remote }: ControlJob, output: Output) -> Done {
+    let state = match action {
+        JobAction::Pause => JobState::Paused,
+        JobAction::Resume => JobState::Running,
+        JobAction::Cancel => JobState::Cancelled,
+    };
+    let reply = Client::new(&remote.coordinator)?.control(id, state).await;
+    reply.map_err(|status| Failure::of_call(&remote.coordinator, &status))?;
+    output.print(|| json!({ "id": id, "state": state.to_string() }), || format!("job {id} is {state}"))
+}

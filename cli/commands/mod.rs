@@ -1,0 +1,39 @@
+//! One module for each group of commands.
+
+mod count;
+mod inspect;
+mod jobs;
+mod serve;
+mod server;
+mod worker;
+
+use crate::arguments::{Arguments, Command};
+use crate::failure::{Done, Failure};
+use crate::output::Output;
+
+/// More than a worker may compute on, with some to spare.
+const BLOCKING_THREADS: usize = 8192;
+
+pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
+    let output = Output { json };
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(BLOCKING_THREADS)
+        .enable_all()
+        .build();
+    let runtime = runtime
+        .map_err(|error| Failure::Interrupted(format!("cannot start threads ({error}); try again")))?;
+    let result = runtime.block_on(async {
+        match command {
+            Command::Run(arguments) => serve::run(arguments, output).await,
+            Command::Coordinator(arguments) => serve::coordinator(arguments, output).await,
+            Command::Worker(arguments) => worker::worker(arguments, output).await,
+            Command::Submit(arguments) => jobs::submit(arguments, output).await,
+            Command::Job(arguments) => jobs::control(arguments, output).await,
+            Command::Status(arguments) => inspect::status(arguments, output).await,
+            Command::Samples(arguments) => inspect::samples(arguments, output).await,
+            Command::Count(arguments) => count::count(arguments, output).await,
+        }
+    });
+    runtime.shutdown_background();
+    result
+}

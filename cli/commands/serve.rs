@@ -1,0 +1,130 @@
+//! `run` and `coordinator`.
+
+use std::time::{Duration, Instant};
+
+use leapcount_coordinator::Handle;
+use leapcount_proto::Client;
+use leapcount_shared::formats::write_path;
+use leapcount_shared::{JobState, Status};
+use leapcount_worker::{WorkerSettings, work};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::server::Server;
+use super::worker::host_name;
+use crate::arguments::{Coordinator, Run};
+use crate::failure::{Done, Failure};
+use crate::output::progress::Progress;
+use crate::output::{Output, json, text};
+use crate::quantities::FOREVER;
+use crate::signals::interruption;
+
+const BARE_RUN_TIME: Duration = Duration::from_secs(60);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+/// The longest wait for workers to hear that every job is over.
+const FAREWELL_TIME: Duration = Duration::from_secs(5);
+
+pub(super) async fn run(Run { time, threads, serving }: Run, output: Output) -> Done {
+    let interrupted = interruption();
+    let server = Server::start(&serving, true).await?;
+    announce(&server);
+    let time = time
+        .or((!serving.job.puzzle.names_a_puzzle()).then_some(BARE_RUN_TIME))
+        .filter(|&time| time < FOREVER);
+    let settings = WorkerSettings { name: host_name(), threads: threads.get(), exit_when_done: false };
+    let end = async {
+        tokio::select! {
+            () = supervise(&server.handle, &interrupted, time) => {}
+            _ = server.handle.all_over() => {}
+            () = sleep(time.unwrap_or(FOREVER)) => {}
+        }
+    };
+    let worked = work(Client::new(&server.url)?, settings, end).await;
+    let sample = sample_grid(&server.handle).await;
+    let advice = advice(&server);
+    let status = finish(server).await?;
+    worked?;
+    let advice = if status.all_over() { "" } else { &advice };
+    output.print(|| json::status(&status), || format!("{}\n{sample}{advice}", text::jobs(&status)))?;
+    verdict(&interrupted, &status)
+}
+
+pub(super) async fn coordinator(
+    Coordinator { exit_when_done, serving }: Coordinator,
+    output: Output,
+) -> Done {
+    let interrupted = interruption();
+    let server = Server::start(&serving, false).await?;
+    announce(&server);
+    // Workers that started with the coordinator, or have waited for it, need time to find it.
+    let found = sleep(Duration::from_secs(if server.is_resumed { 3 } else { 1 }));
+    let all_over = async { tokio::join!(server.handle.all_over(), found) };
+    tokio::select! {
+        () = supervise(&server.handle, &interrupted, None) => {}
+        _ = all_over, if exit_when_done => {}
+    }
+    let status = finish(server).await?;
+    output.print(|| json::status(&status), || text::jobs(&status))?;
+    verdict(&interrupted, &status)
+}
+
+fn announce(server: &Server) {
+    let verb = if server.is_resumed { "resuming" } else { "starting" };
+    tracing::info!("{verb} {:?}; listening on http://{}", server.db, server.listening_on);
+}
+
+/// Shows progress until a signal comes or the coordinator stops.
+async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Option<Duration>) {
+    let show = async {
+        let (mut progress, began) = (Progress::new(), Instant::now());
+        let mut announced = Vec::new();
+        while let Some(status) = handle.status().await {
+            for job in status.jobs.iter().filter(|job| job.state == JobState::Done) {
+                if !announced.contains(&job.id) {
+                    announced.push(job.id);
+                    tracing::info!("job {} is done: {}", job.id, text::headline(&job.totals));
+                }
+            }
+            progress
+                .show(time.map(|time| began.elapsed().div_duration_f64(time)), || text::progress(&status));
+            sleep(PROGRESS_INTERVAL).await;
+        }
+    };
+    interrupted.run_until_cancelled(show).await;
+}
+
+async fn finish(server: Server) -> Done<Status> {
+    if server.handle.status().await.is_some_and(|status| status.all_over()) {
+        let _some_never_heard = timeout(FAREWELL_TIME, server.handle.all_told()).await;
+    }
+    server.stop()
+}
+
+fn verdict(interrupted: &CancellationToken, status: &Status) -> Done {
+    if interrupted.is_cancelled() && !status.all_over() {
+        return Err(Failure::Interrupted(
+            "interrupted; every finished unit is saved, and the same command resumes".into(),
+        ));
+    }
+    Ok(())
+}
+
+async fn sample_grid(handle: &Handle) -> String {
+    let jobs = handle.status().await.unwrap_or_default().jobs;
+    let Some(job) = jobs.iter().find(|job| job.samples_kept > 0) else { return String::new() };
+    let samples = handle.samples(job.id, 0, 1).await.into_iter().flatten().flatten();
+    samples
+        .map(|sample| format!("One solution:\n{}\n", write_path(job.job.puzzle().board(), &sample.path)))
+        .collect()
+}
+
+fn advice(server: &Server) -> String {
+    format!(
+        "The work is saved in {:?}.\n\
+         To go on, run the same command again; --time 2h or --time forever sets how long.\n\
+         To add machines, run it with --listen 0.0.0.0:7100, and on each of them:\n  \
+         leapcount worker --coordinator http://{}:7100\n",
+        server.db,
+        host_name()
+    )
+}

@@ -1,0 +1,33 @@
+//! `worker`.
+
+use leapcount_proto::Client;
+use leapcount_worker::{Ending, WorkerSettings, work};
+use serde_json::json;
+
+use crate::arguments::Worker;
+use crate::failure::{Done, Failure};
+use crate::output::Output;
+use crate::output::numbers::counted;
+use crate::quantities;
+use crate::signals::interruption;
+
+pub(super) fn host_name() -> String {
+    quantities::name(&gethostname::gethostname().to_string_lossy()).unwrap_or_else(|_| "worker".into())
+}
+
+pub(super) async fn worker(Worker { remote, threads, name, exit_when_done }: Worker, output: Output) -> Done {
+    let client = Client::new(&remote.coordinator)?;
+    let settings =
+        WorkerSettings { name: name.unwrap_or_else(host_name), threads: threads.get(), exit_when_done };
+    let interrupted = interruption();
+    tracing::info!(
+        "worker {:?} offers {} to {}",
+        settings.name,
+        counted(settings.threads, "thread"),
+        remote.coordinator
+    );
+    match work(client, settings, interrupted.cancelled()).await? {
+        Ending::AllDone => output.print(|| json!({ "all_done": true }), || "every job is over".into()),
+        Ending::Stopped => Err(Failure::Interrupted("stopped; this worker's units go to others".into())),
+    }
+}

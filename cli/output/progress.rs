@@ -1,0 +1,79 @@
+//! A progress bar on a terminal, and occasional plain lines elsewhere.
+
+use std::io::{IsTerminal, Write};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+use super::printable;
+
+const BAR_STEPS: u64 = 1000;
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
+const LONGEST_BETWEEN_LINES: Duration = Duration::from_secs(60);
+
+/// Shared with the log, so that a message does not tear the bar.
+static TERMINAL: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+struct LogWriter;
+
+impl Write for LogWriter {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let text = printable(&String::from_utf8_lossy(bytes));
+        let _nobody_listens = TERMINAL.suspend(|| std::io::stderr().write_all(text.as_bytes()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) fn start_logging() {
+    let log = tracing_subscriber::fmt().with_writer(|| LogWriter).with_target(false);
+    if std::io::stderr().is_terminal() { log.without_time().init() } else { log.init() }
+}
+
+pub(crate) struct Progress {
+    bar: Option<ProgressBar>,
+    began: Instant,
+    next_line: Duration,
+    last_line: String,
+}
+
+impl Progress {
+    pub(crate) fn new() -> Self {
+        let bar = (!TERMINAL.is_hidden()).then(|| TERMINAL.add(ProgressBar::new(BAR_STEPS)));
+        Self { bar, began: Instant::now(), next_line: FIRST_LINE_AFTER, last_line: String::new() }
+    }
+
+    /// `share` is how much is done, from 0 to 1, if that is known.
+    pub(crate) fn show(&mut self, share: Option<f64>, describe: impl FnOnce() -> String) {
+        let elapsed = self.began.elapsed();
+        if let Some(bar) = &self.bar {
+            let template = if share.is_some() {
+                "{bar:40} {percent}% {elapsed}\n{msg}"
+            } else {
+                "{spinner} {elapsed}\n{msg}"
+            };
+            bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+            bar.set_message(printable(&describe()));
+            bar.set_position((share.unwrap_or(0.0) * BAR_STEPS as f64) as u64);
+        } else if elapsed >= self.next_line {
+            self.next_line = elapsed + (elapsed / 4).clamp(FIRST_LINE_AFTER, LONGEST_BETWEEN_LINES);
+            let text = describe();
+            if text != self.last_line {
+                text.lines().for_each(|line| tracing::info!("{line}"));
+                self.last_line = text;
+            }
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Times and sizes as people type them.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use leapcount_shared::Heartbeat;
+
+/// About a century, so that any deadline can be computed.
+pub(crate) const FOREVER: Duration = Duration::from_secs(3_200_000_000);
+
+/// `90s`, `10m`, `1h 30m`, a number of seconds, or `forever`.
+pub(crate) fn time(text: &str) -> Result<Duration, String> {
+    let time = match text.parse() {
+        _ if text == "forever" => Some(FOREVER),
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    let time = time.filter(|time| !time.is_zero()).map(|time| time.min(FOREVER));
+    time.ok_or_else(|| "write a time above zero, such as 90s, 10m or 2h".into())
+}
+
+/// `512M` or `8G`, in powers of 1,024.
+pub(crate) fn size(text: &str) -> Result<u64, String> {
+    let upper = text.to_ascii_uppercase();
+    let number = upper.trim_end_matches(char::is_alphabetic);
+    let unit = upper[number.len()..].trim_end_matches('B').trim_end_matches('I');
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit);
+    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
+    let bytes = number.zip(power).map(|(number, power)| (number * 1024f64.powi(power as i32)) as u64);
+    bytes.ok_or_else(|| "write a size such as 512M or 8G".into())
+}
+
+pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads =
+        text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= Heartbeat::MAX_THREADS as usize);
+    threads.ok_or_else(|| format!("give 1 to {} threads", Heartbeat::MAX_THREADS))
+}
+
+pub(crate) fn name(text: &str) -> Result<String, String> {
+    let name = Heartbeat::is_valid_name(text).then(|| text.to_owned());
+    name.ok_or_else(|| format!("give a name of 1 to {} printable bytes", Heartbeat::MAX_NAME_BYTES))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_times_and_sizes() {
+        assert_eq!(
+            ["90s", "1.5", "2h"].map(|text| time(text).unwrap().as_millis()),
+            [90_000, 1500, 7_200_000]
+        );
+        assert_eq!(["512M", "1.5gib", "7"].map(|text| size(text).unwrap()), [512 << 20, 3 << 29, 7]);
+        assert!(["", "0", "-1", "nan", "soon"].iter().all(|text| time(text).is_err()));
+        assert!(["", "M", "-1G", "3X", "nan"].iter().all(|text| size(text).is_err()));
+    }
+}

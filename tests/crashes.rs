@@ -1,0 +1,79 @@
+use std::time::Duration;
+
+use crate::support::{Place, eventually, lasting_address};
+
+const JOB: &str = "6x6 --method dfs --unit-nodes 3000";
+
+#[test]
+fn random_kills_change_neither_the_total_nor_the_root() {
+    let place = Place::new();
+    let calm = place.json(&format!("run {JOB} --db calm --listen 127.0.0.1:0 --threads 1"))["jobs"][0].take();
+    assert!(calm["units_done"].as_u64().unwrap() >= 200);
+
+    let address = lasting_address();
+    let coordinator = format!("coordinator {JOB} --db stormy --listen {address} --lease-time 1s --json");
+    let worker = format!("worker --coordinator {address} --threads 1");
+    let lines = [&coordinator, &worker, &worker];
+    let mut processes = lines.map(|line| place.start(line));
+    let mut rng = fastrand::Rng::with_seed(2);
+    let (mut kills, mut units_seen) = ([0; 3], 0);
+    eventually("the job is done", || {
+        std::thread::sleep(Duration::from_millis(rng.u64(..100)));
+        let victim = rng.usize(..3);
+        assert!(processes[victim].is_running(), "{}", processes[victim].log());
+        processes[victim].signal("KILL");
+        kills[victim] += 1;
+        processes[victim] = place.start(lines[victim]);
+        let status = place.run(&format!("status --coordinator {address} --json"));
+        let job = (status.code == Some(0)).then(|| status.json()["jobs"][0].take())?;
+        let units_done = job["units_done"].as_u64().unwrap();
+        assert!(units_done >= std::mem::replace(&mut units_seen, units_done), "acknowledged units were lost");
+        (job["state"] == "done").then_some(())
+    });
+    drop(processes);
+    assert!(kills.iter().all(|&kills| kills > 0), "{kills:?}");
+
+    let stormy = place.json("status --db stormy")["jobs"][0].take();
+    assert_eq!([&stormy["solutions"], &stormy["canonical"]], ["8250272", "515743"]);
+    assert_eq!([&stormy["root"], &stormy["units_done"]], [&calm["root"], &calm["units_done"]]);
+    assert_eq!(place.json("samples --db stormy"), place.json("samples --db calm"));
+}
+
+#[test]
+fn a_worker_outlives_its_coordinator_and_a_frozen_workers_units_go_to_another() {
+    let place = Place::new();
+    let address = lasting_address();
+    let coordinator = format!(
+        "coordinator 6x7 --method dfs --unit-nodes 1000000 --db db --listen {address} --lease-time 1s --json"
+    );
+    let worker = format!("worker --coordinator {address} --threads 1 --exit-when-done");
+    let has_done = |units| {
+        let status = place.run(&format!("status --coordinator {address} --json"));
+        (status.code == Some(0) && status.json()["workers"][0]["units_done"].as_u64() >= Some(units))
+            .then_some(())
+    };
+    let early = place.start(&worker);
+    let first = place.start(&coordinator);
+    eventually("the worker works", || has_done(2));
+    drop(first);
+    let second = place.start(&format!("{coordinator} --exit-when-done"));
+    eventually("the worker works again", || has_done(2));
+    early.signal("STOP");
+    assert_eq!(place.start(&worker).ends().code, Some(0));
+    let ended = second.ends();
+    assert_eq!(ended.json()["jobs"][0]["solutions"], "149552524");
+    assert!(ended.log.contains("went silent"), "{ended:?}");
+}
+
+#[test]
+fn a_signal_ends_each_command_with_75() {
+    let place = Place::new();
+    let (coordinator, url) = place.coordinator("9x9 --method dfs --unit-nodes 1000000000000 --db db");
+    let worker = place.start(&format!("worker --coordinator {url} --threads 1"));
+    let leased = || place.json("status --db db")["jobs"][0]["units_leased"].as_u64().unwrap();
+    eventually("the worker is in a unit", || (leased() > 0).then_some(()));
+    worker.signal("TERM");
+    assert_eq!((worker.ends().code, leased()), (Some(75), 0));
+    coordinator.signal("INT");
+    assert_eq!(coordinator.ends().code, Some(75));
+}

@@ -1,0 +1,63 @@
+//! Every row of `data/known-counts.tsv`. A method's column says whether it is `quick` or `slow`
+//! there, or out of reach.
+
+use std::collections::HashMap;
+
+use crate::support::{Place, data};
+
+fn check_rows(method: &str, cost: &str) {
+    let mut lines = include_str!("data/known-counts.tsv").lines().map(|line| line.split('\t'));
+    let columns = lines.next().unwrap();
+    let rows: Vec<HashMap<&str, &str>> = lines.map(|fields| columns.clone().zip(fields).collect()).collect();
+    let mut checked = 0;
+    for row in rows.iter().filter(|row| row[method] == cost) {
+        let result = Place::new().json(&format!("count {} --method {method}", row["puzzle"]));
+        for field in ["solutions", "up_to_symmetry", "canonical", "cycles"]
+            .into_iter()
+            .filter(|field| row[field] != "-")
+        {
+            assert_eq!(result[field], row[field], "{field} of {}", row["puzzle"]);
+            checked += 1;
+        }
+    }
+    assert!(checked > 0);
+}
+
+#[test]
+fn dfs_gives_the_known_counts() {
+    check_rows("dfs", "quick");
+}
+
+#[test]
+#[ignore = "slow: cargo test --release -- --ignored"]
+fn dfs_gives_the_large_known_counts() {
+    check_rows("dfs", "slow");
+}
+
+#[test]
+fn every_way_to_draw_hopido_gives_its_count() {
+    let place = Place::new();
+    for (name, flags) in
+        [("hopido", ""), ("hopido-zeros", ""), ("hopido-ragged", ""), ("hopido-ambiguous", "--cell .")]
+    {
+        std::fs::copy(data(&format!("inputs/{name}.shape")), place.path("board")).unwrap();
+        assert_eq!(place.json(&format!("count --shape board {flags}"))["solutions"], "3940", "{name}");
+    }
+    place.run("count --shape board").fails(2, &["ambiguous", "--cell"]);
+}
+
+#[test]
+fn clue_and_graph_files_name_the_same_puzzles_as_flags() {
+    let place = Place::new();
+    place.write("clues.csv", format!("\u{feff}1,,,,,\r\n{},,,,,36\r\n", ",,,,,\r\n".repeat(4)));
+    assert_eq!(place.json("count --clues clues.csv"), place.json("count 6 --start 1,1 --end 6,6"));
+    let edges = "AB AC AD BC BE BG BH CD CG CH CI DF DH DI EG FI GH GJ HI HJ IJ".split(' ');
+    place.write("pairs", edges.map(|edge| format!("{} {}\n", &edge[..1], &edge[1..])).collect::<String>());
+    let result = place.json("count --graph pairs --apart");
+    assert_eq!(
+        [&result["solutions"], &result["up_to_symmetry"], &result["canonical"]],
+        ["3968", "3968", "1984"]
+    );
+    place.write("square.col", "c a square\np edge 4 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1\n");
+    assert_eq!(place.json("count --graph square.col --closed")["cycles"], "1");
+}

@@ -1,0 +1,7 @@
+//! The real binary, driven as users drive it: real processes, real sled and real gRPC.
+
+mod bad_input;
+mod cluster;
+mod crashes;
+mod known_counts;
+mod support;

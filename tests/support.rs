@@ -1,0 +1,164 @@
+//! Starting and watching `leapcount` processes. The benchmark uses this too.
+#![allow(dead_code, reason = "the tests and the benchmark each use a part")]
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A working folder of its own.
+pub(crate) struct Place(tempfile::TempDir);
+
+#[derive(Debug)]
+pub(crate) struct Ended {
+    pub(crate) code: Option<i32>,
+    pub(crate) out: String,
+    pub(crate) log: String,
+}
+
+impl Ended {
+    #[track_caller]
+    pub(crate) fn json(&self) -> Value {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn fails(&self, code: i32, words: &[&str]) {
+        assert_eq!((self.code, self.out.as_str()), (Some(code), ""), "{self:?}");
+        assert!(
+            words.iter().all(|word| self.log.contains(word)) && !self.log.contains("panicked"),
+            "{self:?}"
+        );
+    }
+}
+
+impl Place {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// `line` is split at spaces.
+    pub(crate) fn start(&self, line: &str) -> Process {
+        static STARTED: AtomicU32 = AtomicU32::new(0);
+        let number = STARTED.fetch_add(1, Ordering::Relaxed);
+        let [out, log] = ["out", "log"].map(|kind| self.path(&format!("{number}.{kind}")));
+        let child = Command::new(env!("CARGO_BIN_EXE_leapcount"))
+            .args(line.split_whitespace())
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .stdout(File::create(&out).unwrap())
+            .stderr(File::create(&log).unwrap())
+            .spawn()
+            .unwrap();
+        Process { child, out, log }
+    }
+
+    pub(crate) fn run(&self, line: &str) -> Ended {
+        self.start(line).wait()
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, line: &str) -> Value {
+        self.run(&format!("{line} --json")).json()
+    }
+
+    /// Starts a coordinator and waits until it listens. Returns its URL too.
+    pub(crate) fn coordinator(&self, arguments: &str) -> (Process, String) {
+        let process = self.start(&format!("coordinator {arguments} --listen 127.0.0.1:0"));
+        let url = process.url();
+        (process, url)
+    }
+}
+
+/// Killed when dropped.
+pub(crate) struct Process {
+    child: Child,
+    out: PathBuf,
+    log: PathBuf,
+}
+
+impl Process {
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub(crate) fn url(&self) -> String {
+        eventually("the coordinator listens", || {
+            Some(self.log().split_once("listening on ")?.1.split_once('\n')?.0.to_owned())
+        })
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub(crate) fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {}", self.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    pub(crate) fn wait(mut self) -> Ended {
+        let code = self.child.wait().unwrap().code();
+        Ended { code, out: fs::read_to_string(&self.out).unwrap(), log: self.log() }
+    }
+
+    /// Like [`Self::wait`], but fails rather than hang.
+    #[track_caller]
+    pub(crate) fn ends(mut self) -> Ended {
+        eventually("the process ends", || (!self.is_running()).then_some(()));
+        self.wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _already_ended = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[track_caller]
+pub(crate) fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(value) = poll() {
+            return value;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A loopback address for a coordinator that will be restarted. It is below the range from which
+/// the system picks ports, so no other test can take it meanwhile.
+pub(crate) fn lasting_address() -> String {
+    let free = |port: u16| TcpListener::bind(("127.0.0.1", port)).ok()?.local_addr().ok();
+    std::iter::repeat_with(|| fastrand::u16(20_000..32_000)).find_map(free).unwrap().to_string()
+}
+
+pub(crate) fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
