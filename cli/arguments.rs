@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use leapcount_shared::{JobId, Submission};
+use leapcount_engine::estimate_settings;
+use leapcount_shared::estimate::{EstimateSettings, SamplerName};
+use leapcount_shared::{JobId, Puzzle, Submission};
 
 use crate::puzzle_arguments::PuzzleArguments;
 use crate::quantities;
@@ -41,12 +43,18 @@ pub(crate) enum Command {
     Samples(Samples),
     /// Count a puzzle's solutions exactly, in memory
     Count(Count),
+    /// Estimate the number of solutions, with an error bar
+    Estimate(Estimate),
+    /// Forecast the units, core time and memory of an exact count
+    Plan(Plan),
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JobMethod {
     /// Exact, by depth-first search
     Dfs,
+    /// An unbiased estimate
+    Estimate,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,10 +86,49 @@ pub(crate) struct Tuning {
     pub(crate) unit_nodes: Option<u64>,
 }
 
+#[derive(ValueEnum, Clone, Copy, Debug)]
+enum Sampler {
+    /// Chooses moves by belief propagation
+    Beliefs,
+    /// Plays random games: far slower, but independent, and it takes any clues
+    Walk,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Sampling {
+    /// End an estimate after this many samples
+    #[arg(long, value_name = "N", value_parser = quantities::count)]
+    samples: Option<u64>,
+    /// The same seed and number of samples give the same estimate on any machine
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How to draw samples [default: the best for the puzzle]
+    #[arg(long, value_name = "NAME")]
+    sampler: Option<Sampler>,
+    /// The number of samples in a unit
+    #[arg(long, value_name = "N", value_parser = quantities::count)]
+    pub(crate) unit_samples: Option<u64>,
+}
+
+impl Sampling {
+    pub(crate) fn settings(&self, puzzle: &Puzzle) -> EstimateSettings {
+        let sampler = self.sampler.map(|sampler| match sampler {
+            Sampler::Beliefs => SamplerName::Beliefs,
+            Sampler::Walk => SamplerName::Walk,
+        });
+        let usual = estimate_settings(puzzle, sampler, self.seed);
+        EstimateSettings {
+            samples: self.samples,
+            unit_samples: self.unit_samples.unwrap_or(usual.unit_samples),
+            ..usual
+        }
+    }
+}
+
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Job")]
 pub(crate) struct JobArguments {
-    /// How to count
+    /// How to count [default: dfs; with no puzzle either, the 10x10 campaign of several methods]
     #[arg(long, value_name = "M")]
     pub(crate) method: Option<JobMethod>,
     /// The job's share of the workers' time, against the other jobs' weights
@@ -92,6 +139,8 @@ pub(crate) struct JobArguments {
     pub(crate) max_samples: u32,
     #[command(flatten)]
     pub(crate) tuning: Tuning,
+    #[command(flatten)]
+    pub(crate) sampling: Sampling,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
 }
@@ -219,8 +268,38 @@ pub(crate) struct Count {
     /// How to count
     #[arg(long, value_name = "M", default_value = "auto")]
     pub(crate) method: CountMethod,
+    /// Go on even if the forecast is over an hour
+    #[arg(long)]
+    pub(crate) force: bool,
     #[command(flatten)]
     pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) tuning: Tuning,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Estimate {
+    /// Sample for this long [default: 10s]
+    #[arg(long, value_name = "T", value_parser = quantities::time, conflicts_with_all = ["samples", "precision"])]
+    pub(crate) time: Option<Duration>,
+    /// Sample until one standard error is about this share of the estimate, such as 0.1%
+    #[arg(long, value_name = "P", value_parser = quantities::share, conflicts_with = "samples")]
+    pub(crate) precision: Option<f64>,
+    #[command(flatten)]
+    pub(crate) sampling: Sampling,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Plan {
+    /// How the count would be made
+    #[arg(long, value_name = "M", default_value = "auto")]
+    pub(crate) method: CountMethod,
     #[command(flatten)]
     pub(crate) tuning: Tuning,
     #[command(flatten)]

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use leapcount_coordinator::{Refusal, StoreError};
-use leapcount_engine::{LocalError, RunError, Unsupported};
+use leapcount_engine::{LocalError, Unsupported};
 use leapcount_ledger::TilingError;
 use leapcount_proto::BadAddress;
 use leapcount_shared::PuzzleError;
@@ -70,13 +70,6 @@ failure_from!(No: TilingError);
 
 impl From<LocalError> for Failure {
     fn from(error: LocalError) -> Self {
-        match error {
-            LocalError::Run(RunError::Cancelled) => {
-                Self::Interrupted("interrupted; `leapcount run` does the same work and can resume".into())
-            }
-            error => Self::No(format!(
-                "no result is given, because {error}; test this machine's memory, then report it"
-            )),
-        }
+        Self::No(format!("no result is given, because {error}; test this machine's memory, then report it"))
     }
 }

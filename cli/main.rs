@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod outlook;
 mod output;
 mod puzzle_arguments;
 mod quantities;

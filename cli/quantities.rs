@@ -30,6 +30,28 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "write a size such as 512M or 8G".into())
 }
 
+/// `5000`, `5,000` or `5e3`.
+pub(crate) fn count(text: &str) -> Result<u64, String> {
+    let text = text.replace([',', '_'], "");
+    let whole = |number: &f64| number.fract() == 0.0 && (1.0..1e19).contains(number);
+    let count = text.parse().ok().or_else(|| Some(text.parse().ok().filter(whole)? as u64));
+    count
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "write a whole number above zero, such as 100000 or 1e8".into())
+}
+
+/// `0.1%` or `0.001`.
+pub(crate) fn share(text: &str) -> Result<f64, String> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .map(|number| number / whole)
+        .filter(|share| (1e-8..1.0).contains(share));
+    share.ok_or_else(|| "write a share from 0.000001% to under 100%, such as 0.1%".into())
+}
+
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads =
         text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= Heartbeat::MAX_THREADS as usize);
@@ -52,6 +74,7 @@ mod tests {
             [90_000, 1500, 7_200_000]
         );
         assert_eq!(["512M", "1.5gib", "7"].map(|text| size(text).unwrap()), [512 << 20, 3 << 29, 7]);
+        assert_eq!((count("1e8"), count("5,000"), share("0.5%")), (Ok(100_000_000), Ok(5000), Ok(0.005)));
         assert!(["", "0", "-1", "nan", "soon"].iter().all(|text| time(text).is_err()));
         assert!(["", "M", "-1G", "3X", "nan"].iter().all(|text| size(text).is_err()));
     }

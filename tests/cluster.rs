@@ -10,12 +10,19 @@ use crate::support::{Place, eventually};
 #[test]
 fn the_main_job_says_so_far_and_a_second_run_goes_on() {
     let place = Place::new();
-    let run = "run --time 2s --unit-nodes 200000 --listen 127.0.0.1:0";
+    let run = "run --time 2s --unit-nodes 200000 --unit-samples 4096 --listen 127.0.0.1:0";
     let first = place.run(run);
     assert_eq!(first.code, Some(0), "{first:?}");
-    for words in
-        ["10x10", "solutions so far", "One solution:", "100", "To go on", "leapcount worker --coordinator"]
-    {
+    for words in [
+        "10x10",
+        "solutions so far",
+        "One solution:",
+        "100",
+        "To go on",
+        "years left",
+        "By estimate, 10x10 has about 6.",
+        "leapcount worker --coordinator",
+    ] {
         assert!(first.out.contains(words), "{words} is not in {}", first.out);
     }
     let before = place.json("status --db leapcount-db/10x10")["jobs"][0].take();

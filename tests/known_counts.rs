@@ -11,7 +11,7 @@ fn check_rows(method: &str, cost: &str) {
     let rows: Vec<HashMap<&str, &str>> = lines.map(|fields| columns.clone().zip(fields).collect()).collect();
     let mut checked = 0;
     for row in rows.iter().filter(|row| row[method] == cost) {
-        let result = Place::new().json(&format!("count {} --method {method}", row["puzzle"]));
+        let result = Place::new().json(&format!("count {} --method {method} --force", row["puzzle"]));
         for field in ["solutions", "up_to_symmetry", "canonical", "cycles"]
             .into_iter()
             .filter(|field| row[field] != "-")

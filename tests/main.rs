@@ -3,5 +3,6 @@
 mod bad_input;
 mod cluster;
 mod crashes;
+mod estimates;
 mod known_counts;
 mod support;

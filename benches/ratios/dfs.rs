@@ -25,16 +25,20 @@ pub(crate) fn cluster(_: &Peers) {
     let (one, two) = (count("7x7", 1, SEVEN_BY_SEVEN), count("7x7", 2, SEVEN_BY_SEVEN));
     line("7x7, two threads against one", format!("{:.2} times faster ({two:.1} s, {one:.1} s)", one / two));
     let place = Place::new();
+    let mut busy = 0.0;
     let cluster = seconds(|| {
         let (coordinator, url) = place.coordinator("7x7 --method dfs --db db --exit-when-done --json");
         let _workers =
             [1, 2].map(|_| place.start(&format!("worker --coordinator {url} --threads 1 --exit-when-done")));
-        assert_eq!(coordinator.wait().json()["jobs"][0]["solutions"], SEVEN_BY_SEVEN);
+        let job = coordinator.wait().json()["jobs"][0].take();
+        assert_eq!(job["solutions"], SEVEN_BY_SEVEN);
+        busy = job["core_seconds"].as_f64().unwrap();
     });
     line(
         "7x7, two worker processes against two threads",
         format!("{:.3} of the time ({cluster:.1} s)", cluster / two),
     );
+    line("7x7, share of that time that the workers computed", format!("{:.3}", busy / 2.0 / cluster));
 }
 
 pub(crate) fn rate(_: &Peers) {

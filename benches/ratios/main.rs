@@ -1,6 +1,7 @@
 //! Speed as ratios measured side by side, on the real binary. See docs/benchmarks.md.
 
 mod dfs;
+mod estimate;
 mod measure;
 #[path = "../../tests/support.rs"]
 mod support;
@@ -11,8 +12,12 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 3] =
-    [("dfs", dfs::against_peer), ("cluster", dfs::cluster), ("rate", dfs::rate)];
+const SECTIONS: [(&str, Section); 4] = [
+    ("dfs", dfs::against_peer),
+    ("cluster", dfs::cluster),
+    ("rate", dfs::rate),
+    ("estimate", estimate::merit),
+];
 
 #[derive(Parser)]
 struct Arguments {

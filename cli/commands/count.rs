@@ -1,53 +1,67 @@
-//! `count`: a whole job in memory.
+//! `count`: an exact count in memory.
 
-use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::ControlFlow;
 
-use leapcount_engine::{dfs_settings, prepare, run_locally};
-use leapcount_ledger::Tiling;
-use leapcount_shared::{Job, Totals};
+use leapcount_engine::{Outlook, dfs_settings};
+use leapcount_shared::{Job, Magnitude};
 
+use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
 use crate::arguments::{Count, CountMethod};
-use crate::failure::Done;
-use crate::output::numbers::counted;
+use crate::failure::{Done, Failure};
+use crate::outlook::outlook;
+use crate::output::numbers::{counted, long_time};
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
-use crate::signals::interruption;
 
-pub(super) async fn count(arguments: Count, output: Output) -> Done {
+/// A count that is forecast to take longer than this needs `--force`.
+const LONGEST_SECONDS: f64 = 3600.0;
+/// The forecast is judged once, after this long.
+const TRIAL_SECONDS: f64 = 1.0;
+
+pub(super) fn count(arguments: &Count, output: Output) -> Done {
     let settings = match arguments.method {
         CountMethod::Auto | CountMethod::Dfs => dfs_settings(arguments.tuning.unit_nodes),
     };
     let job = Job::new(arguments.puzzle.puzzle()?, settings);
-    let totals = run_in_memory(&job, arguments.threads.get())?;
-    let puzzle = job.puzzle();
-    output.print(
-        || json::totals(&totals, puzzle.is_closed()),
-        || format!("{puzzle}\n{}", text::totals(&totals)),
-    )
-}
-
-/// Runs a job on this thread and others, and checks that its units tiled the search.
-fn run_in_memory(job: &Job, threads: NonZeroUsize) -> Done<Totals> {
-    let method = prepare(job)?;
-    let cancel = Arc::new(AtomicBool::new(false));
-    let (interrupted, flag) = (interruption(), cancel.clone());
-    tokio::spawn(async move {
-        interrupted.cancelled().await;
-        flag.store(true, Ordering::Relaxed);
-    });
-    let mut progress = Progress::new();
-    let mut ledger = BTreeMap::new();
-    let totals = run_locally(method.as_ref(), threads, &cancel, |unit, outcome, merger| {
-        ledger.entry(unit.key.clone()).or_insert_with(Vec::new).push((unit.clone(), outcome.finding.clone()));
-        progress.show(None, || {
-            format!("{}, {}", text::headline(&merger.totals_so_far()), counted(ledger.len(), "unit"))
-        });
-    })?;
-    let mut tiling = Tiling::new(job);
-    ledger.values().flatten().try_for_each(|(unit, finding)| tiling.add(unit, Some(finding)))?;
-    tiling.finish()?;
-    Ok(totals)
+    let (puzzle, threads) = (job.puzzle(), arguments.threads.get());
+    let cores = threads.get() as f64;
+    let (mut progress, mut is_judged, mut too_long) =
+        (Progress::new(), arguments.force, Magnitude::default());
+    let ended =
+        run_in_memory(&job, threads, &cancel_flag(), |Standing { totals, units, seconds, .. }| {
+            let core_seconds = seconds * cores.min(*units as f64);
+            let outlook = (*seconds >= TRIAL_SECONDS).then(|| outlook(&job, totals, core_seconds)).flatten();
+            let describe = || {
+                format!(
+                    "{}, {}{}",
+                    text::headline(totals),
+                    counted(units, "unit"),
+                    text::remaining(outlook, cores)
+                )
+            };
+            progress.show(outlook.map(|outlook| outlook.share_done), describe);
+            if let Some(Outlook { core_seconds_left, .. }) = outlook.filter(|_| !is_judged) {
+                (is_judged, too_long) = (true, core_seconds_left / cores.into());
+                if too_long > LONGEST_SECONDS.into() {
+                    return ControlFlow::Break(());
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+    drop(progress);
+    match ended {
+        Ended::Done(Standing { totals, .. }) => output.print(
+            || json::totals(&totals, puzzle.is_closed()),
+            || format!("{puzzle}\n{}", text::totals(&totals)),
+        ),
+        Ended::Stopped(_) => Err(Failure::BadInput(format!(
+            "counting {puzzle} would take about {} on {} (forecast). Use `leapcount estimate` for the \
+             number, `leapcount run` to count in a way that can resume and use more machines, or --force",
+            long_time(too_long),
+            counted(threads, "thread")
+        ))),
+        Ended::Interrupted(_) => {
+            Err(Failure::Interrupted("interrupted; `leapcount run` does the same work and can resume".into()))
+        }
+    }
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::{Origin, Samples, ShowStatus};
 use crate::failure::{Done, Failure};
+use crate::outlook::least_share;
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
 use crate::signals::interruption;
@@ -87,7 +88,7 @@ async fn follow(origin: &Origin, status: &mut Status) -> Done {
             Err(Failure::Interrupted(outage)) => outage,
             Err(failure) => return Err(failure),
         };
-        progress.show(None, || news);
+        progress.show(least_share(&status.jobs), || news);
     }
     Ok(())
 }

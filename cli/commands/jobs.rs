@@ -2,12 +2,15 @@
 
 use leapcount_engine::{dfs_settings, prepare};
 use leapcount_proto::Client;
-use leapcount_shared::{Job, JobState, Submission};
+use leapcount_shared::{Job, JobState, MethodSettings, Puzzle, Submission};
 use serde_json::json;
 
 use crate::arguments::{ControlJob, JobAction, JobArguments, JobMethod, Submit};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
+
+/// What is run on the 10×10 puzzle when no method is named.
+const CAMPAIGN: [JobMethod; 2] = [JobMethod::Dfs, JobMethod::Estimate];
 
 /// The jobs that the arguments name. Each is known to be one that this program can run.
 pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
@@ -15,12 +18,16 @@ pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
     let submission = |method| {
         let settings = match method {
             JobMethod::Dfs => dfs_settings(arguments.tuning.unit_nodes),
+            JobMethod::Estimate => MethodSettings::Estimate(arguments.sampling.settings(&puzzle)),
         };
         let job = Job::new(puzzle.clone(), settings);
         prepare(&job)?;
         Ok(Submission { job, weight: arguments.weight, max_samples: arguments.max_samples })
     };
-    [arguments.method.unwrap_or(JobMethod::Dfs)].into_iter().map(submission).collect()
+    match arguments.method {
+        None if puzzle == Puzzle::default() => CAMPAIGN.into_iter().map(submission).collect(),
+        method => Ok(vec![submission(method.unwrap_or(JobMethod::Dfs))?]),
+    }
 }
 
 pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -> Done {

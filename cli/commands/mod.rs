@@ -1,8 +1,11 @@
 //! One module for each group of commands.
 
 mod count;
+mod estimate;
+mod in_memory;
 mod inspect;
 mod jobs;
+mod plan;
 mod serve;
 mod server;
 mod worker;
@@ -31,7 +34,9 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
             Command::Job(arguments) => jobs::control(arguments, output).await,
             Command::Status(arguments) => inspect::status(arguments, output).await,
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
-            Command::Count(arguments) => count::count(arguments, output).await,
+            Command::Count(arguments) => count::count(&arguments, output),
+            Command::Estimate(arguments) => estimate::estimate(&arguments, output),
+            Command::Plan(arguments) => plan::plan(&arguments, output),
         }
     });
     runtime.shutdown_background();

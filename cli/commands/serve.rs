@@ -14,6 +14,7 @@ use super::server::Server;
 use super::worker::host_name;
 use crate::arguments::{Coordinator, Run};
 use crate::failure::{Done, Failure};
+use crate::outlook::least_share;
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
 use crate::quantities::FOREVER;
@@ -45,7 +46,10 @@ pub(super) async fn run(Run { time, threads, serving }: Run, output: Output) -> 
     let status = finish(server).await?;
     worked?;
     let advice = if status.all_over() { "" } else { &advice };
-    output.print(|| json::status(&status), || format!("{}\n{sample}{advice}", text::jobs(&status)))?;
+    output.print(
+        || json::status(&status),
+        || format!("{}\n{sample}{advice}{}", text::jobs(&status), text::answer(&status)),
+    )?;
     verdict(&interrupted, &status)
 }
 
@@ -85,8 +89,9 @@ async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Optio
                     tracing::info!("job {} is done: {}", job.id, text::headline(&job.totals));
                 }
             }
-            progress
-                .show(time.map(|time| began.elapsed().div_duration_f64(time)), || text::progress(&status));
+            let share =
+                time.map(|time| began.elapsed().div_duration_f64(time)).or_else(|| least_share(&status.jobs));
+            progress.show(share, || text::progress(&status));
             sleep(PROGRESS_INTERVAL).await;
         }
     };

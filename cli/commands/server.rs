@@ -60,11 +60,12 @@ impl Server {
         let stored = self.handle.status().await.ok_or_else(stopped)?.jobs;
         self.is_resumed = !stored.is_empty();
         if let Some(first) = stored.first() {
-            if !arguments.puzzle.names_a_puzzle() && arguments.method.is_none() {
+            let puzzle = wanted[0].job.puzzle();
+            let is_known = stored.iter().any(|status| status.job.puzzle() == puzzle);
+            if arguments.method.is_none() && (is_known || !arguments.puzzle.names_a_puzzle()) {
                 return Ok(());
             }
-            let puzzle = wanted[0].job.puzzle();
-            if stored.iter().all(|status| status.job.puzzle() != puzzle) {
+            if !is_known {
                 return Err(Failure::BadInput(format!(
                     "the database {:?} was made for another puzzle ({}), not the one named ({puzzle}); \
                      give another --db, or name no puzzle to resume it",

@@ -1,12 +1,32 @@
 //! Results as JSON. Exact counts are decimal strings, because they pass 2^53.
 
-use leapcount_shared::{Board, Cell, JobStatus, Status, Totals, WorkerStatus};
+use leapcount_shared::{Board, Cell, JobStatus, Magnitude, Status, Totals, WorkerStatus};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
+
+use crate::outlook::job_outlook;
+
+/// `None` past the range of a double.
+pub(crate) fn number(value: Magnitude) -> Option<f64> {
+    Some(value.to_f64()).filter(|number| number.is_finite())
+}
 
 pub(crate) fn totals(totals: &Totals, closed: bool) -> Value {
     let count = |count: &Option<BigUint>| count.as_ref().map(BigUint::to_string);
     match totals {
+        Totals::Estimate(estimate) => {
+            let error =
+                estimate.mean().zip(estimate.relative_error()).map(|(mean, error)| mean * error.into());
+            json!({
+                "estimate": estimate.mean().and_then(number),
+                "std_error": error.filter(|_| estimate.mean().and_then(number).is_some()).and_then(number),
+                "log10_estimate": estimate.mean().map(Magnitude::log10),
+                "relative_error": estimate.relative_error(),
+                "samples": estimate.moments.samples,
+                "seed": estimate.seed,
+                "warning": super::text::warning(estimate),
+            })
+        }
         Totals::Exact(exact) => {
             let mut fields = json!({
                 "solutions": exact.solutions.to_string(),
@@ -31,6 +51,7 @@ pub(crate) fn joined(mut first: Value, second: Value) -> Value {
 }
 
 fn job(status: &JobStatus) -> Value {
+    let outlook = job_outlook(status);
     let fields = json!({
         "id": status.id,
         "method": status.job.method().name(),
@@ -44,6 +65,8 @@ fn job(status: &JobStatus) -> Value {
         "work": status.work.to_string(),
         "core_seconds": status.core_seconds,
         "cores": status.cores,
+        "share_done": outlook.map(|outlook| outlook.share_done),
+        "core_seconds_left": outlook.and_then(|outlook| number(outlook.core_seconds_left)),
         "samples_kept": status.samples_kept,
     });
     joined(fields, totals(&status.totals, status.job.puzzle().is_closed()))

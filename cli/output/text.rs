@@ -1,18 +1,53 @@
 //! Results for people. Every number says what kind it is.
 
+use leapcount_engine::Outlook;
+use leapcount_shared::estimate::Estimate;
 use leapcount_shared::{JobState, JobStatus, Status, Totals, WorkerStatus};
 use num_traits::ToPrimitive;
 
-use super::numbers::{counted, grouped, rough, time};
+use super::numbers::{counted, grouped, long_time, percent, rough, time, with_interval};
+use crate::outlook::job_outlook;
 
+/// Standard errors on each side of a 95% interval.
+const SPREAD: f64 = 1.96;
 const MOST_WORKERS_LISTED: usize = 20;
 
 pub(crate) fn row(label: &str, value: impl AsRef<str>) -> String {
     format!("  {label:<18}{}\n", value.as_ref())
 }
 
+/// The estimate, and the ends of its 95% interval.
+fn interval(estimate: &Estimate) -> Option<[String; 3]> {
+    Some(with_interval(estimate.mean()?, SPREAD * estimate.relative_error()?))
+}
+
+pub(crate) fn warning(estimate: &Estimate) -> Option<&'static str> {
+    if estimate.is_heavy_tailed() {
+        Some(
+            "a few samples carry most of the weight, so the error may be far larger than shown; take more samples",
+        )
+    } else if estimate.mean().is_none() && estimate.moments.samples > 0 {
+        Some("no sample reached a solution: none was found, which does not prove that none exists")
+    } else {
+        None
+    }
+}
+
 pub(crate) fn totals(totals: &Totals) -> String {
     match totals {
+        Totals::Estimate(estimate) => {
+            let mut text = String::new();
+            if let Some(([middle, low, high], error)) = interval(estimate).zip(estimate.relative_error()) {
+                text += &row("solutions", format!("about {middle} (estimate)"));
+                text += &row("95% interval", format!("{low} to {high}"));
+                text += &row("standard error", percent(error));
+            }
+            text += &row(
+                "samples",
+                format!("{}, from seed {}", grouped(estimate.moments.samples), estimate.seed),
+            );
+            text + &warning(estimate).map_or_else(String::new, |warning| row("warning", warning))
+        }
         Totals::Exact(exact) if exact.canonical.is_none() => {
             let solutions =
                 format!("{} (exact for the finished units; not the total)", grouped(&exact.solutions));
@@ -35,14 +70,43 @@ pub(crate) fn totals(totals: &Totals) -> String {
 /// The totals in a few words.
 pub(crate) fn headline(totals: &Totals) -> String {
     match totals {
+        Totals::Estimate(estimate) => match interval(estimate) {
+            Some([middle, low, high]) => format!("about {middle} solutions (95% interval {low} to {high})"),
+            None => format!("no solution found in {}", counted(estimate.moments.samples, "sample")),
+        },
         Totals::Exact(exact) => {
             counted(&exact.solutions, "solution") + if exact.canonical.is_none() { " so far" } else { "" }
         }
     }
 }
 
+/// A clause on how much is left, if that is known.
+pub(crate) fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
+    outlook.map_or_else(String::new, |outlook| format!(", {}", forecast(outlook, cores)))
+}
+
+fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
+    let (cores, kind) = if cores > 0.05 { (cores, "") } else { (1.0, " of core time") };
+    format!(
+        "{} done, {}{kind} left (forecast)",
+        percent(share_done),
+        long_time(core_seconds_left / cores.into())
+    )
+}
+
+/// What the estimates among the jobs say.
+pub(crate) fn answer(status: &Status) -> String {
+    let estimates = status
+        .jobs
+        .iter()
+        .filter(|job| job.totals.estimate().is_some_and(|estimate| estimate.mean().is_some()));
+    estimates
+        .map(|job| format!("\nBy estimate, {} has {}.\n", job.job.puzzle(), headline(&job.totals)))
+        .collect()
+}
+
 fn solutions_per_core_second(status: &JobStatus) -> Option<f64> {
-    let Totals::Exact(exact) = &status.totals;
+    let exact = status.totals.exact()?;
     exact
         .solutions
         .to_f64()
@@ -64,6 +128,9 @@ fn job(status: &JobStatus) -> String {
             &format!(", {} leased, {} waiting", grouped(status.units_leased), grouped(status.units_waiting));
     }
     text += &row("units", units);
+    if let Some(outlook) = job_outlook(status) {
+        text += &row("progress", forecast(outlook, status.cores));
+    }
     let mut effort = time(status.core_seconds);
     if let Some(rate) = solutions_per_core_second(status) {
         effort += &format!(", at {} solutions a core-second", rough(rate));
@@ -72,7 +139,10 @@ fn job(status: &JobStatus) -> String {
     if status.cores > 0.0 {
         text += &row("cores in use", format!("{:.1}", status.cores));
     }
-    text + &row("samples kept", grouped(status.samples_kept)) + &row("ledger root", status.root.to_string())
+    if status.samples_kept > 0 {
+        text += &row("samples kept", grouped(status.samples_kept));
+    }
+    text + &row("ledger root", status.root.to_string())
 }
 
 pub(crate) fn jobs(status: &Status) -> String {
@@ -108,7 +178,7 @@ pub(crate) fn progress(status: &Status) -> String {
             Some(rate) => line += &format!(", {} solutions a second", rough(rate * job.cores)),
             None => {}
         }
-        line
+        line + &remaining(job_outlook(job), job.cores)
     };
     let lines = status.jobs.iter().filter(|job| !job.state.is_over()).map(line);
     lines.chain(status.hold.clone()).collect::<Vec<_>>().join("\n")

@@ -4,13 +4,18 @@
 mod backlog;
 mod burnside;
 mod cell_set;
+mod colours;
 mod dfs;
+mod estimate;
+mod forecast;
 mod local;
 mod method;
 pub mod naive;
 
 pub use backlog::Backlog;
-pub use dfs::dfs_settings;
+pub use dfs::{dfs_memory, dfs_settings};
+pub use estimate::{estimate_settings, pilot};
+pub use forecast::{Outlook, TreeSize};
 pub use local::{LocalError, run_locally};
 pub use method::{Inconsistent, Merger, Method, Rejection, RunError, Unsupported, prepare};
 

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use leapcount_shared::{Finding, Job, MethodSettings, Outcome, Totals, Unit};
+use leapcount_shared::{Finding, Job, MethodSettings, Outcome, Puzzle, Totals, Unit};
 
 use crate::MAX_CELLS;
 use crate::dfs::Dfs;
+use crate::estimate::Estimator;
 
 /// A job that this program cannot run. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,13 +60,19 @@ pub trait Merger: Send {
 }
 
 pub fn prepare(job: &Job) -> Result<Arc<dyn Method>, Unsupported> {
-    let cells = job.puzzle().cell_count();
-    if cells > MAX_CELLS {
-        return Err(Unsupported(format!(
-            "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}; choose a smaller board"
-        )));
-    }
+    let puzzle = job.puzzle();
     Ok(match job.method() {
-        MethodSettings::Dfs(settings) => Arc::new(Dfs::new(job.puzzle(), *settings)?),
+        MethodSettings::Dfs(settings) => Arc::new(Dfs::new(countable(puzzle)?, *settings)?),
+        MethodSettings::Estimate(settings) => Arc::new(Estimator::new(puzzle, *settings)?),
     })
+}
+
+fn countable(puzzle: &Puzzle) -> Result<&Puzzle, Unsupported> {
+    match puzzle.cell_count() {
+        ..=MAX_CELLS => Ok(puzzle),
+        cells => Err(Unsupported(format!(
+            "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}; \
+             choose a smaller board, or use `leapcount estimate`"
+        ))),
+    }
 }

@@ -9,6 +9,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::encoding::{decode, encode};
 use crate::{Cell, Finding, Puzzle, Symmetry, Unit, UnitKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,13 +126,4 @@ impl Remainder {
     pub fn of(finding: &Finding) -> Option<Option<Self>> {
         decode(&finding.detail)
     }
-}
-
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("these types have no unsized sequences")
-}
-
-/// Accepts only the one encoding of a value, so that equal outcomes have equal checksums.
-fn decode<T: Serialize + for<'a> Deserialize<'a>>(bytes: &[u8]) -> Option<T> {
-    postcard::from_bytes(bytes).ok().filter(|value| encode(value) == bytes)
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Puzzle;
 use crate::dfs::DfsSettings;
+use crate::estimate::EstimateSettings;
 
 /// A job's number in its database, from 1.
 pub type JobId = u32;
@@ -14,12 +15,14 @@ pub type JobId = u32;
 #[serde(rename_all = "snake_case")]
 pub enum MethodSettings {
     Dfs(DfsSettings),
+    Estimate(EstimateSettings),
 }
 
 impl MethodSettings {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Dfs(_) => "dfs",
+            Self::Estimate(_) => "estimate",
         }
     }
 }

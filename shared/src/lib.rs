@@ -3,9 +3,12 @@
 //! Nothing here searches, stores or talks to a network, and graphs may have any size.
 
 pub mod dfs;
+mod encoding;
+pub mod estimate;
 mod exchange;
 pub mod formats;
 mod job;
+mod magnitude;
 mod puzzle;
 mod solution;
 mod status;
@@ -15,6 +18,7 @@ mod unit;
 
 pub use exchange::{Heartbeat, Lease, Orders, Report, Session, Submission, UnitName, Verdict};
 pub use job::{Job, JobError, JobId, JobState, MethodSettings};
+pub use magnitude::Magnitude;
 pub use puzzle::{Board, Cell, Clue, Graph, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, preset};
 pub use solution::{Flaw, Path, SolutionId};
 pub use status::{JobStatus, Sample, Status, WorkerStatus};

@@ -2,9 +2,22 @@
 
 use num_bigint::BigUint;
 
+use crate::estimate::Estimate;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Totals {
     Exact(ExactTotals),
+    Estimate(Estimate),
+}
+
+impl Totals {
+    pub fn exact(&self) -> Option<&ExactTotals> {
+        if let Self::Exact(exact) = self { Some(exact) } else { None }
+    }
+
+    pub fn estimate(&self) -> Option<Estimate> {
+        if let Self::Estimate(estimate) = self { Some(*estimate) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

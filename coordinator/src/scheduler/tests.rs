@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicBool;
 
 use leapcount_engine::{dfs_settings, prepare};
-use leapcount_shared::{Board, Grid, Job, JobStatus, Moves, Puzzle, Symmetries, Totals};
+use leapcount_shared::{Board, Grid, Job, JobStatus, Moves, Puzzle, Symmetries};
 
 use super::*;
 
@@ -83,8 +83,8 @@ fn a_rejected_outcome_leaves_its_unit_to_be_done() {
     assert_eq!(scheduler.report(report, Now::ZERO), Verdict::Rejected("its checksum does not match".into()));
     scheduler.expire(LEASE_TIME);
     work(&mut scheduler, 500);
-    let JobStatus { state, totals: Totals::Exact(totals), .. } = status(&scheduler, id);
-    assert_eq!((state, totals.solutions), (JobState::Done, 12400u32.into()));
+    let JobStatus { state, totals, .. } = status(&scheduler, id);
+    assert_eq!((state, &totals.exact().unwrap().solutions), (JobState::Done, &12400u32.into()));
 }
 
 #[test]

@@ -1,11 +1,10 @@
 //! Where a path can be at each depth, judging by the clues and the board alone.
 
-use std::collections::VecDeque;
-
-use leapcount_shared::{Cell, Puzzle};
+use leapcount_shared::Cell;
 
 use super::tree::Tree;
 use crate::cell_set::CellSet;
+use crate::colours::colours;
 
 /// For each depth, the cells that the clues allow and that are near enough to the next clue.
 pub(super) fn allowed_cells<const W: usize>(tree: &Tree<'_>) -> Vec<CellSet<W>> {
@@ -33,7 +32,9 @@ pub(super) fn possible_ends<const W: usize>(tree: &Tree<'_>, start: Cell) -> Cel
         Some(pin) => puzzle.neighbours(pin.cell).iter().copied().collect(),
         None => puzzle.cells().collect(),
     };
-    let Some(like_start) = colour_class::<W>(puzzle, start) else { return ends };
+    let Some(colours) = colours(puzzle) else { return ends };
+    let like_start: CellSet<W> =
+        puzzle.cells().filter(|&cell| colours[cell as usize] == colours[start as usize]).collect();
     if like_start.len() != puzzle.cell_count().div_ceil(2) {
         CellSet::EMPTY
     } else if tree.height() % 2 == 1 {
@@ -41,18 +42,4 @@ pub(super) fn possible_ends<const W: usize>(tree: &Tree<'_>, start: Cell) -> Cel
     } else {
         ends - like_start
     }
-}
-
-/// The cells an even number of moves from `start`, unless some cycle is odd.
-fn colour_class<const W: usize>(puzzle: &Puzzle, start: Cell) -> Option<CellSet<W>> {
-    let mut is_even = vec![None; puzzle.cell_count()];
-    let mut queue = VecDeque::from([(start, true)]);
-    while let Some((cell, even)) = queue.pop_front() {
-        match is_even[cell as usize].replace(even) {
-            None => queue.extend(puzzle.neighbours(cell).iter().map(|&next| (next, !even))),
-            Some(known) if known != even => return None,
-            Some(_) => {}
-        }
-    }
-    Some(puzzle.cells().filter(|&cell| is_even[cell as usize] == Some(true)).collect())
 }

@@ -45,6 +45,11 @@ pub fn dfs_settings(unit_nodes: Option<u64>) -> MethodSettings {
     MethodSettings::Dfs(DfsSettings { engine: ENGINE, unit_nodes, memo_bits: DEFAULT_MEMO_BITS })
 }
 
+/// The bytes of one thread's memo, which is nearly all that it holds.
+pub fn dfs_memory(puzzle: &Puzzle, settings: &DfsSettings) -> usize {
+    (8 * (puzzle.cell_count().div_ceil(64) + 1)) << settings.memo_bits
+}
+
 pub(crate) struct Dfs {
     puzzle: Puzzle,
     group: Symmetries,

@@ -13,8 +13,7 @@ fn settings(unit_nodes: u64, memo_bits: u8) -> MethodSettings {
 }
 
 fn solutions(puzzle: &Puzzle, settings: MethodSettings) -> BigUint {
-    let Totals::Exact(totals) = totals(puzzle, settings);
-    totals.solutions
+    totals(puzzle, settings).exact().unwrap().solutions.clone()
 }
 
 #[test]

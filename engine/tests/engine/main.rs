@@ -1,4 +1,5 @@
 //! The methods against the naive counter, on seeded random puzzles.
 
 mod dfs;
+mod estimate;
 mod puzzles;

@@ -1,10 +1,12 @@
 //! Checks that a job's units cover its search exactly once. Recomputing units cannot show that.
 
+mod batches;
 mod intervals;
 mod trunks;
 
 use leapcount_shared::{Finding, Job, MethodSettings, Unit};
 
+use self::batches::Batches;
 use self::intervals::Intervals;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +26,7 @@ impl<'a> Tiling<'a> {
     pub fn new(job: &'a Job) -> Self {
         Self(match job.method() {
             MethodSettings::Dfs(_) => Box::new(Intervals::new(job.puzzle())),
+            MethodSettings::Estimate(settings) => Box::new(Batches::new(*settings)),
         })
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use leapcount_shared::{ExactTotals, JobStatus, Status, Totals, WorkerStatus};
+use leapcount_shared::estimate::{Estimate, Moments};
+use leapcount_shared::{ExactTotals, JobStatus, Magnitude, Status, Totals, WorkerStatus};
 use num_bigint::BigUint;
 
 use super::{Checked, all, each, hash, job, number};
@@ -69,7 +70,17 @@ impl TryFrom<wire::JobStatus> for JobStatus {
 impl From<Totals> for WireTotals {
     fn from(totals: Totals) -> Self {
         let text = |count: Option<BigUint>| count.map(|count| count.to_string());
+        let magnitude =
+            |value: Magnitude| Some(wire::Magnitude { mantissa: value.parts().0, exponent: value.parts().1 });
         match totals {
+            Totals::Estimate(Estimate { seed, moments }) => Self::Estimate(wire::Estimate {
+                seed,
+                samples: moments.samples,
+                draws: moments.draws,
+                sum: magnitude(moments.sum),
+                squares: magnitude(moments.squares),
+                largest: magnitude(moments.largest),
+            }),
             Totals::Exact(exact) => Self::Exact(wire::ExactTotals {
                 solutions: exact.solutions.to_string(),
                 up_to_symmetry: text(exact.up_to_symmetry),
@@ -87,6 +98,12 @@ impl TryFrom<WireTotals> for Totals {
     fn try_from(totals: WireTotals) -> Checked<Self> {
         let count = |text: Option<String>| text.as_deref().map(number).transpose();
         Ok(match totals {
+            WireTotals::Estimate(wire::Estimate { seed, samples, draws, sum, squares, largest }) => {
+                let magnitude = |value: wire::Magnitude| Magnitude::new(value.mantissa, value.exponent);
+                let [sum, squares, largest] =
+                    [sum, squares, largest].map(|value| value.map(magnitude).unwrap_or_default());
+                Self::Estimate(Estimate { seed, moments: Moments { samples, draws, sum, squares, largest } })
+            }
             WireTotals::Exact(exact) => Self::Exact(ExactTotals {
                 solutions: number(&exact.solutions)?,
                 up_to_symmetry: count(exact.up_to_symmetry)?,

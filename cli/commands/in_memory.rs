@@ -1,0 +1,78 @@
+//! Runs a job on this machine's threads, for the commands that need no database.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use leapcount_engine::{LocalError, RunError, prepare, run_locally};
+use leapcount_ledger::Tiling;
+use leapcount_shared::{Job, Totals};
+
+use crate::failure::Done;
+use crate::signals::interruption;
+
+/// A job so far.
+#[derive(Clone, Debug)]
+pub(super) struct Standing {
+    pub(super) totals: Totals,
+    pub(super) units: usize,
+    pub(super) work: f64,
+    pub(super) seconds: f64,
+}
+
+pub(super) enum Ended {
+    Done(Standing),
+    /// The observer stopped it.
+    Stopped(Standing),
+    Interrupted(Standing),
+}
+
+/// A flag that Ctrl-C and SIGTERM set.
+pub(super) fn cancel_flag() -> Arc<AtomicBool> {
+    let cancel = Arc::new(AtomicBool::new(false));
+    let (interrupted, flag) = (interruption(), cancel.clone());
+    tokio::spawn(async move {
+        interrupted.cancelled().await;
+        flag.store(true, Ordering::Relaxed);
+    });
+    cancel
+}
+
+/// `observe` is called after each unit. A job that finishes has its tiling checked.
+pub(super) fn run_in_memory(
+    job: &Job,
+    threads: NonZeroUsize,
+    cancel: &AtomicBool,
+    mut observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
+) -> Done<Ended> {
+    let method = prepare(job)?;
+    let began = Instant::now();
+    let mut standing =
+        Standing { totals: method.merger().totals_so_far(), units: 0, work: 0.0, seconds: 0.0 };
+    let (mut ledger, mut is_stopped) = (BTreeMap::new(), false);
+    let result = run_locally(method.as_ref(), threads, cancel, |unit, outcome, merger| {
+        ledger.entry(unit.key.clone()).or_insert_with(Vec::new).push((unit.clone(), outcome.finding.clone()));
+        standing = Standing {
+            totals: merger.totals_so_far(),
+            units: standing.units + 1,
+            work: standing.work + outcome.finding.work as f64,
+            seconds: began.elapsed().as_secs_f64(),
+        };
+        if !is_stopped && observe(&standing).is_break() {
+            is_stopped = true;
+            cancel.store(true, Ordering::Relaxed);
+        }
+    });
+    let totals = match result {
+        Err(LocalError::Run(RunError::Cancelled)) if is_stopped => return Ok(Ended::Stopped(standing)),
+        Err(LocalError::Run(RunError::Cancelled)) => return Ok(Ended::Interrupted(standing)),
+        result => result?,
+    };
+    let mut tiling = Tiling::new(job);
+    ledger.values().flatten().try_for_each(|(unit, finding)| tiling.add(unit, Some(finding)))?;
+    tiling.finish()?;
+    Ok(Ended::Done(Standing { totals, ..standing }))
+}

@@ -1,0 +1,171 @@
+//! Sixteen 32-bit lanes, read as floats or as integers. Every operation has one exact result, so
+//! the portable and the AVX2 versions give the same bits.
+
+pub(super) const LANES: usize = 16;
+
+/// Declares each operation once, with its portable form and its AVX2 form.
+macro_rules! lanes {
+    ($($(#[$doc:meta])* $name:ident: |$a:ident, $b:ident| $portable:expr, $kind:ident $intrinsic:ident;)+) => {
+        pub(super) trait Lanes: Copy {
+            fn new(lanes: [i32; LANES]) -> Self;
+            fn lanes(self) -> [i32; LANES];
+            /// Converts integers to floats.
+            fn to_real(self) -> Self;
+            $($(#[$doc])* fn $name(self, other: Self) -> Self;)+
+
+            #[inline(always)]
+            fn integer(value: i32) -> Self {
+                Self::new([value; LANES])
+            }
+
+            #[inline(always)]
+            fn real(value: f32) -> Self {
+                Self::integer(value.to_bits() as i32)
+            }
+
+            /// `yes` where this mask is set.
+            #[inline(always)]
+            fn pick(self, yes: Self, no: Self) -> Self {
+                self.and(yes).or(self.unless(no))
+            }
+        }
+
+        impl Lanes for Portable {
+            #[inline(always)]
+            fn new(lanes: [i32; LANES]) -> Self {
+                Self(lanes)
+            }
+
+            #[inline(always)]
+            fn lanes(self) -> [i32; LANES] {
+                self.0
+            }
+
+            #[inline(always)]
+            fn to_real(self) -> Self {
+                Self(self.0.map(|lane| bits(lane as f32)))
+            }
+
+            $(#[inline(always)]
+            fn $name(mut self, other: Self) -> Self {
+                for (lane, $b) in self.0.iter_mut().zip(other.0) {
+                    let $a = *lane;
+                    *lane = $portable;
+                }
+                self
+            })+
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        mod avx2 {
+            use std::arch::x86_64::*;
+            use std::mem::transmute;
+
+            use super::{Lanes, LANES, Task};
+
+            /// Private to this module, so that only [`run`] can put it to use.
+            #[derive(Clone, Copy)]
+            struct Avx2([__m256i; 2]);
+
+            pub(super) fn run<T: Task>(task: T) -> Result<T::Output, T> {
+                #[target_feature(enable = "avx2")]
+                fn with_avx2<T: Task>(task: T) -> T::Output {
+                    task.run::<Avx2>()
+                }
+                // SAFETY: the CPU has AVX2.
+                if is_x86_feature_detected!("avx2") { Ok(unsafe { with_avx2(task) }) } else { Err(task) }
+            }
+
+            impl Lanes for Avx2 {
+                #[inline(always)]
+                fn new(lanes: [i32; LANES]) -> Self {
+                    // SAFETY: both types are 64 bytes of plain integers.
+                    Self(unsafe { transmute::<[i32; LANES], [__m256i; 2]>(lanes) })
+                }
+
+                #[inline(always)]
+                fn lanes(self) -> [i32; LANES] {
+                    // SAFETY: both types are 64 bytes of plain integers.
+                    unsafe { transmute::<[__m256i; 2], [i32; LANES]>(self.0) }
+                }
+
+                #[inline(always)]
+                fn to_real(self) -> Self {
+                    let [low, high] = self.0;
+                    // SAFETY: this type is used only once `run` has found AVX2.
+                    Self(unsafe { [_mm256_castps_si256(_mm256_cvtepi32_ps(low)), _mm256_castps_si256(_mm256_cvtepi32_ps(high))] })
+                }
+
+                $(#[inline(always)]
+                fn $name(self, other: Self) -> Self {
+                    // SAFETY: this type is used only once `run` has found AVX2.
+                    Self(unsafe { [half!($kind $intrinsic, self.0[0], other.0[0]), half!($kind $intrinsic, self.0[1], other.0[1])] })
+                })+
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! half {
+    (integers $intrinsic:ident, $a:expr, $b:expr) => {
+        $intrinsic($a, $b)
+    };
+    (reals $intrinsic:ident, $a:expr, $b:expr) => {
+        _mm256_castps_si256($intrinsic(_mm256_castsi256_ps($a), _mm256_castsi256_ps($b)))
+    };
+}
+
+lanes! {
+    add: |a, b| bits(real(a) + real(b)), reals _mm256_add_ps;
+    subtract: |a, b| bits(real(a) - real(b)), reals _mm256_sub_ps;
+    multiply: |a, b| bits(real(a) * real(b)), reals _mm256_mul_ps;
+    divide: |a, b| bits(real(a) / real(b)), reals _mm256_div_ps;
+    /// Of integers, wrapping.
+    plus: |a, b| a.wrapping_add(b), integers _mm256_add_epi32;
+    minus: |a, b| a.wrapping_sub(b), integers _mm256_sub_epi32;
+    /// Of integers. Floats compare alike, unless both are negative.
+    max: |a, b| a.max(b), integers _mm256_max_epi32;
+    min: |a, b| a.min(b), integers _mm256_min_epi32;
+    /// A mask: all ones where true.
+    equals: |a, b| -i32::from(a == b), integers _mm256_cmpeq_epi32;
+    exceeds: |a, b| -i32::from(a > b), integers _mm256_cmpgt_epi32;
+    and: |a, b| a & b, integers _mm256_and_si256;
+    or: |a, b| a | b, integers _mm256_or_si256;
+    xor: |a, b| a ^ b, integers _mm256_xor_si256;
+    /// `other` where this mask is clear, and zero where it is set.
+    unless: |a, b| !a & b, integers _mm256_andnot_si256;
+    shift_left: |a, b| a << b, integers _mm256_sllv_epi32;
+    shift_right: |a, b| (a as u32 >> b) as i32, integers _mm256_srlv_epi32;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable([i32; LANES]);
+
+#[inline(always)]
+pub(super) fn real(bits: i32) -> f32 {
+    f32::from_bits(bits as u32)
+}
+
+#[inline(always)]
+fn bits(real: f32) -> i32 {
+    real.to_bits() as i32
+}
+
+/// Work that can be done on any lanes. All that `run` calls on them must be inlined, or it would
+/// be compiled without the vector instructions.
+pub(super) trait Task {
+    type Output;
+
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+pub(super) fn run_on_best_lanes<T: Task>(task: T) -> T::Output {
+    #[cfg(target_arch = "x86_64")]
+    let task = match avx2::run(task) {
+        Ok(output) => return output,
+        Err(task) => task,
+    };
+    task.run::<Portable>()
+}
