@@ -10,7 +10,7 @@ use leapcount_shared::estimate::{EstimateSettings, SamplerName};
 use leapcount_shared::{JobId, Puzzle, Submission};
 
 use crate::puzzle_arguments::PuzzleArguments;
-use crate::quantities;
+use crate::{memory, quantities};
 
 pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7100";
 
@@ -45,6 +45,8 @@ pub(crate) enum Command {
     Count(Count),
     /// Estimate the number of solutions, with an error bar
     Estimate(Estimate),
+    /// Prove a lower bound, which climbs the longer it runs
+    Bound(Bound),
     /// Forecast the units, core time and memory of an exact count
     Plan(Plan),
 }
@@ -53,8 +55,12 @@ pub(crate) enum Command {
 pub(crate) enum JobMethod {
     /// Exact, by depth-first search
     Dfs,
+    /// Exact, by a sweep that counts without listing
+    Frontier,
     /// An unbiased estimate
     Estimate,
+    /// A proven lower bound
+    Bound,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +69,8 @@ pub(crate) enum CountMethod {
     Auto,
     /// Depth-first search
     Dfs,
+    /// A sweep that counts without listing
+    Frontier,
 }
 
 #[derive(Args, Debug)]
@@ -78,12 +86,31 @@ impl Threads {
     }
 }
 
+#[derive(Args, Debug)]
+pub(crate) struct Memory {
+    /// The most memory to use [default: half of what the machine or its cgroup has free]
+    #[arg(long, value_name = "SIZE", value_parser = quantities::memory)]
+    memory: Option<u64>,
+}
+
+impl Memory {
+    pub(crate) fn get(&self) -> u64 {
+        self.memory.unwrap_or_else(memory::safe_share)
+    }
+}
+
 /// The settings that decide a job's units.
 #[derive(Args, Debug, Default)]
 pub(crate) struct Tuning {
     /// The size of a DFS unit, in nodes; the default takes a second or two
     #[arg(long, value_name = "N")]
     pub(crate) unit_nodes: Option<u64>,
+    /// The memory of a sweep's unit; a larger slice is cut again [default for a job: 256M]
+    #[arg(long, value_name = "SIZE", value_parser = quantities::size)]
+    pub(crate) unit_memory: Option<u64>,
+    /// Another seed gives a sweep another order of cells
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(crate) order_seed: u64,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug)]
@@ -101,7 +128,7 @@ pub(crate) struct Sampling {
     samples: Option<u64>,
     /// The same seed and number of samples give the same estimate on any machine
     #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
+    pub(crate) seed: u64,
     /// How to draw samples [default: the best for the puzzle]
     #[arg(long, value_name = "NAME")]
     sampler: Option<Sampler>,
@@ -171,6 +198,8 @@ pub(crate) struct Run {
     #[command(flatten)]
     pub(crate) threads: Threads,
     #[command(flatten)]
+    pub(crate) memory: Memory,
+    #[command(flatten)]
     pub(crate) serving: Serving,
 }
 
@@ -196,6 +225,8 @@ pub(crate) struct Worker {
     pub(crate) remote: Remote,
     #[command(flatten)]
     pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) memory: Memory,
     /// The name that status shows [default: the host's name]
     #[arg(long, value_name = "S", value_parser = quantities::name)]
     pub(crate) name: Option<String>,
@@ -271,6 +302,11 @@ pub(crate) struct Count {
     /// Go on even if the forecast is over an hour
     #[arg(long)]
     pub(crate) force: bool,
+    /// Also count from each starting cell
+    #[arg(long)]
+    pub(crate) per_start: bool,
+    #[command(flatten)]
+    pub(crate) memory: Memory,
     #[command(flatten)]
     pub(crate) threads: Threads,
     #[command(flatten)]
@@ -302,6 +338,22 @@ pub(crate) struct Plan {
     pub(crate) method: CountMethod,
     #[command(flatten)]
     pub(crate) tuning: Tuning,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Bound {
+    /// Climb for this long, unless the count becomes exact first
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = quantities::time)]
+    pub(crate) time: Duration,
+    /// Another seed leaves out other moves
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(crate) seed: u64,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    pub(crate) memory: Memory,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod memory;
 mod outlook;
 mod output;
 mod puzzle_arguments;

@@ -10,7 +10,12 @@ use leapcount_shared::{Job, JobStatus, MethodSettings, Totals};
 static TREE_SIZES: LazyLock<Mutex<HashMap<blake3::Hash, Option<TreeSize>>>> = LazyLock::new(Mutex::default);
 
 /// `None` for a job that has no end, or where too little is known.
-pub(crate) fn outlook(job: &Job, totals: &Totals, core_seconds: f64) -> Option<Outlook> {
+pub(crate) fn outlook(
+    job: &Job,
+    totals: &Totals,
+    share_done: Option<f64>,
+    core_seconds: f64,
+) -> Option<Outlook> {
     match job.method() {
         _ if core_seconds == 0.0 => None,
         MethodSettings::Dfs(_) => {
@@ -19,17 +24,21 @@ pub(crate) fn outlook(job: &Job, totals: &Totals, core_seconds: f64) -> Option<O
             Some(size.outlook(&totals.exact()?.solutions, core_seconds))
         }
         MethodSettings::Estimate(settings) => {
-            let share_done = totals.estimate()?.moments.samples as f64 / settings.samples? as f64;
-            (share_done > 0.0).then(|| Outlook {
-                share_done,
-                core_seconds_left: (core_seconds * (1.0 / share_done - 1.0)).into(),
-            })
+            at_same_pace(totals.estimate()?.moments.samples as f64 / settings.samples? as f64, core_seconds)
         }
+        MethodSettings::Bound(_) => None,
+        MethodSettings::Frontier(_) => at_same_pace(share_done?.min(1.0), core_seconds),
     }
 }
 
+fn at_same_pace(share_done: f64, core_seconds: f64) -> Option<Outlook> {
+    (share_done > 0.0)
+        .then(|| Outlook { share_done, core_seconds_left: (core_seconds * (1.0 / share_done - 1.0)).into() })
+}
+
 pub(crate) fn job_outlook(status: &JobStatus) -> Option<Outlook> {
-    (!status.state.is_over()).then(|| outlook(&status.job, &status.totals, status.core_seconds))?
+    (!status.state.is_over())
+        .then(|| outlook(&status.job, &status.totals, status.share_done, status.core_seconds))?
 }
 
 /// The share done of the least advanced job, if every unfinished job has one.

@@ -100,6 +100,11 @@ impl PuzzleArguments {
             (None, Some(path)) => Grid::shaped(&read_file(path, |text| read_shape(text, self.cell))?, moves)?,
             (None, None) => {
                 let (rows, columns) = self.size.or(clue_grid.map(ClueGrid::size)).unwrap_or((10, 10));
+                if self.size.is_none() && clue_grid.is_some() {
+                    tracing::info!(
+                        "the clue grid makes the board {rows}x{columns}; name a size to have that checked"
+                    );
+                }
                 Grid::rectangle(rows, columns, moves)?
             }
         };

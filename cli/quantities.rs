@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use leapcount_shared::Heartbeat;
 
+use crate::memory::LEAST_BYTES;
+
 /// About a century, so that any deadline can be computed.
 pub(crate) const FOREVER: Duration = Duration::from_secs(3_200_000_000);
 
@@ -28,6 +30,12 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
     let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
     let bytes = number.zip(power).map(|(number, power)| (number * 1024f64.powi(power as i32)) as u64);
     bytes.ok_or_else(|| "write a size such as 512M or 8G".into())
+}
+
+pub(crate) fn memory(text: &str) -> Result<u64, String> {
+    Some(size(text)?)
+        .filter(|&bytes| bytes >= LEAST_BYTES)
+        .ok_or_else(|| format!("give at least {}M", LEAST_BYTES >> 20))
 }
 
 /// `5000`, `5,000` or `5e3`.

@@ -100,6 +100,27 @@ fn a_disk_that_runs_low_pauses_the_work() {
 }
 
 #[test]
+fn slices_wait_for_a_worker_with_the_memory_and_survive_a_restart() {
+    let place = Place::new();
+    let (coordinator, url) = place.coordinator("6x6 --method frontier --db db");
+    let _small = place.start(&format!("worker --coordinator {url} --memory 64M"));
+    let status = || place.json("status --db db");
+    assert!(
+        eventually("status explains", || Some(status()["hold"].as_str()?.to_owned()))
+            .contains("no worker can fit a unit of job 1")
+    );
+    place.json(&format!("submit 7x7 --method frontier --unit-memory 300K --coordinator {url}"));
+    eventually("slices are counted", || {
+        (status()["jobs"][1]["share_done"].as_f64() > Some(0.0)).then_some(())
+    });
+    assert_eq!(status()["jobs"][0]["units_done"], 0);
+    drop(coordinator);
+    let jobs = place.json("run --db db --memory 1G --listen 127.0.0.1:0")["jobs"].take();
+    assert_eq!([&jobs[0]["canonical"], &jobs[1]["solutions"]], ["515743", "8642871600"]);
+    assert!(jobs[1]["samples_kept"].as_u64() > Some(10));
+}
+
+#[test]
 fn a_puzzle_with_no_units_is_done_at_once() {
     let job = Place::new().json("run 1x2 --closed --listen 127.0.0.1:0")["jobs"][0].take();
     assert_eq!([&job["state"], &job["solutions"], &job["cycles"]], ["done", "0", "0"]);

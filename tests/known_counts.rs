@@ -35,6 +35,43 @@ fn dfs_gives_the_large_known_counts() {
 }
 
 #[test]
+fn frontier_gives_the_known_counts() {
+    check_rows("frontier", "quick");
+}
+
+#[test]
+#[ignore = "slow: cargo test --release -- --ignored"]
+fn frontier_gives_the_large_known_counts() {
+    check_rows("frontier", "slow");
+}
+
+#[test]
+fn both_engines_count_from_each_start() {
+    let place = Place::new();
+    let starts = place.json("count 5x5 --per-start --method frontier")["per_start"].take();
+    assert_eq!([&starts[0][0], &starts[4][0], &starts[2][2]], ["552", "552", "352"]);
+    assert_eq!(place.json("count 5x5 --per-start --method dfs")["per_start"], starts);
+    assert!(place.json("count --preset hopido --per-start")["per_start"][0][0].is_null());
+    assert_eq!(place.json("count 5x5 --closed --per-start")["per_start"][1][3], "96");
+    assert_eq!(
+        place.json("count 6x6 --start 1,1 --end 6,6 --per-start")["per_start"][0],
+        serde_json::json!(["14328", "0", "0", "0", "0", "0"])
+    );
+}
+
+#[test]
+fn auto_sweeps_where_it_can_and_searches_where_it_must() {
+    let place = Place::new();
+    place.write("clues", ". . . . .\n. . . . .\n. . 1.3E+01 . .\n. . . . .\n. . . . .\n");
+    let method = |puzzle: &str| place.json(&format!("count {puzzle}"))["method"].take();
+    assert_eq!(
+        ["7x7", "--clues clues", "--clues clues --method frontier", "2x3"].map(method),
+        ["frontier", "dfs", "dfs", "dfs"]
+    );
+    place.run("count 9x10").fails(2, &["by frontier", "forecast", "leapcount estimate"]);
+}
+
+#[test]
 fn every_way_to_draw_hopido_gives_its_count() {
     let place = Place::new();
     for (name, flags) in

@@ -2,6 +2,7 @@
 
 mod dfs;
 mod estimate;
+mod frontier;
 mod measure;
 #[path = "../../tests/support.rs"]
 mod support;
@@ -12,11 +13,14 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 4] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
     ("estimate", estimate::merit),
+    ("frontier", frontier::against_peers),
+    ("slices", frontier::slices),
+    ("bound", frontier::bound),
 ];
 
 #[derive(Parser)]

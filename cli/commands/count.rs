@@ -1,13 +1,18 @@
 //! `count`: an exact count in memory.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
-use leapcount_engine::{Outlook, dfs_settings};
-use leapcount_shared::{Job, Magnitude};
+use leapcount_engine::{Crew, Outlook, forecast_sweep};
+use leapcount_shared::{Clue, Job, Magnitude, MethodSettings, Puzzle, Renumbering, Symmetries, Totals};
+use num_bigint::BigUint;
+use serde_json::json;
 
+use super::engines::exact_job;
 use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
-use crate::arguments::{Count, CountMethod};
+use crate::arguments::Count;
 use crate::failure::{Done, Failure};
+use crate::memory;
 use crate::outlook::outlook;
 use crate::output::numbers::{counted, long_time};
 use crate::output::progress::Progress;
@@ -15,53 +20,108 @@ use crate::output::{Output, json, text};
 
 /// A count that is forecast to take longer than this needs `--force`.
 const LONGEST_SECONDS: f64 = 3600.0;
-/// The forecast is judged once, after this long.
+/// A forecast is judged once, after this long.
 const TRIAL_SECONDS: f64 = 1.0;
 
 pub(super) fn count(arguments: &Count, output: Output) -> Done {
-    let settings = match arguments.method {
-        CountMethod::Auto | CountMethod::Dfs => dfs_settings(arguments.tuning.unit_nodes),
-    };
-    let job = Job::new(arguments.puzzle.puzzle()?, settings);
-    let (puzzle, threads) = (job.puzzle(), arguments.threads.get());
-    let cores = threads.get() as f64;
-    let (mut progress, mut is_judged, mut too_long) =
-        (Progress::new(), arguments.force, Magnitude::default());
-    let ended =
-        run_in_memory(&job, threads, &cancel_flag(), |Standing { totals, units, seconds, .. }| {
-            let core_seconds = seconds * cores.min(*units as f64);
-            let outlook = (*seconds >= TRIAL_SECONDS).then(|| outlook(&job, totals, core_seconds)).flatten();
-            let describe = || {
-                format!(
-                    "{}, {}{}",
-                    text::headline(totals),
-                    counted(units, "unit"),
-                    text::remaining(outlook, cores)
-                )
-            };
-            progress.show(outlook.map(|outlook| outlook.share_done), describe);
-            if let Some(Outlook { core_seconds_left, .. }) = outlook.filter(|_| !is_judged) {
-                (is_judged, too_long) = (true, core_seconds_left / cores.into());
-                if too_long > LONGEST_SECONDS.into() {
-                    return ControlFlow::Break(());
-                }
-            }
-            ControlFlow::Continue(())
-        })?;
-    drop(progress);
-    match ended {
-        Ended::Done(Standing { totals, .. }) => output.print(
-            || json::totals(&totals, puzzle.is_closed()),
-            || format!("{puzzle}\n{}", text::totals(&totals)),
-        ),
-        Ended::Stopped(_) => Err(Failure::BadInput(format!(
-            "counting {puzzle} would take about {} on {} (forecast). Use `leapcount estimate` for the \
-             number, `leapcount run` to count in a way that can resume and use more machines, or --force",
-            long_time(too_long),
-            counted(threads, "thread")
-        ))),
-        Ended::Interrupted(_) => {
-            Err(Failure::Interrupted("interrupted; `leapcount run` does the same work and can resume".into()))
+    let puzzle = arguments.puzzle.puzzle()?;
+    let cancel = cancel_flag();
+    let crew = Crew::new(arguments.threads.get(), &cancel);
+    let (totals, method) = totals(&puzzle, arguments, crew)?;
+    let starts = arguments.per_start.then(|| per_start(&puzzle, &totals, arguments, crew)).transpose()?;
+    let json = || {
+        let mut fields = json::joined(json::totals(&totals, &puzzle), json!({ "method": method }));
+        if let Some(starts) = &starts {
+            fields["per_start"] = json::by_cell(puzzle.board(), starts);
         }
+        fields
+    };
+    let table = starts
+        .iter()
+        .map(|starts| format!("\nsolutions by starting cell\n{}", text::by_cell(puzzle.board(), starts)));
+    output.print(json, || {
+        format!("{puzzle}, by {method}\n{}{}", text::totals(&totals), table.collect::<String>())
+    })
+}
+
+/// Counts from one start of each class. Their sum must be the total, which checks both.
+fn per_start(puzzle: &Puzzle, whole: &Totals, arguments: &Count, crew: Crew<'_>) -> Done<Vec<BigUint>> {
+    let solutions = |totals: &Totals| totals.exact().expect("a count is exact").solutions.clone();
+    let group = Symmetries::of_puzzle(puzzle);
+    let plain = group.members().iter().filter(|member| member.renumbering == Renumbering::default());
+    let mut counts: Vec<BigUint> = Vec::new();
+    for cell in puzzle.cells() {
+        let twin = plain.clone().find_map(|&member| counts.get(group.motion(member)[cell as usize] as usize));
+        let clues = [puzzle.clues(), &[Clue { number: 1, cell }]].concat();
+        counts.push(match (twin, Puzzle::new(puzzle.board().clone(), clues, puzzle.is_closed())) {
+            (Some(count), _) => count.clone(),
+            (None, Ok(from_cell)) => solutions(&totals(&from_cell, arguments, crew)?.0),
+            (None, Err(_clues_conflict)) => BigUint::ZERO,
+        });
     }
+    if counts.iter().sum::<BigUint>() != solutions(whole) {
+        return Err(Failure::No(
+            "no result is given, because the starts do not add up to the total; report this".into(),
+        ));
+    }
+    Ok(counts)
+}
+
+fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &'static str)> {
+    let unit_bytes = memory::for_states(arguments.memory.get());
+    let (job, rough_seconds) = exact_job(puzzle, arguments.method, &arguments.tuning, unit_bytes, crew)?;
+    let cores = crew.threads.get() as f64;
+    let mut is_judged = arguments.force;
+    if let MethodSettings::Frontier(settings) = job.method()
+        && !std::mem::replace(&mut is_judged, true)
+        && rough_seconds / cores > LONGEST_SECONDS / 10.0
+    {
+        judge(
+            &job,
+            forecast_sweep(puzzle, settings, Duration::from_secs_f64(TRIAL_SECONDS), crew)?
+                .core_seconds
+                .into(),
+            crew,
+        )?;
+    }
+    let (mut progress, mut verdict) = (Progress::new(), Ok(()));
+    let ended = run_in_memory(&job, crew, |Standing { totals, units, seconds, share, .. }| {
+        let core_seconds = seconds * if share.is_some() { cores } else { cores.min(*units as f64) };
+        let outlook =
+            (*seconds >= TRIAL_SECONDS).then(|| outlook(&job, totals, *share, core_seconds)).flatten();
+        let describe = || {
+            format!(
+                "{}, {}{}",
+                text::headline(totals),
+                counted(units, "unit"),
+                text::remaining(outlook, cores)
+            )
+        };
+        progress.show(outlook.map(|outlook| outlook.share_done).or(*share), describe);
+        if let Some(Outlook { core_seconds_left, .. }) = outlook.filter(|_| !is_judged) {
+            (is_judged, verdict) = (true, judge(&job, core_seconds_left, crew));
+        }
+        if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    match ended {
+        Ended::Done(Standing { totals, .. }) => Ok((totals, job.method().name())),
+        _ => verdict.and(Err(Failure::Interrupted(
+            "interrupted; `leapcount run` does the same work and can resume".into(),
+        ))),
+    }
+}
+
+fn judge(job: &Job, core_seconds: Magnitude, crew: Crew<'_>) -> Done {
+    let seconds = core_seconds / (crew.threads.get() as f64).into();
+    if seconds <= LONGEST_SECONDS.into() {
+        return Ok(());
+    }
+    Err(Failure::BadInput(format!(
+        "counting {} by {} would take about {} on {} (forecast). Use `leapcount estimate` for the \
+         number, `leapcount run` to count in a way that can resume and use more machines, or --force",
+        job.puzzle(),
+        job.method().name(),
+        long_time(seconds),
+        counted(crew.threads, "thread")
+    )))
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use leapcount_engine::pilot;
+use leapcount_engine::{Crew, pilot};
 use leapcount_shared::estimate::EstimateSettings;
 use leapcount_shared::{Job, MethodSettings, Puzzle};
 
@@ -38,9 +38,11 @@ pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
     let time = settings.samples.is_none().then(|| arguments.time.unwrap_or(DEFAULT_TIME).as_secs_f64());
     let job = Job::new(puzzle, MethodSettings::Estimate(settings));
     let mut progress = Progress::new();
-    let ended =
-        run_in_memory(&job, arguments.threads.get(), &cancel, |Standing { totals, seconds, .. }| {
-            let outlook = outlook(&job, totals, *seconds);
+    let ended = run_in_memory(
+        &job,
+        Crew::new(arguments.threads.get(), &cancel),
+        |Standing { totals, seconds, .. }| {
+            let outlook = outlook(&job, totals, None, *seconds);
             let share = time.map(|time| seconds / time).or(outlook.map(|outlook| outlook.share_done));
             progress.show(share, || text::headline(totals) + &text::remaining(outlook, 1.0));
             let has_samples = totals.estimate().is_some_and(|estimate| estimate.moments.samples > 0);
@@ -49,15 +51,17 @@ pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
             } else {
                 ControlFlow::Continue(())
             }
-        })?;
+        },
+    )?;
     drop(progress);
-    let (Ended::Done(Standing { totals, .. })
-    | Ended::Stopped(Standing { totals, .. })
-    | Ended::Interrupted(Standing { totals, .. })) = &ended;
+    let totals = &ended.standing().totals;
     if let Some(warning) = totals.estimate().as_ref().and_then(text::warning).filter(|_| output.json) {
         tracing::warn!("{warning}");
     }
-    output.print(|| json::totals(totals, false), || format!("{}\n{}", job.puzzle(), text::totals(totals)))?;
+    output.print(
+        || json::totals(totals, job.puzzle()),
+        || format!("{}\n{}", job.puzzle(), text::totals(totals)),
+    )?;
     match ended {
         Ended::Interrupted(_) => {
             Err(Failure::Interrupted("interrupted; the result is from the samples so far".into()))

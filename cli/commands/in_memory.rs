@@ -1,13 +1,12 @@
 //! Runs a job on this machine's threads, for the commands that need no database.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use leapcount_engine::{LocalError, RunError, prepare, run_locally};
+use leapcount_engine::{Crew, LocalError, RunError, prepare, run_locally};
 use leapcount_ledger::Tiling;
 use leapcount_shared::{Job, Totals};
 
@@ -21,6 +20,8 @@ pub(super) struct Standing {
     pub(super) units: usize,
     pub(super) work: f64,
     pub(super) seconds: f64,
+    /// The share done, from a method that can tell.
+    pub(super) share: Option<f64>,
 }
 
 pub(super) enum Ended {
@@ -28,6 +29,13 @@ pub(super) enum Ended {
     /// The observer stopped it.
     Stopped(Standing),
     Interrupted(Standing),
+}
+
+impl Ended {
+    pub(super) fn standing(&self) -> &Standing {
+        let (Self::Done(standing) | Self::Stopped(standing) | Self::Interrupted(standing)) = self;
+        standing
+    }
 }
 
 /// A flag that Ctrl-C and SIGTERM set.
@@ -41,31 +49,41 @@ pub(super) fn cancel_flag() -> Arc<AtomicBool> {
     cancel
 }
 
-/// `observe` is called after each unit. A job that finishes has its tiling checked.
+/// `observe` is called after each unit, and during a sweep. A job that finishes has its tiling checked.
 pub(super) fn run_in_memory(
     job: &Job,
-    threads: NonZeroUsize,
-    cancel: &AtomicBool,
-    mut observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
+    crew: Crew<'_>,
+    observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
 ) -> Done<Ended> {
     let method = prepare(job)?;
     let began = Instant::now();
-    let mut standing =
-        Standing { totals: method.merger().totals_so_far(), units: 0, work: 0.0, seconds: 0.0 };
-    let (mut ledger, mut is_stopped) = (BTreeMap::new(), false);
-    let result = run_locally(method.as_ref(), threads, cancel, |unit, outcome, merger| {
-        ledger.entry(unit.key.clone()).or_insert_with(Vec::new).push((unit.clone(), outcome.finding.clone()));
-        standing = Standing {
-            totals: merger.totals_so_far(),
-            units: standing.units + 1,
-            work: standing.work + outcome.finding.work as f64,
-            seconds: began.elapsed().as_secs_f64(),
-        };
-        if !is_stopped && observe(&standing).is_break() {
-            is_stopped = true;
-            cancel.store(true, Ordering::Relaxed);
+    let standing =
+        Standing { totals: method.merger().totals_so_far(), units: 0, work: 0.0, seconds: 0.0, share: None };
+    let watch = Mutex::new((standing, observe, false));
+    let update = |change: &dyn Fn(&mut Standing)| {
+        let (standing, observe, is_stopped) = &mut *watch.lock().expect("no observer panics");
+        change(standing);
+        standing.seconds = began.elapsed().as_secs_f64();
+        if !*is_stopped && observe(standing).is_break() {
+            *is_stopped = true;
+            crew.cancel.store(true, Ordering::Relaxed);
         }
-    });
+    };
+    let on_progress = |share| update(&|standing| standing.share = Some(share));
+    let mut ledger = BTreeMap::new();
+    let result =
+        run_locally(method.as_ref(), Crew { on_progress: &on_progress, ..crew }, |unit, outcome, merger| {
+            ledger
+                .entry(unit.key.clone())
+                .or_insert_with(Vec::new)
+                .push((unit.clone(), outcome.finding.clone()));
+            update(&|standing| {
+                standing.totals = merger.totals_so_far();
+                standing.units += 1;
+                standing.work += outcome.finding.work as f64;
+            });
+        });
+    let (standing, _, is_stopped) = watch.into_inner().expect("no observer panics");
     let totals = match result {
         Err(LocalError::Run(RunError::Cancelled)) if is_stopped => return Ok(Ended::Stopped(standing)),
         Err(LocalError::Run(RunError::Cancelled)) => return Ok(Ended::Interrupted(standing)),

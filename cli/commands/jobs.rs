@@ -1,26 +1,41 @@
 //! `submit` and `job`, and the jobs that a command line names.
 
-use leapcount_engine::{dfs_settings, prepare};
+use std::sync::atomic::AtomicBool;
+
+use leapcount_engine::{Crew, bound_settings, prepare};
 use leapcount_proto::Client;
 use leapcount_shared::{Job, JobState, MethodSettings, Puzzle, Submission};
 use serde_json::json;
 
-use crate::arguments::{ControlJob, JobAction, JobArguments, JobMethod, Submit};
+use super::engines::{JOB_UNIT_BYTES, exact_job};
+use crate::arguments::{ControlJob, CountMethod, JobAction, JobArguments, JobMethod, Submit};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 
 /// What is run on the 10×10 puzzle when no method is named.
-const CAMPAIGN: [JobMethod; 2] = [JobMethod::Dfs, JobMethod::Estimate];
+const CAMPAIGN: [JobMethod; 3] = [JobMethod::Dfs, JobMethod::Estimate, JobMethod::Bound];
 
 /// The jobs that the arguments name. Each is known to be one that this program can run.
 pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
     let puzzle = arguments.puzzle.puzzle()?;
     let submission = |method| {
-        let settings = match method {
-            JobMethod::Dfs => dfs_settings(arguments.tuning.unit_nodes),
-            JobMethod::Estimate => MethodSettings::Estimate(arguments.sampling.settings(&puzzle)),
+        let never = AtomicBool::new(false);
+        let exact =
+            |method| exact_job(&puzzle, method, &arguments.tuning, JOB_UNIT_BYTES, Crew::alone(&never));
+        let job = match method {
+            JobMethod::Dfs => exact(CountMethod::Dfs)?.0,
+            JobMethod::Frontier => exact(CountMethod::Frontier)?.0,
+            JobMethod::Bound => {
+                let unit_bytes = arguments.tuning.unit_memory.unwrap_or(JOB_UNIT_BYTES);
+                Job::new(
+                    puzzle.clone(),
+                    MethodSettings::Bound(bound_settings(&puzzle, arguments.sampling.seed, unit_bytes)?),
+                )
+            }
+            JobMethod::Estimate => {
+                Job::new(puzzle.clone(), MethodSettings::Estimate(arguments.sampling.settings(&puzzle)))
+            }
         };
-        let job = Job::new(puzzle.clone(), settings);
         prepare(&job)?;
         Ok(Submission { job, weight: arguments.weight, max_samples: arguments.max_samples })
     };

@@ -1,6 +1,8 @@
 //! One module for each group of commands.
 
+mod bound;
 mod count;
+mod engines;
 mod estimate;
 mod in_memory;
 mod inspect;
@@ -36,6 +38,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
             Command::Count(arguments) => count::count(&arguments, output),
             Command::Estimate(arguments) => estimate::estimate(&arguments, output),
+            Command::Bound(arguments) => bound::bound(&arguments, output),
             Command::Plan(arguments) => plan::plan(&arguments, output),
         }
     });

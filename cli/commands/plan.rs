@@ -1,25 +1,28 @@
 //! `plan`: what a job would cost, forecast from a short trial.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
-use leapcount_engine::{TreeSize, dfs_memory, dfs_settings};
+use leapcount_engine::{Crew, SweepForecast, TreeSize, dfs_memory, dfs_settings, forecast_sweep, prepare};
+use leapcount_shared::dfs::DfsSettings;
+use leapcount_shared::frontier::FrontierSettings;
 use leapcount_shared::{Job, Magnitude, MethodSettings, Puzzle};
 use serde_json::json;
 
+use super::engines::{JOB_UNIT_BYTES, exact_job};
 use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
-use crate::arguments::{CountMethod, Plan};
+use crate::arguments::Plan;
 use crate::failure::{Done, Failure};
-use crate::output::numbers::{long_time, roughly};
+use crate::output::numbers::{counted, long_time, roughly};
 use crate::output::text::row;
 use crate::output::{Output, json};
 
 const TRIAL_SECONDS: f64 = 3.0;
+const PROBING_TIME: Duration = Duration::from_secs(12);
 /// Small units let the trial visit many parts of the tree.
 const TRIAL_UNIT_NODES: u64 = 1 << 20;
 
 struct Forecast {
-    method: &'static str,
     units: Magnitude,
     core_seconds: Magnitude,
     memory_bytes: f64,
@@ -28,8 +31,14 @@ struct Forecast {
 
 pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
-    let Forecast { method, units, core_seconds, memory_bytes, basis } = match arguments.method {
-        CountMethod::Auto | CountMethod::Dfs => dfs(&puzzle, arguments.tuning.unit_nodes)?,
+    let cancel = cancel_flag();
+    let crew = Crew::alone(&cancel);
+    let (job, _) = exact_job(&puzzle, arguments.method, &arguments.tuning, JOB_UNIT_BYTES, crew)?;
+    let method = job.method().name();
+    let Forecast { units, core_seconds, memory_bytes, basis } = match job.method() {
+        MethodSettings::Frontier(settings) => frontier(&puzzle, settings, crew)?,
+        MethodSettings::Dfs(settings) => dfs(&job, settings, crew)?,
+        _ => unreachable!("only exact jobs are planned"),
     };
     output.print(
         || {
@@ -58,16 +67,25 @@ pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
     )
 }
 
-fn dfs(puzzle: &Puzzle, unit_nodes: Option<u64>) -> Done<Forecast> {
-    let job = Job::new(puzzle.clone(), dfs_settings(unit_nodes));
-    let MethodSettings::Dfs(settings) = job.method() else { unreachable!("the job was just made") };
-    let first_units = leapcount_engine::prepare(&job)?.roots().len() as f64;
+fn frontier(puzzle: &Puzzle, settings: &FrontierSettings, crew: Crew<'_>) -> Done<Forecast> {
+    let SweepForecast { units, core_seconds, bytes, probes, is_extrapolated } =
+        forecast_sweep(puzzle, settings, PROBING_TIME, crew)?;
+    let basis = if is_extrapolated {
+        format!("extrapolated from {}, timed on this machine", counted(probes, "sampled slice"))
+    } else {
+        "a trial counted it all".into()
+    };
+    Ok(Forecast { units: units.into(), core_seconds: core_seconds.into(), memory_bytes: bytes, basis })
+}
+
+fn dfs(job: &Job, settings: &DfsSettings, crew: Crew<'_>) -> Done<Forecast> {
+    let puzzle = job.puzzle();
+    let first_units = prepare(job)?.roots().len() as f64;
     let trial = Job::new(puzzle.clone(), dfs_settings(Some(TRIAL_UNIT_NODES)));
     let until_time = |standing: &Standing| {
         if standing.seconds < TRIAL_SECONDS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let (standing, left, basis) = match run_in_memory(&trial, NonZeroUsize::MIN, &cancel_flag(), until_time)?
-    {
+    let (standing, left, basis) = match run_in_memory(&trial, crew, until_time)? {
         Ended::Done(standing) => (standing, Magnitude::default(), "a trial counted it all".into()),
         Ended::Stopped(standing) => {
             let Some((size, exact)) = TreeSize::of(puzzle).zip(standing.totals.exact()) else {
@@ -87,11 +105,5 @@ fn dfs(puzzle: &Puzzle, unit_nodes: Option<u64>) -> Done<Forecast> {
     let core_seconds = left + standing.seconds.into();
     let units_a_second = standing.work / settings.unit_nodes as f64 / standing.seconds.max(1e-9);
     let units = core_seconds * units_a_second.into() + first_units.into();
-    Ok(Forecast {
-        method: "dfs",
-        units,
-        core_seconds,
-        memory_bytes: dfs_memory(puzzle, settings) as f64,
-        basis,
-    })
+    Ok(Forecast { units, core_seconds, memory_bytes: dfs_memory(puzzle, settings) as f64, basis })
 }

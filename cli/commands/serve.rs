@@ -14,6 +14,7 @@ use super::server::Server;
 use super::worker::host_name;
 use crate::arguments::{Coordinator, Run};
 use crate::failure::{Done, Failure};
+use crate::memory;
 use crate::outlook::least_share;
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
@@ -25,14 +26,19 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 /// The longest wait for workers to hear that every job is over.
 const FAREWELL_TIME: Duration = Duration::from_secs(5);
 
-pub(super) async fn run(Run { time, threads, serving }: Run, output: Output) -> Done {
+pub(super) async fn run(Run { time, threads, memory, serving }: Run, output: Output) -> Done {
     let interrupted = interruption();
     let server = Server::start(&serving, true).await?;
     announce(&server);
     let time = time
         .or((!serving.job.puzzle.names_a_puzzle()).then_some(BARE_RUN_TIME))
         .filter(|&time| time < FOREVER);
-    let settings = WorkerSettings { name: host_name(), threads: threads.get(), exit_when_done: false };
+    let settings = WorkerSettings {
+        name: host_name(),
+        threads: threads.get(),
+        memory: memory::for_states(memory.get()),
+        exit_when_done: false,
+    };
     let end = async {
         tokio::select! {
             () = supervise(&server.handle, &interrupted, time) => {}

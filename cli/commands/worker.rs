@@ -8,17 +8,24 @@ use crate::arguments::Worker;
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::numbers::counted;
-use crate::quantities;
 use crate::signals::interruption;
+use crate::{memory, quantities};
 
 pub(super) fn host_name() -> String {
     quantities::name(&gethostname::gethostname().to_string_lossy()).unwrap_or_else(|_| "worker".into())
 }
 
-pub(super) async fn worker(Worker { remote, threads, name, exit_when_done }: Worker, output: Output) -> Done {
+pub(super) async fn worker(
+    Worker { remote, threads, memory, name, exit_when_done }: Worker,
+    output: Output,
+) -> Done {
     let client = Client::new(&remote.coordinator)?;
-    let settings =
-        WorkerSettings { name: name.unwrap_or_else(host_name), threads: threads.get(), exit_when_done };
+    let settings = WorkerSettings {
+        name: name.unwrap_or_else(host_name),
+        threads: threads.get(),
+        memory: memory::for_states(memory.get()),
+        exit_when_done,
+    };
     let interrupted = interruption();
     tracing::info!(
         "worker {:?} offers {} to {}",

@@ -1,6 +1,6 @@
 //! Results as JSON. Exact counts are decimal strings, because they pass 2^53.
 
-use leapcount_shared::{Board, Cell, JobStatus, Magnitude, Status, Totals, WorkerStatus};
+use leapcount_shared::{Board, Cell, JobStatus, Magnitude, Puzzle, Status, Totals, WorkerStatus};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
@@ -11,9 +11,15 @@ pub(crate) fn number(value: Magnitude) -> Option<f64> {
     Some(value.to_f64()).filter(|number| number.is_finite())
 }
 
-pub(crate) fn totals(totals: &Totals, closed: bool) -> Value {
+pub(crate) fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
     let count = |count: &Option<BigUint>| count.as_ref().map(BigUint::to_string);
     match totals {
+        Totals::Bound(bound) => json!({
+            "at_least": bound.at_least.to_string(),
+            "is_exact": bound.is_exact(),
+            "left_out": bound.left_out.iter().map(|cells| path(puzzle.board(), cells)).collect::<Value>(),
+            "all_slices_counted": bound.is_complete,
+        }),
         Totals::Estimate(estimate) => {
             let error =
                 estimate.mean().zip(estimate.relative_error()).map(|(mean, error)| mean * error.into());
@@ -34,7 +40,7 @@ pub(crate) fn totals(totals: &Totals, closed: bool) -> Value {
                 "canonical": count(&exact.canonical),
                 "canonical_at_least": exact.canonical_at_least.to_string(),
             });
-            if closed {
+            if puzzle.is_closed() {
                 fields["cycles"] = count(&exact.cycles).into();
             }
             fields
@@ -69,7 +75,7 @@ fn job(status: &JobStatus) -> Value {
         "core_seconds_left": outlook.and_then(|outlook| number(outlook.core_seconds_left)),
         "samples_kept": status.samples_kept,
     });
-    joined(fields, totals(&status.totals, status.job.puzzle().is_closed()))
+    joined(fields, totals(&status.totals, status.job.puzzle()))
 }
 
 pub(crate) fn status(status: &Status) -> Value {
@@ -97,4 +103,19 @@ pub(crate) fn path(board: &Board, path: &[Cell]) -> Value {
         Board::Graph(_) => json!(board.cell_name(cell)),
     };
     path.iter().map(cell).collect()
+}
+
+/// Rows of counts, with `null` in a hole; for a graph, an object by the vertices' names.
+pub(crate) fn by_cell(board: &Board, counts: &[BigUint]) -> Value {
+    match board {
+        Board::Grid(grid) => {
+            let count = |row, column| Some(counts[grid.cell_at(row, column)? as usize].to_string());
+            (0..grid.rows())
+                .map(|row| (0..grid.columns()).map(|column| count(row, column)).collect::<Value>())
+                .collect()
+        }
+        Board::Graph(graph) => {
+            graph.names().iter().zip(counts).map(|(name, count)| (name.clone(), count.to_string())).collect()
+        }
+    }
 }

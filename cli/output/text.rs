@@ -2,7 +2,9 @@
 
 use leapcount_engine::Outlook;
 use leapcount_shared::estimate::Estimate;
-use leapcount_shared::{JobState, JobStatus, Status, Totals, WorkerStatus};
+use leapcount_shared::formats::write_cells;
+use leapcount_shared::{Board, JobState, JobStatus, MethodSettings, Status, Totals, WorkerStatus};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::numbers::{counted, grouped, long_time, percent, rough, time, with_interval};
@@ -35,6 +37,15 @@ pub(crate) fn warning(estimate: &Estimate) -> Option<&'static str> {
 
 pub(crate) fn totals(totals: &Totals) -> String {
     match totals {
+        Totals::Bound(bound) if bound.is_exact() => {
+            row("solutions", format!("{} (exact)", grouped(&bound.at_least)))
+        }
+        Totals::Bound(bound) => {
+            let left_out = (!bound.left_out.is_empty())
+                .then(|| row("moves left out", format!("{}; --json lists them", bound.left_out.len())));
+            row("solutions", format!("at least {} (bound)", grouped(&bound.at_least)))
+                + &left_out.unwrap_or_default()
+        }
         Totals::Estimate(estimate) => {
             let mut text = String::new();
             if let Some(([middle, low, high], error)) = interval(estimate).zip(estimate.relative_error()) {
@@ -70,8 +81,10 @@ pub(crate) fn totals(totals: &Totals) -> String {
 /// The totals in a few words.
 pub(crate) fn headline(totals: &Totals) -> String {
     match totals {
+        Totals::Bound(bound) => format!("at least {}", counted(&bound.at_least, "solution")),
         Totals::Estimate(estimate) => match interval(estimate) {
             Some([middle, low, high]) => format!("about {middle} solutions (95% interval {low} to {high})"),
+            None if estimate.moments.samples == 0 => "no samples yet".into(),
             None => format!("no solution found in {}", counted(estimate.moments.samples, "sample")),
         },
         Totals::Exact(exact) => {
@@ -106,7 +119,7 @@ pub(crate) fn answer(status: &Status) -> String {
 }
 
 fn solutions_per_core_second(status: &JobStatus) -> Option<f64> {
-    let exact = status.totals.exact()?;
+    let exact = status.totals.exact().filter(|_| matches!(status.job.method(), MethodSettings::Dfs(_)))?;
     exact
         .solutions
         .to_f64()
@@ -182,4 +195,8 @@ pub(crate) fn progress(status: &Status) -> String {
     };
     let lines = status.jobs.iter().filter(|job| !job.state.is_over()).map(line);
     lines.chain(status.hold.clone()).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn by_cell(board: &Board, counts: &[BigUint]) -> String {
+    write_cells(board, &counts.iter().map(grouped).collect::<Vec<_>>())
 }

@@ -119,7 +119,7 @@ impl Books {
         Ok(Status {
             jobs: jobs.iter().zip(&mut self.roots).map(job_status).collect::<Result<_, _>>()?,
             workers: self.scheduler.worker_statuses(now),
-            hold: self.scheduler.hold.clone().or(trouble),
+            hold: self.scheduler.hold.clone().or(trouble).or_else(|| self.scheduler.misfit()),
         })
     }
 

@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 
-use leapcount_shared::{Cell, ExactTotals, Puzzle, Renumbering, Symmetries, Symmetry};
+use leapcount_shared::{Cell, ExactTotals, Finding, Puzzle, Renumbering, Symmetries, Symmetry, Totals, Unit};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::Inconsistent;
+use crate::{Inconsistent, Merger};
 
 /// One of each set of conjugate symmetries that might fix a solution, with the size of the set.
 /// Conjugates fix equally many. The identity is left out.
@@ -75,7 +75,7 @@ impl GroupOrders {
         }
     }
 
-    pub(crate) fn partial_totals(self, solutions: &BigUint) -> ExactTotals {
+    fn partial_totals(self, solutions: &BigUint) -> ExactTotals {
         ExactTotals {
             solutions: solutions.clone(),
             up_to_symmetry: None,
@@ -87,7 +87,7 @@ impl GroupOrders {
 
     /// `fixed` is the sum, over all symmetries but the identity, of the solutions each fixes.
     /// The divisions must be exact, which catches most wrong counts.
-    pub(crate) fn totals(self, solutions: &BigUint, fixed: &BigUint) -> Result<ExactTotals, Inconsistent> {
+    fn totals(self, solutions: &BigUint, fixed: &BigUint) -> Result<ExactTotals, Inconsistent> {
         let divide = |count: &BigUint, order: usize| {
             if (count % order).is_zero() {
                 Ok(count / order)
@@ -103,5 +103,34 @@ impl GroupOrders {
             canonical_at_least: canonical,
             cycles: self.per_cycle.map(|order| divide(solutions, order)).transpose()?,
         })
+    }
+}
+
+/// Sums an exact job. `term` gives a unit's weight, and whether it counts fixed solutions.
+pub(crate) struct BurnsideMerger<Term> {
+    orders: GroupOrders,
+    term: Term,
+    solutions: BigUint,
+    fixed: BigUint,
+}
+
+impl<Term: Fn(&Unit) -> (u32, bool)> BurnsideMerger<Term> {
+    pub(crate) fn new(orders: GroupOrders, term: Term) -> Self {
+        Self { orders, term, solutions: BigUint::ZERO, fixed: BigUint::ZERO }
+    }
+}
+
+impl<Term: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Term> {
+    fn add(&mut self, unit: &Unit, finding: &Finding) {
+        let (weight, is_fixed) = (self.term)(unit);
+        *if is_fixed { &mut self.fixed } else { &mut self.solutions } += &finding.count * weight;
+    }
+
+    fn totals_so_far(&self) -> Totals {
+        Totals::Exact(self.orders.partial_totals(&self.solutions))
+    }
+
+    fn final_totals(&self) -> Result<Totals, Inconsistent> {
+        self.orders.totals(&self.solutions, &self.fixed).map(Totals::Exact)
     }
 }

@@ -1,12 +1,10 @@
 //! Runs a whole job on this machine's threads, in memory.
 
-use std::num::NonZeroUsize;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Condvar, Mutex};
 
 use leapcount_shared::{Outcome, Totals, Unit};
 
-use crate::{Backlog, Inconsistent, Merger, Method, Rejection, RunError};
+use crate::{Backlog, Crew, Inconsistent, Merger, Method, Rejection, RunError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LocalError {
@@ -21,6 +19,7 @@ pub enum LocalError {
 struct Progress<Observer> {
     backlog: Backlog,
     running: usize,
+    share_done: f64,
     merger: Box<dyn Merger>,
     observe: Observer,
     failure: Option<LocalError>,
@@ -30,14 +29,19 @@ struct Progress<Observer> {
 /// is merged.
 pub fn run_locally(
     method: &dyn Method,
-    threads: NonZeroUsize,
-    cancel: &AtomicBool,
+    crew: Crew<'_>,
     observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
 ) -> Result<Totals, LocalError> {
     let mut backlog = Backlog::default();
     backlog.extend(method.roots());
-    let progress =
-        Mutex::new(Progress { backlog, running: 0, merger: method.merger(), observe, failure: None });
+    let progress = Mutex::new(Progress {
+        backlog,
+        running: 0,
+        share_done: 0.0,
+        merger: method.merger(),
+        observe,
+        failure: None,
+    });
     let changed = Condvar::new();
     let work = || {
         let mut state = progress.lock().expect("no thread panics");
@@ -50,14 +54,19 @@ pub fn run_locally(
                 continue;
             };
             state.running += 1;
+            let share_before = state.share_done;
             drop(state);
-            let result = run_checked(method, &unit, cancel);
+            let share = method.share(&unit).unwrap_or(0.0);
+            let on_progress = |done: f64| (crew.on_progress)(share_before + share * done);
+            let result = run_checked(method, &unit, Crew { on_progress: &on_progress, ..crew });
             state = progress.lock().expect("no thread panics");
             state.running -= 1;
             match result {
                 Ok(outcome) => {
-                    let Progress { backlog, merger, observe, .. } = &mut *state;
-                    backlog.extend(method.split(&unit, &outcome.finding));
+                    let Progress { backlog, merger, observe, share_done, .. } = &mut *state;
+                    let parts = method.split(&unit, &outcome.finding);
+                    *share_done += if parts.is_empty() { share } else { 0.0 };
+                    backlog.extend(parts);
                     merger.add(&unit, &outcome.finding);
                     observe(&unit, &outcome, merger.as_ref());
                 }
@@ -67,7 +76,7 @@ pub fn run_locally(
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..threads.get() {
+        for _ in 1..if method.shares_units() { 1 } else { crew.threads.get() } {
             scope.spawn(work);
         }
         work();
@@ -79,8 +88,8 @@ pub fn run_locally(
     }
 }
 
-fn run_checked(method: &dyn Method, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, LocalError> {
-    let outcome = method.run(unit, cancel)?;
+fn run_checked(method: &dyn Method, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, LocalError> {
+    let outcome = method.run_together(unit, crew)?;
     method.check(unit, &outcome)?;
     Ok(outcome)
 }

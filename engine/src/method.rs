@@ -5,9 +5,10 @@ use std::sync::atomic::AtomicBool;
 
 use leapcount_shared::{Finding, Job, MethodSettings, Outcome, Puzzle, Totals, Unit};
 
-use crate::MAX_CELLS;
 use crate::dfs::Dfs;
 use crate::estimate::Estimator;
+use crate::frontier::{Bound, Frontier};
+use crate::{Crew, MAX_CELLS};
 
 /// A job that this program cannot run. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +41,26 @@ pub trait Method: Send + Sync {
     /// Gives up within a fraction of a second once `cancel` is set.
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError>;
 
+    /// Whether one machine's threads do better on one unit together than on a unit each.
+    fn shares_units(&self) -> bool {
+        false
+    }
+
+    /// Gives the same outcome as [`Self::run`].
+    fn run_together(&self, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
+        self.run(unit, crew.cancel)
+    }
+
+    /// The memory that a unit may need, where that is more than any machine can spare.
+    fn unit_bytes(&self) -> u64 {
+        0
+    }
+
+    /// The forecast share of the job's work that lies in a unit and all that follows from it.
+    fn share(&self, _unit: &Unit) -> Option<f64> {
+        None
+    }
+
     /// Checks what can be checked without running the unit again.
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection>;
 
@@ -63,6 +84,8 @@ pub fn prepare(job: &Job) -> Result<Arc<dyn Method>, Unsupported> {
     let puzzle = job.puzzle();
     Ok(match job.method() {
         MethodSettings::Dfs(settings) => Arc::new(Dfs::new(countable(puzzle)?, *settings)?),
+        MethodSettings::Frontier(settings) => Arc::new(Frontier::new(countable(puzzle)?, settings)?),
+        MethodSettings::Bound(settings) => Arc::new(Bound::new(puzzle, *settings)?),
         MethodSettings::Estimate(settings) => Arc::new(Estimator::new(puzzle, *settings)?),
     })
 }

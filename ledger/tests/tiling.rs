@@ -1,7 +1,6 @@
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 
-use leapcount_engine::{dfs_settings, prepare, run_locally};
+use leapcount_engine::{Crew, dfs_settings, prepare, run_locally};
 use leapcount_ledger::{Tiling, TilingError};
 use leapcount_shared::dfs::{EndWeights, Interval, Term, Trunk};
 use leapcount_shared::{Board, Clue, Finding, Grid, Job, Puzzle, Unit};
@@ -15,7 +14,7 @@ fn finished(side: usize, moves: &str, clues: &[(u32, u32)], closed: bool) -> (Jo
     let mut ledger = Ledger::new();
     let method = prepare(&job).unwrap();
     let keep = |unit: &Unit, finding: &Finding| (unit.clone(), finding.clone());
-    run_locally(method.as_ref(), NonZeroUsize::MIN, &AtomicBool::new(false), |unit, outcome, _| {
+    run_locally(method.as_ref(), Crew::alone(&AtomicBool::new(false)), |unit, outcome, _| {
         ledger.push(keep(unit, &outcome.finding));
     })
     .unwrap();

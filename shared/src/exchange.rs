@@ -20,6 +20,8 @@ pub struct Heartbeat {
     pub session: Session,
     pub name: String,
     pub threads: u32,
+    /// The bytes that its units may use together.
+    pub memory: u64,
     pub held: Vec<UnitName>,
     pub exit_when_done: bool,
     pub leaving: bool,

@@ -5,8 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Puzzle;
+use crate::bound::BoundSettings;
 use crate::dfs::DfsSettings;
 use crate::estimate::EstimateSettings;
+use crate::frontier::FrontierSettings;
 
 /// A job's number in its database, from 1.
 pub type JobId = u32;
@@ -16,6 +18,8 @@ pub type JobId = u32;
 pub enum MethodSettings {
     Dfs(DfsSettings),
     Estimate(EstimateSettings),
+    Frontier(FrontierSettings),
+    Bound(BoundSettings),
 }
 
 impl MethodSettings {
@@ -23,6 +27,8 @@ impl MethodSettings {
         match self {
             Self::Dfs(_) => "dfs",
             Self::Estimate(_) => "estimate",
+            Self::Frontier(_) => "frontier",
+            Self::Bound(_) => "bound",
         }
     }
 }

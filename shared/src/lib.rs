@@ -2,11 +2,13 @@
 //!
 //! Nothing here searches, stores or talks to a network, and graphs may have any size.
 
+pub mod bound;
 pub mod dfs;
 mod encoding;
 pub mod estimate;
 mod exchange;
 pub mod formats;
+pub mod frontier;
 mod job;
 mod magnitude;
 mod puzzle;

@@ -37,6 +37,8 @@ pub struct JobStatus {
     /// How many threads the job has lately kept busy.
     pub cores: f64,
     pub samples_kept: u64,
+    /// A forecast, from a method that can tell.
+    pub share_done: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,12 +2,14 @@
 
 use num_bigint::BigUint;
 
+use crate::bound::LowerBound;
 use crate::estimate::Estimate;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Totals {
     Exact(ExactTotals),
     Estimate(Estimate),
+    Bound(LowerBound),
 }
 
 impl Totals {

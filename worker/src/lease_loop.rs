@@ -44,10 +44,16 @@ pub async fn work(
     settings: WorkerSettings,
     stop: impl Future<Output = ()>,
 ) -> Result<Ending, Refused> {
-    let WorkerSettings { name, threads, exit_when_done } = settings;
+    let WorkerSettings { name, threads, memory, exit_when_done } = settings;
     let session = fastrand::u64(..);
-    let identity =
-        Heartbeat { session, name, threads: threads.get() as u32, exit_when_done, ..Heartbeat::default() };
+    let identity = Heartbeat {
+        session,
+        name,
+        threads: threads.get() as u32,
+        memory,
+        exit_when_done,
+        ..Heartbeat::default()
+    };
     let runner = Arc::new(Runner::new(client.clone(), session, threads.get()));
     let holdings = Holdings::default();
     let ending = tokio::select! {

@@ -12,6 +12,8 @@ pub use lease_loop::work;
 pub struct WorkerSettings {
     pub name: String,
     pub threads: NonZeroUsize,
+    /// The bytes that its units may use together.
+    pub memory: u64,
     pub exit_when_done: bool,
 }
 

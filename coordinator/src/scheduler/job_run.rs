@@ -33,6 +33,7 @@ pub(crate) struct JobRun {
     merger: Box<dyn Merger>,
     final_totals: Option<Totals>,
     units_done: u64,
+    share_done: Option<f64>,
     work: u128,
     took: Duration,
 }
@@ -56,6 +57,7 @@ impl JobRun {
             leased: BTreeMap::new(),
             final_totals: None,
             units_done: 0,
+            share_done: None,
             work: 0,
             took: Duration::ZERO,
         }
@@ -112,6 +114,10 @@ impl JobRun {
         if state != JobState::Running {
             self.backlog.extend(std::mem::take(&mut self.leased).into_values().map(|(unit, _)| unit));
         }
+    }
+
+    pub(super) fn unit_bytes(&self) -> u64 {
+        self.method.unit_bytes()
     }
 
     pub(super) fn waiting(&self) -> usize {
@@ -196,6 +202,10 @@ impl JobRun {
 
     fn merge(&mut self, unit: &Unit, attempt: &Attempt) {
         self.merger.add(unit, &attempt.receipt.finding);
+        if let Some(share) = self.method.share(unit) {
+            let is_leaf = self.method.split(unit, &attempt.receipt.finding).is_empty();
+            *self.share_done.get_or_insert(0.0) += if is_leaf { share } else { 0.0 };
+        }
         self.units_done += 1;
         self.work += u128::from(attempt.receipt.finding.work);
         self.took += attempt.took;
@@ -225,6 +235,7 @@ impl JobRun {
             work: self.work,
             core_seconds: self.took.as_secs_f64(),
             cores: if self.state() == JobState::Running { self.share.cores(now) } else { 0.0 },
+            share_done: self.share_done,
             samples_kept: self.gallery.samples().len() as u64,
         }
     }

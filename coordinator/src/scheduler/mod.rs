@@ -203,10 +203,17 @@ impl Scheduler {
         let least_waiting =
             if worker.leased.len() < worker.heartbeat.threads as usize { 1 } else { 2 * self.threads };
         let floor = self.service_floor;
-        let ready = self
-            .jobs
-            .iter_mut()
-            .filter(|run| run.state() == JobState::Running && run.waiting() >= least_waiting);
+        let in_use = worker
+            .leased
+            .iter()
+            .filter_map(|name| self.job_with_hash(&name.job_hash))
+            .map(JobRun::unit_bytes);
+        let free_bytes = in_use.fold(worker.heartbeat.memory, u64::saturating_sub);
+        let ready = self.jobs.iter_mut().filter(|run| {
+            run.state() == JobState::Running
+                && run.waiting() >= least_waiting
+                && run.unit_bytes() <= free_bytes
+        });
         let run = ready.min_by(|a, b| a.service(floor).total_cmp(&b.service(floor)))?;
         self.service_floor = run.share.raise_to(floor);
         Some(UnitName { job_hash: *run.job.hash().as_bytes(), key: run.lease(worker.heartbeat.session)? })
@@ -255,6 +262,18 @@ impl Scheduler {
             }
         }
         Some(worker.heartbeat.name)
+    }
+
+    /// Says so if a job's units are too large for every worker.
+    pub(crate) fn misfit(&self) -> Option<String> {
+        let most = self.workers.values().map(|worker| worker.heartbeat.memory).max()?;
+        let run = self.jobs.iter().find(|run| run.state() == JobState::Running && run.unit_bytes() > most)?;
+        Some(format!(
+            "no worker can fit a unit of job {}, which takes {} MiB; add a worker with more --memory, \
+             or submit the job with less --unit-memory",
+            run.id,
+            run.unit_bytes().div_ceil(1 << 20)
+        ))
     }
 
     /// Whether some worker waits to be told that every job is over.

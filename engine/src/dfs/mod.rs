@@ -4,7 +4,6 @@ mod bridge;
 mod free_cells;
 mod limits;
 mod memo;
-mod merge;
 mod paths;
 mod symmetric;
 mod tally;
@@ -20,12 +19,11 @@ use leapcount_shared::{Finding, MethodSettings, Outcome, Path, Puzzle, Symmetrie
 use num_traits::Zero;
 
 use self::free_cells::FreeCells;
-use self::merge::DfsMerger;
 use self::paths::Paths;
 use self::symmetric::Symmetric;
 use self::tally::Kernel;
 use self::tree::Tree;
-use crate::burnside::GroupOrders;
+use crate::burnside::{BurnsideMerger, GroupOrders};
 use crate::{Merger, Method, Rejection, RunError, Unsupported};
 
 /// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
@@ -185,6 +183,9 @@ impl Method for Dfs {
     }
 
     fn merger(&self) -> Box<dyn Merger> {
-        Box::new(DfsMerger::new(GroupOrders::new(&self.puzzle, &self.group)))
+        Box::new(BurnsideMerger::new(GroupOrders::new(&self.puzzle, &self.group), |unit| {
+            let trunk = Interval::from_unit(unit).expect("the unit was checked").trunk;
+            (trunk.weight, matches!(trunk.term, Term::FixedBy(_)))
+        }))
     }
 }

@@ -12,6 +12,7 @@ use leapcount_shared::{Finding, Magnitude, Outcome, Puzzle, Unit};
 use self::beliefs::Beliefs;
 use self::pool::Pool;
 use self::walk::Walk;
+use crate::end_clues::EndClues;
 use crate::{Merger, Method, Rejection, RunError, Unsupported};
 
 const MAX_CELLS: usize = 10_000;
@@ -27,7 +28,7 @@ trait Sampler: Send + Sync {
 
 /// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
 pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
-    let best = if Beliefs::suits(puzzle) { SamplerName::Beliefs } else { SamplerName::Walk };
+    let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
     let unit_samples = (MOVES_PER_UNIT / (moves(puzzle) as u64 + 16)).next_power_of_two();
     EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
 }
@@ -45,6 +46,12 @@ pub fn pilot(
         moments.pool(&estimator.sampler.sample(key, moments.samples.max(64), cancel));
         Estimate { seed: settings.seed, moments }
     })
+}
+
+/// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
+pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
+    let moments = Beliefs::new(puzzle, clues).sample([0; 32], 8192, &AtomicBool::new(false));
+    Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
 fn moves(puzzle: &Puzzle) -> usize {
@@ -70,10 +77,10 @@ impl Estimator {
                 "give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"
             )));
         }
-        let sampler: Box<dyn Sampler> = match settings.sampler {
-            SamplerName::Walk => Box::new(Walk::new(puzzle)),
-            SamplerName::Beliefs if Beliefs::suits(puzzle) => Box::new(Beliefs::new(puzzle)),
-            SamplerName::Beliefs => {
+        let sampler: Box<dyn Sampler> = match (settings.sampler, EndClues::of(puzzle)) {
+            (SamplerName::Walk, _) => Box::new(Walk::new(puzzle)),
+            (SamplerName::Beliefs, Some(clues)) => Box::new(Beliefs::new(puzzle, clues)),
+            (SamplerName::Beliefs, None) => {
                 return Err(Unsupported(
                     "the beliefs sampler cannot keep clues in mid-path; use --sampler walk".into(),
                 ));

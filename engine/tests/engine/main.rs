@@ -1,5 +1,7 @@
 //! The methods against the naive counter, on seeded random puzzles.
 
+mod bound;
 mod dfs;
 mod estimate;
+mod frontier;
 mod puzzles;

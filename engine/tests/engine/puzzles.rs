@@ -1,11 +1,10 @@
 //! Random small puzzles, most of which have solutions and many of which have symmetries.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
-use leapcount_engine::{naive, prepare, run_locally};
+use leapcount_engine::{Crew, naive, prepare, run_locally};
 use leapcount_ledger::Tiling;
 use leapcount_shared::{Board, Clue, Graph, Grid, Job, MethodSettings, Puzzle, Symmetries, Totals};
 
@@ -23,10 +22,9 @@ pub(crate) fn rectangle(rows: usize, columns: usize, moves: &str, closed: bool) 
 pub(crate) fn totals(puzzle: &Puzzle, settings: MethodSettings) -> Totals {
     let job = Job::new(puzzle.clone(), settings);
     let mut ledger = BTreeMap::new();
-    let totals =
-        run_locally(prepare(&job).unwrap().as_ref(), NonZeroUsize::MIN, GO_ON, |unit, outcome, _| {
-            assert!(ledger.insert(unit.key.clone(), (unit.clone(), outcome.finding.clone())).is_none());
-        });
+    let totals = run_locally(prepare(&job).unwrap().as_ref(), Crew::alone(GO_ON), |unit, outcome, _| {
+        assert!(ledger.insert(unit.key.clone(), (unit.clone(), outcome.finding.clone())).is_none());
+    });
     let mut tiling = Tiling::new(&job);
     ledger.values().for_each(|(unit, finding)| tiling.add(unit, Some(finding)).unwrap());
     assert_eq!(tiling.finish(), Ok(()), "{puzzle:?}");
@@ -102,4 +100,24 @@ fn with_clues(rng: &mut Rng, bare: Puzzle) -> Puzzle {
             return puzzle;
         }
     }
+}
+
+/// Checks that the tiling fails with any one unit dropped or doubled. Returns the number of units.
+pub(crate) fn check_every_unit_is_needed(job: &Job) -> usize {
+    let mut ledger = Vec::new();
+    run_locally(prepare(job).unwrap().as_ref(), Crew::alone(GO_ON), |unit, outcome, _| {
+        ledger.push((unit.clone(), outcome.finding.clone()));
+    })
+    .unwrap();
+    ledger.sort_by(|a, b| a.0.key.cmp(&b.0.key));
+    for (odd, copies) in (0..ledger.len()).flat_map(|index| [0, 1, 2].map(|copies| (index, copies))) {
+        let mut tiling = Tiling::new(job);
+        let mut rows = ledger
+            .iter()
+            .enumerate()
+            .flat_map(|(index, row)| std::iter::repeat_n(row, if index == odd { copies } else { 1 }));
+        let added = rows.try_for_each(|(unit, finding)| tiling.add(unit, Some(finding)));
+        assert_eq!(added.and_then(|()| tiling.finish()).is_ok(), copies == 1, "{copies} of unit {odd}");
+    }
+    ledger.len()
 }

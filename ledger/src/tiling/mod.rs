@@ -2,12 +2,16 @@
 
 mod batches;
 mod intervals;
+mod rungs;
+mod slices;
 mod trunks;
 
 use leapcount_shared::{Finding, Job, MethodSettings, Unit};
 
 use self::batches::Batches;
 use self::intervals::Intervals;
+use self::rungs::Rungs;
+use self::slices::Slices;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the units do not tile the search: {0}")]
@@ -27,6 +31,8 @@ impl<'a> Tiling<'a> {
         Self(match job.method() {
             MethodSettings::Dfs(_) => Box::new(Intervals::new(job.puzzle())),
             MethodSettings::Estimate(settings) => Box::new(Batches::new(*settings)),
+            MethodSettings::Frontier(settings) => Box::new(Slices::new(0..settings.orders.len() as u16)),
+            MethodSettings::Bound(_) => Box::new(Rungs::new()),
         })
     }
 

@@ -58,8 +58,8 @@ impl TryFrom<wire::UnitName> for UnitName {
 }
 
 impl From<Heartbeat> for wire::LeaseRequest {
-    fn from(Heartbeat { session, name, threads, held, exit_when_done, leaving }: Heartbeat) -> Self {
-        Self { protocol: PROTOCOL, session, name, threads, held: each(held), exit_when_done, leaving }
+    fn from(Heartbeat { session, name, threads, memory, held, exit_when_done, leaving }: Heartbeat) -> Self {
+        Self { protocol: PROTOCOL, session, name, threads, memory, held: each(held), exit_when_done, leaving }
     }
 }
 
@@ -67,7 +67,8 @@ impl TryFrom<wire::LeaseRequest> for Heartbeat {
     type Error = tonic::Status;
 
     fn try_from(request: wire::LeaseRequest) -> Checked<Self> {
-        let wire::LeaseRequest { protocol, session, name, threads, held, exit_when_done, leaving } = request;
+        let wire::LeaseRequest { protocol, session, name, threads, memory, held, exit_when_done, leaving } =
+            request;
         if protocol != PROTOCOL {
             return Err(tonic::Status::failed_precondition(format!(
                 "the worker speaks protocol {protocol} and the coordinator {PROTOCOL}; upgrade the older one"
@@ -79,7 +80,7 @@ impl TryFrom<wire::LeaseRequest> for Heartbeat {
         if !(1..=Self::MAX_THREADS).contains(&threads) || held.len() > 4 * Self::MAX_THREADS as usize {
             return Err(invalid(format!("give a worker 1 to {} threads", Self::MAX_THREADS)));
         }
-        Ok(Self { session, name, threads, held: all(held)?, exit_when_done, leaving })
+        Ok(Self { session, name, threads, memory, held: all(held)?, exit_when_done, leaving })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use leapcount_shared::bound::LowerBound;
 use leapcount_shared::estimate::{Estimate, Moments};
 use leapcount_shared::{ExactTotals, JobStatus, Magnitude, Status, Totals, WorkerStatus};
 use num_bigint::BigUint;
@@ -39,6 +40,7 @@ impl From<JobStatus> for wire::JobStatus {
             core_seconds: status.core_seconds,
             cores: status.cores,
             samples_kept: status.samples_kept,
+            share_done: status.share_done,
             totals: Some(status.totals.into()),
         }
     }
@@ -62,6 +64,7 @@ impl TryFrom<wire::JobStatus> for JobStatus {
             core_seconds: status.core_seconds,
             cores: status.cores,
             samples_kept: status.samples_kept,
+            share_done: status.share_done,
             totals: status.totals.ok_or_else(unknown)?.try_into()?,
         })
     }
@@ -80,6 +83,11 @@ impl From<Totals> for WireTotals {
                 sum: magnitude(moments.sum),
                 squares: magnitude(moments.squares),
                 largest: magnitude(moments.largest),
+            }),
+            Totals::Bound(LowerBound { at_least, left_out, is_complete }) => Self::Bound(wire::LowerBound {
+                at_least: at_least.to_string(),
+                left_out: left_out.concat(),
+                is_complete,
             }),
             Totals::Exact(exact) => Self::Exact(wire::ExactTotals {
                 solutions: exact.solutions.to_string(),
@@ -103,6 +111,13 @@ impl TryFrom<WireTotals> for Totals {
                 let [sum, squares, largest] =
                     [sum, squares, largest].map(|value| value.map(magnitude).unwrap_or_default());
                 Self::Estimate(Estimate { seed, moments: Moments { samples, draws, sum, squares, largest } })
+            }
+            WireTotals::Bound(wire::LowerBound { at_least, left_out, is_complete }) => {
+                Self::Bound(LowerBound {
+                    at_least: number(&at_least)?,
+                    left_out: left_out.as_chunks().0.into(),
+                    is_complete,
+                })
             }
             WireTotals::Exact(exact) => Self::Exact(ExactTotals {
                 solutions: number(&exact.solutions)?,

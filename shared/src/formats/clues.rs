@@ -86,9 +86,9 @@ fn read_row((number, line): Line<'_>, separator: Option<char>) -> Result<Vec<Opt
         if field.chars().all(|mark| ".-_?·".contains(mark)) || field.eq_ignore_ascii_case("x") {
             return Ok(None);
         }
-        // A spreadsheet or data frame with empty cells saves 12 as 12.0.
-        let whole = field.strip_suffix(".0").unwrap_or(field);
-        whole.parse().map(Some).map_err(|_| {
+        // A spreadsheet or data frame may save 12 as 12.0 or 1.2E+01.
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
+        field.parse().ok().filter(is_whole).map(|number| Some(number as u32)).ok_or_else(|| {
             let shown: String = field.chars().take(40).collect();
             let remedy = "keep only the grid, with whole numbers and a dot for each empty cell";
             FormatError::on_line(number, format!("{shown:?} is not a number; {remedy}"))

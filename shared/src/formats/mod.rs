@@ -10,7 +10,7 @@ pub use clues::{ClueGrid, read_clues};
 pub use graph::read_graph;
 pub use shape::read_shape;
 pub use text::{MAX_FILE_BYTES, decode_text};
-pub use write::write_path;
+pub use write::{write_cells, write_path};
 
 /// Why a file cannot be read. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,13 +8,18 @@ pub fn write_path(board: &Board, path: &[Cell]) -> String {
     for (position, &cell) in path.iter().enumerate() {
         entries[cell as usize] = (position + 1).to_string();
     }
+    write_cells(board, &entries)
+}
+
+/// One entry for each cell, laid out like the board.
+pub fn write_cells(board: &Board, entries: &[String]) -> String {
     match board {
         Board::Graph(graph) => {
-            let pairs = graph.names().iter().zip(&entries).map(|(name, entry)| format!("{name}={entry}"));
+            let pairs = graph.names().iter().zip(entries).map(|(name, entry)| format!("{name}={entry}"));
             pairs.collect::<Vec<_>>().join(" ") + "\n"
         }
         Board::Grid(grid) => {
-            let width = board.cell_count().to_string().len();
+            let width = entries.iter().map(String::len).max().unwrap_or(1);
             let entry = |row, column| {
                 format!("{:>width$}", grid.cell_at(row, column).map_or(".", |cell| &entries[cell as usize]))
             };

@@ -17,6 +17,7 @@ use self::kernel::Kernel;
 use self::lanes::{LANES, Lanes, Task, run_on_best_lanes};
 use self::sweep::Sweep;
 use super::Sampler;
+use crate::end_clues::EndClues;
 
 pub(super) struct Beliefs {
     sweep: Sweep,
@@ -29,25 +30,15 @@ pub(super) struct Beliefs {
 }
 
 impl Beliefs {
-    /// A set of moves says nothing of numbers, so the only clues can be the two ends, or one
-    /// number of a closed tour.
-    pub(super) fn suits(puzzle: &Puzzle) -> bool {
-        let (length, clues) = (puzzle.cell_count(), puzzle.clues());
-        let only_ends = clues.iter().all(|clue| clue.position() == 0 || clue.position() == length - 1);
-        length >= 3 && (only_ends || puzzle.is_closed() && clues.len() == 1)
-    }
-
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, clues: EndClues) -> Self {
         let sweep = Sweep::new(puzzle);
-        let (is_loop, numberings) = match puzzle.clues() {
-            _ if !puzzle.is_closed() => (false, 1),
-            [] => (true, 2 * puzzle.cell_count()),
-            [_] => (true, 2),
-            [first, .., last] => (false, usize::from(puzzle.is_move(first.cell, last.cell))),
+        let (is_loop, numberings) = match clues {
+            EndClues::Loop { numberings } => (true, numberings),
+            EndClues::Path { is_possible, .. } => (false, is_possible.into()),
         };
         let (first_messages, end_odds) = settled_beliefs(&sweep, is_loop);
         let ends = (!is_loop).then(|| Ends::new(puzzle, &sweep, &end_odds));
-        Self { sweep, first_messages, ends, numberings: numberings as f64 }
+        Self { sweep, first_messages, ends, numberings: numberings.into() }
     }
 }
 
@@ -94,7 +85,8 @@ mod tests {
             [(10, "3,0+2,2", false), (8, "knight", true), (5, "wazir", false), (6, "king+knight", false)]
         {
             let board = Board::Grid(Grid::rectangle(side, side, moves.parse().unwrap()).unwrap());
-            let beliefs = &Beliefs::new(&Puzzle::new(board, Vec::new(), closed).unwrap());
+            let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
+            let beliefs = &Beliefs::new(&puzzle, EndClues::of(&puzzle).unwrap());
             let cancel = &AtomicBool::new(false);
             let batch = || Batch { beliefs, key: [side as u8; 32], samples: 3001, cancel };
             let portable = batch().run::<Portable>();

@@ -1,0 +1,52 @@
+//! A graph whose Hamiltonian cycles are to be counted. Paths and symmetric solutions are both
+//! turned into that one problem.
+
+/// An edge, seen from one end. Edges may be parallel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) to: usize,
+    pub(crate) is_twisted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Network {
+    pub(crate) edges: Vec<Vec<Edge>>,
+    /// Whether a cycle must use an odd number of twisted edges, rather than an even one.
+    pub(crate) is_twisted: bool,
+}
+
+impl Network {
+    pub(crate) fn new(vertices: usize) -> Self {
+        Self { edges: vec![Vec::new(); vertices], is_twisted: false }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub(crate) fn join(&mut self, a: usize, b: usize, is_twisted: bool) {
+        self.edges[a].push(Edge { to: b, is_twisted });
+        self.edges[b].push(Edge { to: a, is_twisted });
+    }
+
+    fn add_vertex(&mut self, neighbours: &[usize]) -> usize {
+        let vertex = self.len();
+        self.edges.push(Vec::new());
+        neighbours.iter().for_each(|&neighbour| self.join(neighbour, vertex, false));
+        vertex
+    }
+
+    /// Adds vertices that close each path from one of `starts` to one of `ends` into a cycle.
+    /// Returns how many such paths a cycle stands for.
+    pub(crate) fn close_paths(&mut self, starts: &[usize], ends: &[usize]) -> u32 {
+        if starts == ends {
+            self.add_vertex(starts);
+            return 2;
+        }
+        let [before, after] =
+            [starts, ends].map(|tips| if let [only] = tips { *only } else { self.add_vertex(tips) });
+        // A vertex with two edges forces both.
+        self.add_vertex(&[before, after]);
+        1
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds, before any counting, the patterns that can both be reached and be completed. That
+//! spares the dead states, and gives the sweep's exact cost and memory in advance.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::pairings::pairings;
+use super::schedule::{Choice, Forbidden, Pattern, SLOTS, Schedule};
+use crate::Crew;
+
+/// Work is shared out in runs of this many patterns, which fit the cache.
+const RUN: usize = 4096;
+
+/// The patterns after some number of steps, in order.
+#[derive(Default)]
+pub(super) struct Layer {
+    pub(super) patterns: Vec<Pattern>,
+    /// The number of pairings of all the patterns together.
+    pub(super) states: u64,
+}
+
+#[inline(always)]
+pub(super) fn tips(pattern: Pattern) -> usize {
+    // Each pair of bits already holds its own sum.
+    let pairs = pattern & SLOTS;
+    let nibbles = (pairs + (pairs >> 2)) & 0x3333_3333_3333_3333;
+    (((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
+}
+
+/// `None` if there are more than `most_patterns` on the way.
+pub(super) fn live_layers(
+    schedule: &Schedule,
+    forbidden: &[Forbidden],
+    most_patterns: u64,
+    crew: Crew<'_>,
+) -> Option<Vec<Layer>> {
+    let mut completable = vec![vec![schedule.last_pattern]];
+    let mut held = 0;
+    for (step, &before) in schedule.steps.iter().zip(forbidden).rev() {
+        let earlier = predecessors(completable.last()?, &step.choices, before, most_patterns - held, crew)?;
+        held += earlier.len() as u64;
+        completable.push(earlier);
+    }
+    let first = completable.pop()?;
+    let mut layers = vec![Layer { states: first.len() as u64, patterns: first }];
+    for step in &schedule.steps {
+        let (sources, candidates) = (&layers.last()?.patterns, completable.pop()?);
+        let runs = crew.map(candidates.chunks(RUN).collect(), |run| reachable(run, &step.choices, sources));
+        drop(candidates);
+        let states = runs.iter().fold(0u64, |states, run| states.saturating_add(run.states));
+        layers.push(Layer {
+            patterns: runs.iter().map(|run| &run.patterns[..]).collect::<Vec<_>>().concat(),
+            states,
+        });
+    }
+    Some(layers)
+}
+
+/// The index of the first pattern that `choice` undoes to at least `bound`.
+fn first_undone_to(patterns: &[Pattern], choice: &Choice, bound: i128) -> usize {
+    patterns.partition_point(|&pattern| i128::from(pattern) + i128::from(choice.undo as i64) < bound)
+}
+
+fn predecessors(
+    later: &[Pattern],
+    choices: &[Choice],
+    before: Forbidden,
+    most: u64,
+    crew: Crew<'_>,
+) -> Option<Vec<Pattern>> {
+    let undone = |choice: &Choice, pattern: Pattern| i128::from(pattern) + i128::from(choice.undo as i64);
+    let marks = later.iter().skip(RUN).step_by(RUN);
+    let mut bounds: Vec<i128> =
+        marks.flat_map(|&mark| choices.iter().map(move |choice| undone(choice, mark))).collect();
+    bounds.sort_unstable();
+    let bounds: Vec<i128> =
+        [i128::MIN].into_iter().chain(bounds.into_iter().step_by(choices.len())).chain([i128::MAX]).collect();
+    let found = AtomicU64::new(0);
+    let runs = crew.map(bounds.windows(2).collect(), |bounds| {
+        let (mut union, mut more, mut merged) = (Vec::new(), Vec::new(), Vec::new());
+        for choice in choices.iter().filter(|_| found.load(Ordering::Relaxed) <= most) {
+            let run =
+                &later[first_undone_to(later, choice, bounds[0])..first_undone_to(later, choice, bounds[1])];
+            more.resize(run.len(), 0);
+            let mut kept = 0;
+            for &pattern in run {
+                more[kept] = pattern.wrapping_add(choice.undo);
+                kept += usize::from(choice.after.allows(pattern) & before.allows(more[kept]));
+            }
+            if kept > 0 {
+                merge(&union, &more[..kept], &mut merged);
+                std::mem::swap(&mut union, &mut merged);
+            }
+        }
+        found.fetch_add(union.len() as u64, Ordering::Relaxed);
+        union.shrink_to_fit();
+        union
+    });
+    (found.into_inner() <= most).then(|| runs.concat())
+}
+
+fn merge(a: &[Pattern], b: &[Pattern], union: &mut Vec<Pattern>) {
+    union.clear();
+    let (mut i, mut j) = (0, 0);
+    while let Some((&x, &y)) = a.get(i).zip(b.get(j)) {
+        union.push(x.min(y));
+        i += usize::from(x <= y);
+        j += usize::from(y <= x);
+    }
+    union.extend_from_slice(&a[i..]);
+    union.extend_from_slice(&b[j..]);
+}
+
+/// Calls `found` with the indices of each target and source that `choice` connects.
+#[inline(always)]
+pub(super) fn connect(
+    targets: &[Pattern],
+    choice: &Choice,
+    sources: &[Pattern],
+    mut found: impl FnMut(usize, usize),
+) {
+    let Some(mut target) = targets.iter().position(|&pattern| choice.after.allows(pattern)) else { return };
+    let mut source = sources.partition_point(|&pattern| pattern < targets[target].wrapping_add(choice.undo));
+    while let Some(&pattern) = targets.get(target) {
+        if choice.after.allows(pattern) {
+            let wanted = pattern.wrapping_add(choice.undo);
+            while sources.get(source + 8).is_some_and(|&ahead| ahead <= wanted) {
+                source += 8;
+            }
+            source += sources[source..].iter().take(8).filter(|&&pattern| pattern < wanted).count();
+            if sources.get(source) == Some(&wanted) {
+                found(target, source);
+            }
+        }
+        target += 1;
+    }
+}
+
+fn reachable(candidates: &[Pattern], choices: &[Choice], sources: &[Pattern]) -> Layer {
+    let mut is_reached = vec![false; candidates.len()];
+    for choice in choices {
+        connect(candidates, choice, sources, |target, _| is_reached[target] = true);
+    }
+    let patterns: Vec<Pattern> = candidates
+        .iter()
+        .zip(is_reached)
+        .filter_map(|(&pattern, is_reached)| is_reached.then_some(pattern))
+        .collect();
+    Layer { states: patterns.iter().map(|&pattern| pairings(tips(pattern)) as u64).sum(), patterns }
+}

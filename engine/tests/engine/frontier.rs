@@ -1,0 +1,113 @@
+use std::num::NonZeroUsize;
+
+use fastrand::Rng;
+use leapcount_engine::{Crew, dfs_settings, estimate_settings, frontier_settings, prepare};
+use leapcount_shared::estimate::EstimateSettings;
+use leapcount_shared::frontier::{Cut, Slice};
+use leapcount_shared::{Job, MethodSettings, Puzzle};
+use num_bigint::BigUint;
+
+use crate::puzzles::{GO_ON, check_every_unit_is_needed, random_puzzle, rectangle, totals};
+
+fn settings(puzzle: &Puzzle, unit_bytes: u64) -> MethodSettings {
+    MethodSettings::Frontier(frontier_settings(puzzle, 1, unit_bytes, Crew::alone(GO_ON)).unwrap().0)
+}
+
+#[test]
+fn agrees_with_dfs_on_random_puzzles_orders_and_memory_limits() {
+    let mut solvable = 0;
+    for seed in 0..2500 {
+        let rng = &mut Rng::with_seed(seed);
+        let puzzle = random_puzzle(rng);
+        let unit_bytes = if seed % 8 == 0 { rng.u64(1000..4000) } else { 1 << 30 };
+        let Ok((mut settings, _)) = frontier_settings(&puzzle, seed, unit_bytes, Crew::alone(GO_ON)) else {
+            continue;
+        };
+        if unit_bytes > 4000 {
+            settings.orders.iter_mut().for_each(|order| rng.shuffle(order));
+        }
+        let expected = totals(&puzzle, dfs_settings(None));
+        assert_eq!(totals(&puzzle, MethodSettings::Frontier(settings)), expected, "seed {seed}: {puzzle:?}");
+        solvable += usize::from(expected.exact().unwrap().solutions > BigUint::ZERO);
+    }
+    assert!(solvable > 200, "{solvable}");
+}
+
+#[test]
+fn agrees_with_dfs_on_boards_with_every_kind_of_symmetric_solution() {
+    for (rows, columns, moves) in [
+        (4, 4, "king"),
+        (3, 5, "king"),
+        (3, 3, "king+2,0"),
+        (6, 6, "wazir"),
+        (5, 5, "3,0+2,2"),
+        (3, 10, "knight"),
+    ] {
+        for closed in [false, true] {
+            let puzzle = rectangle(rows, columns, moves, closed);
+            assert_eq!(
+                totals(&puzzle, settings(&puzzle, 1 << 30)),
+                totals(&puzzle, dfs_settings(None)),
+                "{puzzle}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_cuts_at_all_sum_to_the_whole_and_keep_their_samples_apart() {
+    let puzzle = rectangle(5, 6, "3,0+2,2", false);
+    let method = prepare(&Job::new(puzzle.clone(), settings(&puzzle, 1 << 30))).unwrap();
+    let run = |slice: &Slice| method.run(&slice.to_unit(), GO_ON).ok();
+    let mut rng = Rng::with_seed(4);
+    let (mut slice, mut cuts, mut samples) = (Slice::whole(0), 0, 0);
+    while cuts < 150 {
+        let cut = Cut { vertex: rng.u16(..31), swept: rng.u16(..31) };
+        let parts = [0, 1, 2].map(|answer| slice.part(cut, answer));
+        let [Some(a), Some(b), Some(c)] = parts.each_ref().map(run) else { continue };
+        assert_eq!(
+            &a.finding.count + &b.finding.count + &c.finding.count,
+            run(&slice).unwrap().finding.count
+        );
+        let inside = parts.each_ref().map(|part| method.check(&part.to_unit(), &b).is_ok());
+        assert!(b.samples.is_empty() || inside == [false, true, false]);
+        (cuts, samples) = (cuts + 1, samples + b.samples.len());
+        slice = if rng.u8(..5) == 0 { Slice::whole(0) } else { rng.choice(parts).unwrap() };
+    }
+    assert!(samples > 50, "{samples}");
+}
+
+/// A 3×n board has 2^(n/2 - 1) wazir cycles, and a 2×n board 2^(n - 1) king cycles.
+#[test]
+fn counts_grow_through_every_width_of_integer() {
+    let cycles =
+        |puzzle: Puzzle| totals(&puzzle, settings(&puzzle, 1 << 30)).exact().unwrap().cycles.clone().unwrap();
+    assert_eq!(cycles(rectangle(3, 84, "wazir", true)), BigUint::from(1u64 << 41));
+    assert_eq!(cycles(rectangle(2, 128, "king", true)), BigUint::from(1u128 << 127));
+    let dense = rectangle(2, 128, "king+2,0+2,1", true);
+    let settings = estimate_settings(&dense, None, 1);
+    let estimate =
+        totals(&dense, MethodSettings::Estimate(EstimateSettings { samples: Some(50_000), ..settings }));
+    let log10 = (cycles(dense) * 512u32).to_string().len() as f64;
+    assert!(
+        log10 > 90.0 && (estimate.estimate().unwrap().mean().unwrap().log10() - log10).abs() < 3.0,
+        "{log10} {estimate:?}"
+    );
+}
+
+#[test]
+fn threads_change_neither_orders_nor_outcomes() {
+    let puzzle = rectangle(7, 7, "3,0+2,2", false);
+    let crew = Crew::new(NonZeroUsize::new(3).unwrap(), GO_ON);
+    let settings = settings(&puzzle, 1 << 30);
+    assert_eq!(MethodSettings::Frontier(frontier_settings(&puzzle, 1, 1 << 30, crew).unwrap().0), settings);
+    let method = prepare(&Job::new(puzzle, settings)).unwrap();
+    assert_eq!(method.run_together(&method.roots()[0], crew), method.run(&method.roots()[0], GO_ON));
+}
+
+#[test]
+fn the_tiling_check_fails_on_a_dropped_or_doubled_slice() {
+    let puzzle = rectangle(5, 6, "3,0+2,2", false);
+    let job = Job::new(puzzle.clone(), settings(&puzzle, 8000));
+    assert!(check_every_unit_is_needed(&job) > 10);
+}

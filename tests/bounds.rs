@@ -1,0 +1,23 @@
+use crate::support::Place;
+
+#[test]
+fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
+    let place = Place::new();
+    place.write("clues", ". . . . .\n. . . . .\n. . 13 . .\n. . . . .\n. . . . .\n");
+    for puzzle in ["7x7", "--clues clues"] {
+        let bound = place.json(&format!("bound {puzzle} --time 2m"));
+        assert_eq!(
+            (&bound["at_least"], &bound["is_exact"]),
+            (&place.json(&format!("count {puzzle}"))["solutions"], &true.into())
+        );
+    }
+    let bound = place.json("bound --time 4s");
+    let at_least: f64 = bound["at_least"].as_str().unwrap().parse().unwrap();
+    assert!((1e15..6.8e28).contains(&at_least) && bound["is_exact"] == false, "{bound}");
+    assert!(bound["left_out"][0][1][0].is_u64());
+    let jobs = place.json("run 7x7 --method bound --db db --memory 2G --listen 127.0.0.1:0")["jobs"].take();
+    assert_eq!(
+        (&jobs[0]["at_least"], &place.json("status --db db")["jobs"][0]["root"]),
+        (&"8642871600".into(), &jobs[0]["root"])
+    );
+}
