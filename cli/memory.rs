@@ -17,5 +17,5 @@ pub(crate) fn safe_share() -> u64 {
 
 /// The part of a limit that states may fill. The rest is for the program and its allocator.
 pub(crate) fn for_states(limit: u64) -> u64 {
-    limit.saturating_sub(OWN_BYTES) / 8 * 7
+    limit.saturating_sub(OWN_BYTES) / 4 * 3
 }

@@ -87,7 +87,7 @@ impl Moments {
     pub fn of(finding: &Finding) -> Option<Self> {
         let moments: Self = decode(&finding.detail)?;
         let is_valid = [moments.sum, moments.squares, moments.largest].iter().all(|value| value.is_valid());
-        (is_valid && moments.to_finding() == *finding).then_some(moments)
+        (is_valid && moments.draws <= moments.samples && moments.to_finding() == *finding).then_some(moments)
     }
 }
 

@@ -8,7 +8,7 @@ use super::schedule::{Choice, Forbidden, Pattern, SLOTS, Schedule};
 use crate::Crew;
 
 /// Work is shared out in runs of this many patterns, which fit the cache.
-const RUN: usize = 4096;
+pub(super) const RUN: usize = 4096;
 
 /// The patterns after some number of steps, in order.
 #[derive(Default)]
@@ -37,6 +37,9 @@ pub(super) fn live_layers(
     let mut held = 0;
     for (step, &before) in schedule.steps.iter().zip(forbidden).rev() {
         let earlier = predecessors(completable.last()?, &step.choices, before, most_patterns - held, crew)?;
+        if crew.is_cancelled() {
+            return None;
+        }
         held += earlier.len() as u64;
         completable.push(earlier);
     }
@@ -46,11 +49,11 @@ pub(super) fn live_layers(
         let (sources, candidates) = (&layers.last()?.patterns, completable.pop()?);
         let runs = crew.map(candidates.chunks(RUN).collect(), |run| reachable(run, &step.choices, sources));
         drop(candidates);
+        if crew.is_cancelled() {
+            return None;
+        }
         let states = runs.iter().fold(0u64, |states, run| states.saturating_add(run.states));
-        layers.push(Layer {
-            patterns: runs.iter().map(|run| &run.patterns[..]).collect::<Vec<_>>().concat(),
-            states,
-        });
+        layers.push(Layer { patterns: concatenate(runs.into_iter().map(|run| run.patterns).collect(), crew), states });
     }
     Some(layers)
 }
@@ -95,7 +98,16 @@ fn predecessors(
         union.shrink_to_fit();
         union
     });
-    (found.into_inner() <= most).then(|| runs.concat())
+    (found.into_inner() <= most).then(|| concatenate(runs, crew))
+}
+
+/// Touching fresh memory is slow enough to be worth sharing out.
+fn concatenate(runs: Vec<Vec<Pattern>>, crew: Crew<'_>) -> Vec<Pattern> {
+    let mut all = vec![0; runs.iter().map(Vec::len).sum()];
+    let mut rest = &mut all[..];
+    let places = runs.into_iter().map(|run| (rest.split_off_mut(..run.len()).expect("the lengths add up"), run));
+    crew.map(places.collect(), |(place, run)| place.copy_from_slice(&run));
+    all
 }
 
 fn merge(a: &[Pattern], b: &[Pattern], union: &mut Vec<Pattern>) {

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::counts::Count;
 use super::pairings::{Change, pairings};
-use super::patterns::{Layer, connect, live_layers, tips};
+use super::patterns::{Layer, RUN, connect, live_layers, tips};
 use super::schedule::{Choice, Forbidden, Pattern, Schedule, Step};
 use crate::Crew;
 
@@ -71,13 +71,18 @@ impl<'a> Sweep<'a> {
         let mut counts = vec![C::ZERO; even as usize];
         fill(&mut counts);
         let mut next_counts = vec![C::ZERO; odd as usize];
-        let mut starts = starts_of(&self.layers[first].patterns);
+        let most_patterns = self.layers.iter().map(|layer| layer.patterns.len()).max()?;
+        let [mut starts, mut next_starts] = [(); 2].map(|()| vec![0; most_patterns + 1]);
+        find_starts(&self.layers[first].patterns, &mut starts, crew);
         let mut states_done: u64 = self.layers[..=first].iter().map(|layer| layer.states).sum();
         for (index, step) in self.steps.iter().enumerate().skip(first) {
             let (source, target) = (&self.layers[index], &self.layers[index + 1]);
-            let next_starts = starts_of(&target.patterns);
+            find_starts(&target.patterns, &mut next_starts, crew);
+            if crew.is_cancelled() {
+                return None;
+            }
             let before = Counted { patterns: &source.patterns, starts: &starts, counts: &counts };
-            let runs = runs(&target.patterns, &next_starts, &mut next_counts);
+            let runs = runs(&target.patterns, &next_starts[..=target.patterns.len()], &mut next_counts);
             let overflowed = crew.map(runs, |run| run.fill(step, &before)).contains(&true);
             if crew.is_cancelled() {
                 return None;
@@ -87,15 +92,15 @@ impl<'a> Sweep<'a> {
                 counts.truncate(source.states as usize);
                 counts.shrink_to_fit();
                 let mut widen = |wider: &mut [C::Wider]| {
-                    wider
-                        .iter_mut()
-                        .zip(std::mem::take(&mut counts))
-                        .for_each(|(wider, count)| *wider = count.widen());
+                    let narrow = std::mem::take(&mut counts);
+                    crew.map(wider.chunks_mut(RUN_STATES).zip(narrow.chunks(RUN_STATES)).collect(), |(wider, narrow)| {
+                        wider.iter_mut().zip(narrow).for_each(|(wider, count)| *wider = count.widen());
+                    });
                 };
                 return self.count_from(index, &mut widen, most_bytes, crew);
             }
             std::mem::swap(&mut counts, &mut next_counts);
-            starts = next_starts;
+            std::mem::swap(&mut starts, &mut next_starts);
             states_done += target.states;
             (crew.on_progress)(states_done as f64 / self.states() as f64);
         }
@@ -103,14 +108,18 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// Where each pattern's counts begin, and where the last one's end.
-fn starts_of(patterns: &[Pattern]) -> Vec<usize> {
-    let mut end = 0;
-    let ends = patterns.iter().map(|&pattern| {
-        end += pairings(tips(pattern));
-        end
+/// Writes where each pattern's counts begin, and where the last one's end.
+fn find_starts(patterns: &[Pattern], starts: &mut [usize], crew: Crew<'_>) {
+    let size = |&pattern: &Pattern| pairings(tips(pattern));
+    let sums = crew.map(patterns.chunks(RUN).collect(), |run| run.iter().map(size).sum::<usize>());
+    let firsts = sums.into_iter().scan(0, |end, sum| Some(std::mem::replace(end, *end + sum)));
+    let runs = patterns.chunks(RUN).zip(starts[1..].chunks_mut(RUN)).zip(firsts);
+    crew.map(runs.collect(), |((run, ends), mut end)| {
+        for (pattern, slot) in run.iter().zip(ends) {
+            end += size(pattern);
+            *slot = end;
+        }
     });
-    std::iter::once(0).chain(ends).collect()
 }
 
 struct Counted<'a, C> {
