@@ -41,6 +41,12 @@ pub(crate) enum Command {
     Status(ShowStatus),
     /// List or print the solutions that a job has kept
     Samples(Samples),
+    /// Write the ledger: every unit and outcome, as text
+    Export(Export),
+    /// Check a ledger, from the file alone
+    Verify(Verify),
+    /// Make a database from a ledger
+    Import(Import),
     /// Count a puzzle's solutions exactly, in memory
     Count(Count),
     /// Estimate the number of solutions, with an error bar
@@ -230,6 +236,9 @@ pub(crate) struct Worker {
     /// The name that status shows [default: the host's name]
     #[arg(long, value_name = "S", value_parser = quantities::name)]
     pub(crate) name: Option<String>,
+    /// Keep outcomes here until the coordinator has them [default: in memory only]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) state_dir: Option<PathBuf>,
     /// Exit when every job is done or cancelled
     #[arg(long)]
     pub(crate) exit_when_done: bool,
@@ -292,6 +301,38 @@ pub(crate) struct Samples {
     pub(crate) print: bool,
     /// Print the solutions whose ids begin with this
     pub(crate) id: Option<String>,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    pub(crate) origin: Origin,
+    /// Only this job [default: all]
+    #[arg(long, value_name = "ID")]
+    pub(crate) job: Option<JobId>,
+    /// Where to write it; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Verify {
+    /// A file that `export` wrote
+    pub(crate) file: PathBuf,
+    /// Run this share of the units again, such as 1%, or all
+    #[arg(long, value_name = "SHARE", value_parser = quantities::share_or_all)]
+    pub(crate) recompute: Option<f64>,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Import {
+    /// A file that `export` wrote
+    pub(crate) file: PathBuf,
+    /// A new folder for the database
+    #[arg(long, value_name = "DIR")]
+    pub(crate) db: PathBuf,
 }
 
 #[derive(Args, Debug)]

@@ -32,7 +32,7 @@ impl Failure {
     pub(crate) fn of_call(address: &str, status: &tonic::Status) -> Self {
         use tonic::Code::{FailedPrecondition, InvalidArgument, NotFound, PermissionDenied, Unauthenticated};
         match status.code() {
-            InvalidArgument | NotFound => Self::bad_input(status.message()),
+            InvalidArgument | NotFound | tonic::Code::ResourceExhausted => Self::bad_input(status.message()),
             FailedPrecondition | Unauthenticated | PermissionDenied => Self::Refused(status.message().into()),
             _ => Self::Interrupted(format!(
                 "no coordinator answers at {address} ({}); check the address, and that it is running",

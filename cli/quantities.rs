@@ -60,6 +60,14 @@ pub(crate) fn share(text: &str) -> Result<f64, String> {
     share.ok_or_else(|| "write a share from 0.000001% to under 100%, such as 0.1%".into())
 }
 
+pub(crate) fn share_or_all(text: &str) -> Result<f64, String> {
+    if ["all", "100%"].contains(&text) {
+        Ok(1.0)
+    } else {
+        share(text).map_err(|_| "write a share such as 1%, or all".into())
+    }
+}
+
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads =
         text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= Heartbeat::MAX_THREADS as usize);

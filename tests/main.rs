@@ -6,4 +6,5 @@ mod cluster;
 mod crashes;
 mod estimates;
 mod known_counts;
+mod ledgers;
 mod support;

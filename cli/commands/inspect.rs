@@ -19,13 +19,13 @@ const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a coordinator that holds a database may take to start listening.
 const STARTUP_PATIENCE: Duration = Duration::from_secs(15);
 
-enum Source {
+pub(super) enum Source {
     Live { client: Client, address: String },
     Stored(Box<Books>),
 }
 
 impl Source {
-    async fn open(origin: &Origin) -> Done<(Self, Status)> {
+    pub(super) async fn open(origin: &Origin) -> Done<(Self, Status)> {
         let Some(path) = &origin.db else { return Self::live(origin.remote.coordinator.clone()).await };
         let began = Instant::now();
         loop {

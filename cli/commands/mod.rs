@@ -7,6 +7,7 @@ mod estimate;
 mod in_memory;
 mod inspect;
 mod jobs;
+mod ledgers;
 mod plan;
 mod serve;
 mod server;
@@ -36,6 +37,9 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
             Command::Job(arguments) => jobs::control(arguments, output).await,
             Command::Status(arguments) => inspect::status(arguments, output).await,
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
+            Command::Export(arguments) => ledgers::export(arguments, output).await,
+            Command::Verify(arguments) => ledgers::verify(&arguments, output),
+            Command::Import(arguments) => ledgers::import(&arguments, output),
             Command::Count(arguments) => count::count(&arguments, output),
             Command::Estimate(arguments) => estimate::estimate(&arguments, output),
             Command::Bound(arguments) => bound::bound(&arguments, output),

@@ -38,6 +38,7 @@ pub(super) async fn run(Run { time, threads, memory, serving }: Run, output: Out
         threads: threads.get(),
         memory: memory::for_states(memory.get()),
         exit_when_done: false,
+        spool: None,
     };
     let end = async {
         tokio::select! {

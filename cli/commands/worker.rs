@@ -1,7 +1,9 @@
 //! `worker`.
 
+use std::path::PathBuf;
+
 use leapcount_proto::Client;
-use leapcount_worker::{Ending, WorkerSettings, work};
+use leapcount_worker::{Ending, Spool, WorkerSettings, work};
 use serde_json::json;
 
 use crate::arguments::Worker;
@@ -16,15 +18,21 @@ pub(super) fn host_name() -> String {
 }
 
 pub(super) async fn worker(
-    Worker { remote, threads, memory, name, exit_when_done }: Worker,
+    Worker { remote, threads, memory, name, state_dir, exit_when_done }: Worker,
     output: Output,
 ) -> Done {
     let client = Client::new(&remote.coordinator)?;
+    let open = |folder: PathBuf| {
+        Spool::open(&folder).map_err(|error| {
+            Failure::BadInput(format!("cannot write in {folder:?} ({error}); give another --state-dir"))
+        })
+    };
     let settings = WorkerSettings {
         name: name.unwrap_or_else(host_name),
         threads: threads.get(),
         memory: memory::for_states(memory.get()),
         exit_when_done,
+        spool: state_dir.map(open).transpose()?,
     };
     let interrupted = interruption();
     tracing::info!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use leapcount_ledger::RootIndex;
-use leapcount_shared::{JobId, JobState, Sample, Status};
+use leapcount_shared::{Attempt, JobId, JobState, Sample, Status};
 
 use crate::restore::{audit, restore};
 use crate::scheduler::{Change, JobRun, Now, Refusal, Scheduler};
@@ -15,7 +15,7 @@ use crate::store::{CommitLog, Fault, Folder, Store, StoreError};
 pub struct Books {
     pub(crate) scheduler: Scheduler,
     roots: Vec<RootIndex>,
-    store: Store,
+    pub(crate) store: Store,
     path: PathBuf,
     /// Last, so that the store is closed before its folder is unlocked or removed.
     place: Place,
@@ -91,12 +91,21 @@ impl Books {
                 advanced.insert(*id);
             }
         }
+        self.write(changes)?;
+        let finished = |run: &&JobRun| run.state() == JobState::Done && advanced.contains(&run.id);
+        self.scheduler
+            .jobs()
+            .iter()
+            .filter(finished)
+            .try_for_each(|run| audit(&self.store, run.id, &run.job, |_, _| ()))
+    }
+
+    pub(crate) fn write(&mut self, changes: Vec<Change>) -> Result<(), Fault> {
         self.store.commit(changes)?;
         if let Place::Own(_, commits) = &mut self.place {
             commits.note(self.store.last_commit())?;
         }
-        let finished = |run: &&JobRun| run.state() == JobState::Done && advanced.contains(&run.id);
-        jobs.iter().filter(finished).try_for_each(|run| audit(&self.store, run.id, &run.job, |_, _| ()))
+        Ok(())
     }
 
     pub fn status(&mut self) -> Result<Status, StoreError> {
@@ -106,7 +115,7 @@ impl Books {
     pub(crate) fn status_at(&mut self, now: Now) -> Result<Status, StoreError> {
         let job_status = |(run, index): (&JobRun, &mut RootIndex)| {
             let root = index.root(|from, until| {
-                let checksum = |(_, attempt): (_, Option<crate::scheduler::Attempt>)| Some(attempt?.checksum);
+                let checksum = |(_, attempt): (_, Option<Attempt>)| Some(attempt?.checksum);
                 self.store
                     .units(run.id, from, until)
                     .filter_map(|entry| entry.map(checksum).transpose())

@@ -2,6 +2,8 @@
 //! then answers, so nothing that was acknowledged can be lost.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Seek};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
@@ -16,6 +18,7 @@ use tokio::sync::{oneshot, watch};
 use crate::books::Books;
 use crate::scheduler::{Now, Refusal};
 use crate::store::StoreError;
+use crate::transfer::TransferError;
 
 const TICK: Duration = Duration::from_millis(100);
 const LARGEST_GROUP: usize = 512;
@@ -254,6 +257,17 @@ impl Handle {
         limit: usize,
     ) -> Option<Result<Vec<Sample>, Refusal>> {
         self.act(move |desk| desk.books.samples(id, offset, limit)).await
+    }
+
+    /// The ledger as of one moment, in a nameless file on the database's disk.
+    pub(crate) async fn export(&self, only: Option<JobId>) -> Option<Result<File, TransferError>> {
+        let export = move |books: &mut Books| {
+            let mut file = tempfile::tempfile_in(books.path())?;
+            books.export(only, BufWriter::new(&file))?;
+            file.rewind()?;
+            Ok(file)
+        };
+        self.call(|_| (), move |desk, ()| Ok(export(&mut desk.books))).await
     }
 
     /// Waits until every job is done or cancelled.

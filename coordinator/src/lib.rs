@@ -6,9 +6,11 @@ mod restore;
 mod scheduler;
 mod service;
 mod store;
+mod transfer;
 
 pub use books::Books;
 pub use desk::{Coordinator, Handle, Settings};
 pub use scheduler::Refusal;
 pub use service::grpc_service;
 pub use store::StoreError;
+pub use transfer::{TransferError, import};

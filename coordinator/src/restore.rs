@@ -3,9 +3,9 @@
 
 use leapcount_engine::prepare;
 use leapcount_ledger::{RootBuilder, RootIndex, Tiling};
-use leapcount_shared::{Job, JobId, Unit, UnitKey};
+use leapcount_shared::{Attempt, Job, JobId, Submission, Unit, UnitKey};
 
-use crate::scheduler::{Attempt, JobRun};
+use crate::scheduler::JobRun;
 use crate::store::{Fault, Store};
 
 pub(crate) fn restore(store: &Store, last_commit: u64) -> Result<(Vec<JobRun>, Vec<RootIndex>), Fault> {
@@ -16,7 +16,7 @@ pub(crate) fn restore(store: &Store, last_commit: u64) -> Result<(Vec<JobRun>, V
         )));
     }
     let restore_job = |(id, (submission, state))| {
-        let leapcount_shared::Submission { job, .. } = &submission;
+        let Submission { job, .. } = &submission;
         let method = prepare(job).map_err(|error| Fault::Newer(error.to_string()))?;
         let mut run = JobRun::new(id, submission, state, method);
         let job = run.job.clone();

@@ -1,12 +1,16 @@
 //! The gRPC service: it converts each message and passes it to the desk.
 
+use std::io::Read;
+
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
-use crate::{Handle, Refusal};
+use crate::{Handle, Refusal, TransferError};
 
+const EXPORT_PIECE_BYTES: u64 = 1 << 18;
 const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -55,6 +59,28 @@ impl Coordinator for Service {
 
     async fn status(&self, _: Request<wire::StatusRequest>) -> Reply<wire::StatusReply> {
         Ok(Response::new(heard(self.0.status().await)?.into()))
+    }
+
+    type ExportStream = ReceiverStream<Result<wire::ExportPiece, Status>>;
+
+    async fn export(&self, request: Request<wire::ExportRequest>) -> Reply<Self::ExportStream> {
+        let failed = |error| match error {
+            TransferError::Refused(Refusal(reason)) => Status::invalid_argument(reason),
+            error => Status::resource_exhausted(error.to_string()),
+        };
+        let file = heard(self.0.export(request.into_inner().id).await)?.map_err(failed)?;
+        let (pieces, stream) = tokio::sync::mpsc::channel(4);
+        let read = move || {
+            let mut text = Vec::new();
+            match (&file).take(EXPORT_PIECE_BYTES).read_to_end(&mut text) {
+                Ok(0) => None,
+                read => Some(read.map(|_| wire::ExportPiece { text }).map_err(Status::from)),
+            }
+        };
+        tokio::task::spawn_blocking(move || {
+            std::iter::from_fn(read).all(|piece| pieces.blocking_send(piece).is_ok())
+        });
+        Ok(Response::new(ReceiverStream::new(stream)))
     }
 
     async fn samples(&self, request: Request<wire::SamplesRequest>) -> Reply<wire::SamplesReply> {

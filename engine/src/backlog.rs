@@ -33,9 +33,12 @@ impl Backlog {
         self.by_key.insert(unit.key.clone(), unit);
     }
 
+    pub fn peek(&self) -> Option<&UnitKey> {
+        if self.len() > CROWDED { self.by_key.keys().next() } else { Some(&self.by_rank.first()?.1) }
+    }
+
     pub fn pop(&mut self) -> Option<Unit> {
-        let key = if self.len() > CROWDED { self.by_key.keys().next()? } else { &self.by_rank.first()?.1 };
-        self.remove(&key.clone())
+        self.remove(&self.peek()?.clone())
     }
 
     pub fn remove(&mut self, key: &UnitKey) -> Option<Unit> {

@@ -22,16 +22,12 @@ impl<'a> Crew<'a> {
         Self::new(NonZeroUsize::MIN, cancel)
     }
 
-    pub(crate) fn is_cancelled(self) -> bool {
+    pub fn is_cancelled(self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }
 
     /// The results are in the order of the items. Items are skipped once the work is cancelled.
-    pub(crate) fn map<Item: Send, T: Send>(
-        self,
-        items: Vec<Item>,
-        work: impl Fn(Item) -> T + Sync,
-    ) -> Vec<T> {
+    pub fn map<Item: Send, T: Send>(self, items: Vec<Item>, work: impl Fn(Item) -> T + Sync) -> Vec<T> {
         let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
         let helpers = self.threads.get().min(items.len()).saturating_sub(1);
         let queue = Mutex::new(items.into_iter().zip(&mut results));

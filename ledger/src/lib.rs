@@ -1,8 +1,16 @@
-//! What makes a job's total checkable: the root hash over its outcomes, and the proof that its
-//! units tile the search. This crate shares no code with the splitters that it checks.
+//! What makes a job's total checkable: the root hash over its outcomes, the proof that its units
+//! tile the search, and a file from which a stranger can check both.
 
+mod lines;
+mod reader;
 mod root;
 mod tiling;
+mod verify;
+mod writer;
 
+pub use lines::Entry;
+pub use reader::LedgerError;
 pub use root::{RootBuilder, RootIndex};
 pub use tiling::{Tiling, TilingError};
+pub use verify::{Seen, Verified, verify};
+pub use writer::LedgerWriter;

@@ -79,6 +79,10 @@ impl Client {
         self.0.clone().status(wire::StatusRequest {}).await?.into_inner().try_into()
     }
 
+    pub async fn export(&self, id: Option<JobId>) -> Reply<tonic::Streaming<wire::ExportPiece>> {
+        Ok(self.0.clone().export(wire::ExportRequest { id }).await?.into_inner())
+    }
+
     pub async fn samples(&self, id: JobId, limit: u32) -> Reply<Vec<Sample>> {
         let mut samples = Vec::new();
         loop {

@@ -78,4 +78,15 @@ pub struct Submission {
 impl Submission {
     pub const MAX_WEIGHT: u32 = 1_000_000;
     pub const MAX_SAMPLES: u32 = 100_000;
+
+    pub fn check(&self) -> Result<(), String> {
+        if (1..=Self::MAX_WEIGHT).contains(&self.weight) && self.max_samples <= Self::MAX_SAMPLES {
+            return Ok(());
+        }
+        Err(format!(
+            "give a weight of 1 to {}, and keep at most {} samples",
+            Self::MAX_WEIGHT,
+            Self::MAX_SAMPLES
+        ))
+    }
 }

@@ -26,4 +26,4 @@ pub use solution::{Flaw, Path, SolutionId};
 pub use status::{JobStatus, Sample, Status, WorkerStatus};
 pub use symmetry::{Renumbering, Symmetries, Symmetry};
 pub use totals::{ExactTotals, Totals};
-pub use unit::{Finding, Outcome, Receipt, Unit, UnitKey};
+pub use unit::{Attempt, Finding, Outcome, Receipt, Unit, UnitKey};

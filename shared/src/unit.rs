@@ -1,6 +1,7 @@
 //! Units and outcomes as every method has them. Only the method reads `body` and `detail`.
 
 use std::fmt;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -76,4 +77,13 @@ impl Receipt {
         }
         hasher.finalize()
     }
+}
+
+/// An outcome as it is kept, with who computed it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub receipt: Receipt,
+    pub checksum: blake3::Hash,
+    pub worker: String,
+    pub took: Duration,
 }

@@ -11,6 +11,7 @@ use tokio::task::{AbortHandle, JoinSet};
 
 use crate::retry::until_answered;
 use crate::runner::Runner;
+use crate::self_test::self_test;
 use crate::{Ending, Refused, WorkerSettings};
 
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
@@ -44,7 +45,8 @@ pub async fn work(
     settings: WorkerSettings,
     stop: impl Future<Output = ()>,
 ) -> Result<Ending, Refused> {
-    let WorkerSettings { name, threads, memory, exit_when_done } = settings;
+    let WorkerSettings { name, threads, memory, exit_when_done, spool } = settings;
+    self_test()?;
     let session = fastrand::u64(..);
     let identity = Heartbeat {
         session,
@@ -54,7 +56,7 @@ pub async fn work(
         exit_when_done,
         ..Heartbeat::default()
     };
-    let runner = Arc::new(Runner::new(client.clone(), session, threads.get()));
+    let runner = Arc::new(Runner::new(client.clone(), session, threads.get(), spool));
     let holdings = Holdings::default();
     let ending = tokio::select! {
         ending = follow_orders(&client, &identity, &runner, &holdings) => ending,
@@ -74,6 +76,8 @@ async fn follow_orders(
     holdings: &Holdings,
 ) -> Result<Ending, Refused> {
     let mut tasks: JoinSet<Result<(), Refused>> = JoinSet::new();
+    let drainer = runner.clone();
+    tasks.spawn(async move { drainer.drain_spool().await });
     loop {
         let mut was_cut_off = false;
         let orders = {

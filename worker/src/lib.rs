@@ -3,18 +3,21 @@
 mod lease_loop;
 mod retry;
 mod runner;
+mod self_test;
+mod spool;
 
 use std::num::NonZeroUsize;
 
 pub use lease_loop::work;
+pub use spool::Spool;
 
-#[derive(Clone, Debug)]
 pub struct WorkerSettings {
     pub name: String,
     pub threads: NonZeroUsize,
     /// The bytes that its units may use together.
     pub memory: u64,
     pub exit_when_done: bool,
+    pub spool: Option<Spool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

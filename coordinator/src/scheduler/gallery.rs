@@ -14,12 +14,16 @@ pub(crate) struct Gallery {
 }
 
 impl Gallery {
-    pub(super) fn new(puzzle: &Puzzle, capacity: u32) -> Self {
+    pub(crate) fn new(puzzle: &Puzzle, capacity: u32) -> Self {
         Self {
             symmetries: Symmetries::of_puzzle(puzzle),
             capacity: capacity as usize,
             samples: BTreeMap::new(),
         }
+    }
+
+    pub(crate) fn capacity(&self) -> u32 {
+        self.capacity as u32
     }
 
     pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = &Sample> {

@@ -6,15 +6,26 @@ use std::time::Duration;
 
 use leapcount_engine::{Backlog, Merger, Method};
 use leapcount_shared::{
-    Job, JobId, JobState, JobStatus, Report, Sample, Session, Submission, Totals, Unit, UnitKey, Verdict,
+    Attempt, Job, JobId, JobState, JobStatus, Report, Sample, Session, Submission, Totals, Unit, UnitKey,
+    Verdict,
 };
 
 use super::gallery::Gallery;
 use super::share::Share;
-use super::{Attempt, Change, Now};
+use super::{Change, Now};
 
 /// A worker's word on its time is believed up to this.
 const LONGEST_UNIT: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// A unit is overdue after this many times the job's longest so far.
+const PATIENCE: u32 = 4;
+
+struct Leased {
+    unit: Unit,
+    holder: Session,
+    /// Since when the job has had nothing else to hand out.
+    last_since: Option<Now>,
+}
 
 pub(crate) struct JobRun {
     pub(crate) id: JobId,
@@ -29,13 +40,14 @@ pub(crate) struct JobRun {
     /// What the operator asked for. Being done follows from the units, and is not stored.
     asked: JobState,
     backlog: Backlog,
-    leased: BTreeMap<UnitKey, (Unit, Session)>,
+    leased: BTreeMap<UnitKey, Leased>,
     merger: Box<dyn Merger>,
     final_totals: Option<Totals>,
     units_done: u64,
     share_done: Option<f64>,
     work: u128,
     took: Duration,
+    longest: Duration,
 }
 
 impl JobRun {
@@ -60,6 +72,7 @@ impl JobRun {
             share_done: None,
             work: 0,
             took: Duration::ZERO,
+            longest: Duration::ZERO,
         }
     }
 
@@ -112,7 +125,7 @@ impl JobRun {
             Submission { job: (*self.job).clone(), weight: self.weight, max_samples: self.max_samples };
         changes.push(Change::Job { id: self.id, submission, state });
         if state != JobState::Running {
-            self.backlog.extend(std::mem::take(&mut self.leased).into_values().map(|(unit, _)| unit));
+            self.backlog.extend(std::mem::take(&mut self.leased).into_values().map(|leased| leased.unit));
         }
     }
 
@@ -130,26 +143,41 @@ impl JobRun {
         self.share.served().max(floor) + self.leased.len() as f64 * mean_seconds / f64::from(self.weight)
     }
 
-    pub(super) fn lease(&mut self, session: Session) -> Option<UnitKey> {
+    pub(super) fn lease(&mut self, holder: Session) -> Option<UnitKey> {
         let unit = self.backlog.pop()?;
         let key = unit.key.clone();
-        self.leased.insert(key.clone(), (unit, session));
+        self.leased.insert(key.clone(), Leased { unit, holder, last_since: None });
         Some(key)
     }
 
-    pub(super) fn adopt(&mut self, key: &UnitKey, session: Session) -> bool {
+    pub(super) fn adopt(&mut self, key: &UnitKey, holder: Session) -> bool {
         let unit = (self.state() == JobState::Running).then(|| self.backlog.remove(key)).flatten();
-        unit.map(|unit| self.leased.insert(key.clone(), (unit, session))).is_some()
+        unit.map(|unit| self.leased.insert(key.clone(), Leased { unit, holder, last_since: None })).is_some()
     }
 
     pub(super) fn keeps_lease(&self, key: &UnitKey, session: Session) -> bool {
-        self.leased.get(key).is_some_and(|&(_, holder)| holder == session)
+        self.leased.get(key).is_some_and(|leased| leased.holder == session)
     }
 
     pub(super) fn release(&mut self, key: &UnitKey, session: Session) {
         if self.keeps_lease(key, session) {
-            self.backlog.extend(self.leased.remove(key).map(|(unit, _)| unit));
+            self.backlog.extend(self.leased.remove(key).map(|leased| leased.unit));
         }
+    }
+
+    /// Offers the job's last units to others if their holders are slow. The holders may go on.
+    pub(super) fn reclaim_overdue(&mut self, now: Now, least_wait: Duration) {
+        if self.backlog.is_empty() {
+            let wait = least_wait.max(PATIENCE * self.longest);
+            let overdue =
+                self.leased.extract_if(.., |_, leased| now >= *leased.last_since.get_or_insert(now) + wait);
+            self.backlog.extend(overdue.map(|(_, leased)| leased.unit));
+        }
+    }
+
+    /// The unit that would be leased next.
+    pub(super) fn next_key(&self) -> Option<&UnitKey> {
+        self.backlog.peek()
     }
 
     /// The unit, if it is worth running now.
@@ -158,7 +186,7 @@ impl JobRun {
     }
 
     fn unfinished(&self, key: &UnitKey) -> Option<&Unit> {
-        self.leased.get(key).map(|(unit, _)| unit).or_else(|| self.backlog.get(key))
+        self.leased.get(key).map(|leased| &leased.unit).or_else(|| self.backlog.get(key))
     }
 
     pub(super) fn accept(
@@ -209,6 +237,7 @@ impl JobRun {
         self.units_done += 1;
         self.work += u128::from(attempt.receipt.finding.work);
         self.took += attempt.took;
+        self.longest = self.longest.max(attempt.took);
     }
 
     fn add_waiting(&mut self, units: Vec<Unit>, changes: &mut Vec<Change>) {

@@ -11,10 +11,11 @@ use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_shared::{
-    Heartbeat, JobId, JobState, Lease, Orders, Receipt, Report, Sample, Session, Submission, Unit, UnitName,
+    Attempt, Heartbeat, JobId, JobState, Lease, Orders, Report, Sample, Session, Submission, Unit, UnitName,
     Verdict, WorkerStatus,
 };
 
+pub(crate) use self::gallery::Gallery;
 pub(crate) use self::job_run::JobRun;
 
 /// Time since the coordinator started, from a clock that never jumps.
@@ -24,15 +25,6 @@ const MAX_JOBS: usize = 1000;
 const MAX_WORKERS: usize = 100_000;
 /// How long a worker whose connection broke has to come back.
 const RECONNECT_TIME: Duration = Duration::from_secs(2);
-
-/// An outcome as it is kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Attempt {
-    pub(crate) receipt: Receipt,
-    pub(crate) checksum: blake3::Hash,
-    pub(crate) worker: String,
-    pub(crate) took: Duration,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -149,6 +141,7 @@ impl Scheduler {
             self.forget(session);
             return Ok(());
         }
+        let is_new = !self.workers.contains_key(&session);
         let (mut leased, units_done) = match self.workers.remove(&session) {
             Some(worker) => {
                 self.threads -= worker.heartbeat.threads as usize;
@@ -159,7 +152,8 @@ impl Scheduler {
                 return Err(Refusal(format!("a coordinator takes at most {MAX_WORKERS} workers; try later")));
             }
         };
-        for name in &heartbeat.held {
+        // A worker that is known has lost only overdue units, and those are for others to take.
+        for name in heartbeat.held.iter().filter(|_| is_new) {
             if leased.len() < most_leases(&heartbeat)
                 && self.job_of(name).is_some_and(|run| run.adopt(&name.key, session))
             {
@@ -209,12 +203,18 @@ impl Scheduler {
             .filter_map(|name| self.job_with_hash(&name.job_hash))
             .map(JobRun::unit_bytes);
         let free_bytes = in_use.fold(worker.heartbeat.memory, u64::saturating_sub);
+        let is_holding = |run: &JobRun| {
+            let mut held = worker.heartbeat.held.iter();
+            held.any(|name| Some(&name.key) == run.next_key() && name.job_hash == *run.job.hash().as_bytes())
+        };
         let ready = self.jobs.iter_mut().filter(|run| {
             run.state() == JobState::Running
                 && run.waiting() >= least_waiting
                 && run.unit_bytes() <= free_bytes
         });
-        let run = ready.min_by(|a, b| a.service(floor).total_cmp(&b.service(floor)))?;
+        let run = ready
+            .filter(|run| !is_holding(run))
+            .min_by(|a, b| a.service(floor).total_cmp(&b.service(floor)))?;
         self.service_floor = run.share.raise_to(floor);
         Some(UnitName { job_hash: *run.job.hash().as_bytes(), key: run.lease(worker.heartbeat.session)? })
     }
@@ -244,6 +244,7 @@ impl Scheduler {
 
     /// Takes back the units of workers that have gone silent, and returns those workers' names.
     pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
+        self.jobs.iter_mut().for_each(|run| run.reclaim_overdue(now, self.lease_time));
         let silent: Vec<Session> = self
             .workers
             .iter()
@@ -299,5 +300,7 @@ fn most_leases(heartbeat: &Heartbeat) -> usize {
     (heartbeat.threads + heartbeat.threads.div_ceil(4)) as usize
 }
 
+#[cfg(test)]
+mod simulation;
 #[cfg(test)]
 mod tests;

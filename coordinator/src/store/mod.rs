@@ -7,7 +7,7 @@ mod records;
 use std::fs::{self, File};
 use std::path::Path;
 
-use leapcount_shared::{Job, JobId, JobState, Sample, Submission, Unit, UnitKey};
+use leapcount_shared::{Attempt, Job, JobId, JobState, Sample, Submission, Unit, UnitKey};
 use prost::Message;
 
 pub(crate) use self::error::Fault;
@@ -15,7 +15,7 @@ pub use self::error::StoreError;
 pub(crate) use self::folder::{CommitLog, Folder};
 use self::folder::{absent_as_none, sync_folder};
 use self::records::{COMMIT_KEY, JOB, JobRecord, PIECE_BYTES, SAMPLE, TEXT, UNIT, key};
-use crate::scheduler::{Attempt, Change};
+use crate::scheduler::Change;
 
 const CACHE_BYTES: u64 = 16 << 20;
 

@@ -10,12 +10,11 @@
 
 use std::time::Duration;
 
-use leapcount_shared::{Finding, JobId, JobState, Receipt, Sample, Unit, UnitKey};
+use leapcount_shared::{Attempt, Finding, JobId, JobState, Receipt, Sample, Unit, UnitKey};
 use num_bigint::BigUint;
 use prost::Message;
 
 use super::error::Fault;
-use crate::scheduler::Attempt;
 
 pub(super) const COMMIT_KEY: &[u8] = b"c";
 pub(super) const JOB: u8 = b'j';

@@ -53,7 +53,10 @@ pub(super) fn live_layers(
             return None;
         }
         let states = runs.iter().fold(0u64, |states, run| states.saturating_add(run.states));
-        layers.push(Layer { patterns: concatenate(runs.into_iter().map(|run| run.patterns).collect(), crew), states });
+        layers.push(Layer {
+            patterns: concatenate(runs.into_iter().map(|run| run.patterns).collect(), crew),
+            states,
+        });
     }
     Some(layers)
 }
@@ -105,7 +108,8 @@ fn predecessors(
 fn concatenate(runs: Vec<Vec<Pattern>>, crew: Crew<'_>) -> Vec<Pattern> {
     let mut all = vec![0; runs.iter().map(Vec::len).sum()];
     let mut rest = &mut all[..];
-    let places = runs.into_iter().map(|run| (rest.split_off_mut(..run.len()).expect("the lengths add up"), run));
+    let places =
+        runs.into_iter().map(|run| (rest.split_off_mut(..run.len()).expect("the lengths add up"), run));
     crew.map(places.collect(), |(place, run)| place.copy_from_slice(&run));
     all
 }

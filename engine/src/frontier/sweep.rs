@@ -93,9 +93,12 @@ impl<'a> Sweep<'a> {
                 counts.shrink_to_fit();
                 let mut widen = |wider: &mut [C::Wider]| {
                     let narrow = std::mem::take(&mut counts);
-                    crew.map(wider.chunks_mut(RUN_STATES).zip(narrow.chunks(RUN_STATES)).collect(), |(wider, narrow)| {
-                        wider.iter_mut().zip(narrow).for_each(|(wider, count)| *wider = count.widen());
-                    });
+                    crew.map(
+                        wider.chunks_mut(RUN_STATES).zip(narrow.chunks(RUN_STATES)).collect(),
+                        |(wider, narrow)| {
+                            wider.iter_mut().zip(narrow).for_each(|(wider, count)| *wider = count.widen());
+                        },
+                    );
                 };
                 return self.count_from(index, &mut widen, most_bytes, crew);
             }

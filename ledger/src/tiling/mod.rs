@@ -1,4 +1,5 @@
 //! Checks that a job's units cover its search exactly once. Recomputing units cannot show that.
+//! Nothing here may use `engine`, whose splitters it checks.
 
 mod batches;
 mod intervals;

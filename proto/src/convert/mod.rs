@@ -180,13 +180,9 @@ impl TryFrom<wire::SubmitRequest> for Submission {
     fn try_from(
         wire::SubmitRequest { job: text, weight, max_samples }: wire::SubmitRequest,
     ) -> Checked<Self> {
-        if !(1..=Self::MAX_WEIGHT).contains(&weight) || max_samples > Self::MAX_SAMPLES {
-            let (weight, samples) = (Self::MAX_WEIGHT, Self::MAX_SAMPLES);
-            return Err(invalid(format!(
-                "give a weight of 1 to {weight}, and keep at most {samples} samples"
-            )));
-        }
-        Ok(Self { job: job(text)?, weight, max_samples })
+        let submission = Self { job: job(text)?, weight, max_samples };
+        submission.check().map_err(invalid)?;
+        Ok(submission)
     }
 }
 

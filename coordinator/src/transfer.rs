@@ -1,0 +1,99 @@
+//! Exports a database as a ledger, and rebuilds one from it.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use leapcount_engine::Crew;
+use leapcount_ledger::{Entry, LedgerError, LedgerWriter, Seen, Verified, verify};
+use leapcount_shared::{JobId, JobState, Sample, UnitKey};
+
+use crate::books::Books;
+use crate::scheduler::{Change, Gallery, Now, Refusal};
+use crate::store::{Fault, StoreError};
+
+const CHANGES_PER_COMMIT: usize = 4096;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TransferError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Ledger(#[from] LedgerError),
+    #[error("cannot write the ledger ({0}); check the disk's free space and the folder's permissions")]
+    Write(#[from] std::io::Error),
+}
+
+impl Books {
+    /// Writes one job, or all of them.
+    pub fn export(&mut self, only: Option<JobId>, out: impl Write) -> Result<(), TransferError> {
+        only.map(|id| self.scheduler.job(id)).transpose()?;
+        let mut writer = LedgerWriter::new(out)?;
+        for status in
+            self.status_at(Now::ZERO)?.jobs.iter().filter(|status| only.is_none_or(|id| id == status.id))
+        {
+            let gallery = &self.scheduler.job(status.id)?.gallery;
+            let mut kept: BTreeMap<&UnitKey, Vec<_>> = BTreeMap::new();
+            gallery
+                .samples()
+                .for_each(|sample| kept.entry(&sample.unit).or_default().push(sample.path.clone()));
+            let entries = self.store.units(status.id, &UnitKey::default(), None).map(|stored| {
+                let (unit, attempt) = stored.map_err(|fault| fault.at(self.path()))?;
+                Ok::<_, TransferError>(Entry {
+                    samples: kept.remove(&unit.key).unwrap_or_default(),
+                    unit,
+                    attempt,
+                })
+            });
+            writer.job(status, gallery.capacity(), entries)?;
+        }
+        Ok(writer.finish()?)
+    }
+}
+
+/// Makes a database at `path` from a ledger, if the whole ledger passes its checks. The jobs are
+/// numbered afresh from 1.
+pub fn import(ledger: impl BufRead, path: &Path, crew: Crew<'_>) -> Result<Verified, TransferError> {
+    let io = |cause| Fault::Io(cause).at(path);
+    if path.exists() && !path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(Refusal(format!("{path:?} already exists; give --db a new or empty folder")).into());
+    }
+    let parent = std::path::absolute(path).map_err(io)?.parent().unwrap_or(path).to_owned();
+    std::fs::create_dir_all(&parent).map_err(io)?;
+    let draft = tempfile::tempdir_in(&parent).map_err(io)?;
+    let mut books = Books::open(draft.path(), Duration::ZERO)?;
+    let (mut id, mut gallery, mut changes, mut stored) = (0, None, Vec::new(), Ok(()));
+    let verified = verify(ledger, 0.0, crew, |seen| {
+        match seen {
+            Seen::Job(_, submission, state) => {
+                id += 1;
+                gallery = Some(Gallery::new(submission.job.puzzle(), submission.max_samples));
+                let state = if state == JobState::Done { JobState::Running } else { state };
+                changes.push(Change::Job { id, submission: submission.clone(), state });
+            }
+            Seen::Unit(Entry { unit, attempt, samples }) => {
+                changes.push(Change::Unit { id, unit: unit.clone(), attempt: attempt.clone() });
+                for path in samples {
+                    let sample = Sample { unit: unit.key.clone(), path: path.clone() };
+                    let entries = gallery.as_mut().expect("a unit follows its job").offer(sample);
+                    changes.extend(entries.into_iter().map(|(class, sample)| Change::Sample {
+                        id,
+                        class,
+                        sample,
+                    }));
+                }
+            }
+        }
+        if changes.len() >= CHANGES_PER_COMMIT {
+            let group = std::mem::take(&mut changes);
+            stored = std::mem::replace(&mut stored, Ok(())).and_then(|()| books.write(group));
+        }
+    })?;
+    stored.and_then(|()| books.write(changes)).map_err(|fault| fault.at(path))?;
+    drop(books);
+    std::fs::rename(draft.path(), path).map_err(io)?;
+    Ok(verified)
+}

@@ -1,0 +1,126 @@
+//! The lines of an exported ledger. docs/ledger.md describes them.
+
+use std::time::Duration;
+
+use leapcount_shared::{Attempt, Finding, JobId, JobState, Path, Receipt, Totals, Unit, UnitKey};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub(crate) const FORMAT: u32 = 1;
+/// 2^2048 has 617 digits.
+const MAX_DIGITS: usize = 1000;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Line {
+    LeapcountLedger(u32),
+    Job(JobLine),
+    Unit(UnitLine),
+    Totals(Value),
+    /// The BLAKE3 hash of every byte before this line.
+    End(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct JobLine {
+    pub(crate) id: JobId,
+    pub(crate) state: JobState,
+    pub(crate) weight: u32,
+    pub(crate) max_samples: u32,
+    pub(crate) text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct UnitLine {
+    #[serde(with = "hex")]
+    key: Vec<u8>,
+    rank: u64,
+    #[serde(with = "hex")]
+    body: Vec<u8>,
+    /// The first is the one that counts.
+    outcomes: Vec<OutcomeLine>,
+    samples: Vec<Path>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OutcomeLine {
+    count: String,
+    work: u64,
+    #[serde(with = "hex")]
+    detail: Vec<u8>,
+    sample_hashes: Vec<String>,
+    checksum: String,
+    worker: String,
+    micros: u64,
+}
+
+/// A unit, its outcome if it is finished, and those of its samples that the job keeps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub unit: Unit,
+    pub attempt: Option<Attempt>,
+    pub samples: Vec<Path>,
+}
+
+impl From<Entry> for UnitLine {
+    fn from(Entry { unit, attempt, samples }: Entry) -> Self {
+        let outcome =
+            |Attempt { receipt: Receipt { finding, sample_hashes }, checksum, worker, took }| OutcomeLine {
+                count: finding.count.to_string(),
+                work: finding.work,
+                detail: finding.detail,
+                sample_hashes: sample_hashes.iter().map(ToString::to_string).collect(),
+                checksum: checksum.to_string(),
+                worker,
+                micros: took.as_micros() as u64,
+            };
+        Self {
+            key: unit.key.0,
+            rank: unit.rank,
+            body: unit.body,
+            outcomes: attempt.map(outcome).into_iter().collect(),
+            samples,
+        }
+    }
+}
+
+impl UnitLine {
+    pub(crate) fn into_entry(self) -> Option<Entry> {
+        let attempt = |line: OutcomeLine| {
+            let count = Some(line.count).filter(|count| count.len() <= MAX_DIGITS)?.parse().ok()?;
+            let sample_hashes =
+                line.sample_hashes.iter().map(|hash| hash.parse().ok()).collect::<Option<_>>()?;
+            Some(Attempt {
+                receipt: Receipt {
+                    finding: Finding { count, work: line.work, detail: line.detail },
+                    sample_hashes,
+                },
+                checksum: line.checksum.parse().ok()?,
+                worker: line.worker,
+                took: Duration::from_micros(line.micros),
+            })
+        };
+        let attempts: Vec<Attempt> = self.outcomes.into_iter().map(attempt).collect::<Option<_>>()?;
+        let unit = Unit { key: UnitKey(self.key), rank: self.rank, body: self.body };
+        Some(Entry { unit, attempt: attempts.into_iter().next(), samples: self.samples })
+    }
+}
+
+/// What a job claims. A verifier works it out again, and compares.
+pub(crate) fn claims(totals: &Totals, units_done: u64, root: blake3::Hash) -> Value {
+    let mut claims = match totals {
+        Totals::Exact(exact) => json!({
+            "solutions": exact.solutions.to_string(),
+            "canonical": exact.canonical.as_ref().map(ToString::to_string),
+        }),
+        Totals::Estimate(estimate) => json!({
+            "log10_estimate": estimate.mean().map(|mean| mean.log10()),
+            "relative_error": estimate.relative_error(),
+            "samples": estimate.moments.samples,
+        }),
+        Totals::Bound(bound) => json!({ "at_least": bound.at_least.to_string() }),
+    };
+    claims["units_done"] = units_done.into();
+    claims["root"] = root.to_string().into();
+    claims
+}

@@ -1,0 +1,171 @@
+//! Checks a ledger from the file alone, in memory that does not grow with it.
+
+use std::io::BufRead;
+use std::sync::Arc;
+
+use leapcount_engine::{Crew, Method, RunError, prepare};
+use leapcount_shared::{Attempt, Job, JobId, JobState, JobStatus, Outcome, Receipt, Submission, Unit};
+
+use crate::lines::{Entry, JobLine, Line, claims};
+use crate::reader::{LedgerError, Reader};
+use crate::{RootBuilder, Tiling};
+
+/// Units wait to be recomputed in groups of this many for each thread.
+const GROUP_PER_THREAD: usize = 16;
+
+/// Something that has been read, and has passed the checks that can be made so far.
+pub enum Seen<'a> {
+    Job(JobId, &'a Submission, JobState),
+    Unit(&'a Entry),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Verified {
+    pub jobs: Vec<JobStatus>,
+    pub units_recomputed: u64,
+}
+
+/// Each finished unit is run again with probability `recompute`. The draw is made here, so that
+/// whoever wrote the ledger cannot know it.
+pub fn verify(
+    input: impl BufRead,
+    recompute: f64,
+    crew: Crew<'_>,
+    mut see: impl FnMut(Seen<'_>),
+) -> Result<Verified, LedgerError> {
+    let mut verifier =
+        Verifier { reader: Reader::new(input)?, recompute, crew, verified: Verified::default() };
+    while let Some(line) = verifier.reader.next()? {
+        let Line::Job(job) = line else { return Err(verifier.reader.invalid("a job should begin here")) };
+        verifier.job(job, &mut see)?;
+    }
+    Ok(verifier.verified)
+}
+
+struct Verifier<'a, R> {
+    reader: Reader<R>,
+    recompute: f64,
+    crew: Crew<'a>,
+    verified: Verified,
+}
+
+/// A unit to run again, its checksum, and its line.
+type Recheck = (Unit, blake3::Hash, u64);
+
+impl<R: BufRead> Verifier<'_, R> {
+    fn job(&mut self, line: JobLine, see: &mut impl FnMut(Seen<'_>)) -> Result<(), LedgerError> {
+        let JobLine { id, state, weight, max_samples, text } = line;
+        let job = Job::parse(text).map_err(|error| self.reader.invalid(error))?;
+        let method = prepare(&job).map_err(|error| self.reader.invalid(error))?;
+        let submission = Submission { job, weight, max_samples };
+        submission.check().map_err(|error| self.reader.invalid(error))?;
+        see(Seen::Job(id, &submission, state));
+        let job = &submission.job;
+        let (mut tiling, mut root, mut merger) = (Tiling::new(job), RootBuilder::new(job), method.merger());
+        let (mut units_done, mut units_waiting, mut work, mut core_seconds, mut samples_kept) =
+            (0, 0, 0, 0.0, 0);
+        let mut rechecks = Vec::new();
+        let claimed = loop {
+            let entry = match self.reader.next()? {
+                _ if self.crew.is_cancelled() => return Err(LedgerError::Cancelled),
+                Some(Line::Unit(line)) => {
+                    line.into_entry().ok_or_else(|| self.reader.invalid("a count or a hash is malformed"))?
+                }
+                Some(Line::Totals(claimed)) => break claimed,
+                _ => return Err(self.reader.invalid(format!("job {id} has no totals"))),
+            };
+            let unit = &entry.unit;
+            check_entry(job, method.as_ref(), &entry)
+                .map_err(|fault| self.reader.invalid(format!("unit {} {fault}", unit.key)))?;
+            let finding = entry.attempt.as_ref().map(|attempt| &attempt.receipt.finding);
+            tiling.add(unit, finding).map_err(|error| self.reader.invalid(error))?;
+            if let Some(Attempt { receipt, checksum, took, .. }) = &entry.attempt {
+                root.add(&unit.key, *checksum);
+                merger.add(unit, &receipt.finding);
+                units_done += 1;
+                work += u128::from(receipt.finding.work);
+                core_seconds += took.as_secs_f64();
+                rechecks.extend(
+                    (fastrand::f64() < self.recompute).then(|| (unit.clone(), *checksum, self.reader.line)),
+                );
+            } else {
+                units_waiting += 1;
+            }
+            samples_kept += entry.samples.len() as u64;
+            see(Seen::Unit(&entry));
+            if rechecks.len() >= GROUP_PER_THREAD * self.crew.threads.get() {
+                self.recheck(job, method.as_ref(), std::mem::take(&mut rechecks))?;
+            }
+        };
+        self.recheck(job, method.as_ref(), rechecks)?;
+        tiling.finish().map_err(|error| self.reader.invalid(error))?;
+        let totals = match state {
+            JobState::Done if units_waiting > 0 => {
+                return Err(self.reader.invalid(format!("job {id} is not done, as it claims")));
+            }
+            JobState::Done => merger.final_totals().map_err(|error| self.reader.invalid(error))?,
+            _ => merger.totals_so_far(),
+        };
+        let root = root.into_root();
+        let found = claims(&totals, units_done, root);
+        if found != claimed {
+            return Err(self.reader.invalid(format!(
+                "job {id} does not have the totals that it claims; its units give {found}"
+            )));
+        }
+        self.verified.jobs.push(JobStatus {
+            id,
+            job: Arc::new(submission.job),
+            state,
+            weight,
+            units_done,
+            units_leased: 0,
+            units_waiting,
+            root,
+            totals,
+            work,
+            core_seconds,
+            cores: 0.0,
+            samples_kept,
+            share_done: None,
+        });
+        Ok(())
+    }
+
+    fn recheck(&mut self, job: &Job, method: &dyn Method, rechecks: Vec<Recheck>) -> Result<(), LedgerError> {
+        self.verified.units_recomputed += rechecks.len() as u64;
+        let crew = self.crew;
+        let results = crew.map(rechecks, |(unit, checksum, line)| match method.run(&unit, crew.cancel) {
+            Err(RunError::Cancelled) => Err(LedgerError::Cancelled),
+            Ok(outcome) if outcome.receipt().checksum(job, &unit) == checksum => Ok(()),
+            _ => Err(LedgerError::Invalid {
+                line,
+                fault: format!("unit {} gives another outcome when it is run again", unit.key),
+            }),
+        });
+        results.into_iter().collect::<Result<(), _>>()?;
+        if crew.is_cancelled() { Err(LedgerError::Cancelled) } else { Ok(()) }
+    }
+}
+
+fn check_entry(
+    job: &Job,
+    method: &dyn Method,
+    Entry { unit, attempt, samples }: &Entry,
+) -> Result<(), String> {
+    let Some(Attempt { receipt, checksum, .. }) = attempt else {
+        return if samples.is_empty() { Ok(()) } else { Err("has a sample but no outcome".into()) };
+    };
+    if receipt.checksum(job, unit) != *checksum {
+        return Err("fails its checksum".into());
+    }
+    // Past a job's cap, only the samples' hashes are kept.
+    if samples.is_empty() && !receipt.sample_hashes.is_empty() {
+        return Ok(());
+    }
+    if !samples.iter().map(|sample| Receipt::hash_sample(sample)).eq(receipt.sample_hashes.iter().copied()) {
+        return Err("has a sample that is not its own".into());
+    }
+    let outcome = Outcome { finding: receipt.finding.clone(), samples: samples.clone() };
+    method.check(unit, &outcome).map_err(|rejection| format!("is impossible: {rejection}"))
+}

@@ -1,0 +1,177 @@
+use std::fs;
+
+use leapcount_ledger::{Entry, LedgerWriter, RootBuilder, Seen, verify};
+use leapcount_shared::Totals;
+use serde_json::Value;
+
+use crate::support::{Place, data, eventually, lasting_address};
+
+const JOBS: [&str; 4] = [
+    "5x5 --method dfs --unit-nodes 400 --max-samples 8",
+    "5x5 --method frontier --unit-memory 12K",
+    "5x5 --method estimate --samples 640 --unit-samples 64",
+    "5x5 --method bound --unit-memory 12K",
+];
+
+fn with_every_method() -> Place {
+    let place = Place::new();
+    for job in JOBS {
+        place.json(&format!("run {job} --db db --listen 127.0.0.1:0"));
+    }
+    place.json("export --db db --out ledger");
+    place
+}
+
+/// What does not depend on who ran the jobs, or when.
+fn facts(result: &Value) -> Vec<Vec<Value>> {
+    let fields = [
+        "method",
+        "state",
+        "root",
+        "units_done",
+        "solutions",
+        "canonical",
+        "estimate",
+        "at_least",
+        "samples_kept",
+    ];
+    result["jobs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|job| fields.map(|field| job[field].clone()).into())
+        .collect()
+}
+
+#[test]
+fn a_ledger_verifies_and_rebuilds_its_database() {
+    let place = with_every_method();
+    let (status, verified) = (place.json("status --db db"), place.json("verify ledger --recompute all"));
+    assert_eq!((&verified["valid"], facts(&verified)), (&true.into(), facts(&status)));
+    assert!(place.run("verify ledger").out.contains("Not proved"));
+    place.json("import ledger --db copy");
+    place.run("import ledger --db copy").fails(2, &["already exists"]);
+    let (_coordinator, url) = place.coordinator("--db copy");
+    assert_eq!(
+        place.run(&format!("export --coordinator {url} --out -")).out,
+        fs::read_to_string(place.path("ledger")).unwrap()
+    );
+    place.json("export --db copy --job 2 --out one");
+    assert_eq!(facts(&place.json("verify one")), facts(&status)[1..2]);
+    place.run("export --db copy --job 9 --out one").fails(2, &["no job 9"]);
+    assert_eq!(place.json("verify one")["valid"], true);
+}
+
+#[test]
+fn an_unfinished_job_goes_on_from_its_ledger() {
+    let place = Place::new();
+    let (coordinator, url) = place.coordinator("6x6 --method dfs --unit-nodes 5000 --db db");
+    let _worker = place.start(&format!("worker --coordinator {url} --threads 1"));
+    eventually("some units are done", || {
+        place.json("export --db db --out ledger");
+        (place.json("verify ledger --recompute 10%")["jobs"][0]["units_done"].as_u64() > Some(5))
+            .then_some(())
+    });
+    drop(coordinator);
+    place.json("import ledger --db copy");
+    let [first, second] =
+        ["db", "copy"].map(|db| facts(&place.json(&format!("run --db {db} --listen 127.0.0.1:0"))));
+    assert_eq!((&first, &first[0][4]), (&second, &"8250272".into()));
+}
+
+#[test]
+fn any_edited_dropped_or_doubled_line_fails_and_a_bad_unit_is_named() {
+    let place = with_every_method();
+    let text = fs::read_to_string(place.path("ledger")).unwrap();
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let judge = |text: String| {
+        place.write("changed", text);
+        place.run("verify changed")
+    };
+    for index in 0..lines.len() {
+        let (before, line, after) = (lines[..index].concat(), lines[index], lines[index + 1..].concat());
+        for changed in [
+            format!("{before}{after}"),
+            format!("{before}{line}{line}{after}"),
+            before.clone() + &line[..line.len() / 2],
+        ] {
+            judge(changed).fails(1, &["the ledger fails"]);
+        }
+        if let Some(key) = serde_json::from_str::<Value>(line).unwrap()["unit"]["key"].as_str() {
+            judge(format!("{before}{}{after}", line.replace("\"count\":\"", "\"count\":\"1")))
+                .fails(1, &[&format!("unit {key} fails")]);
+        }
+    }
+    judge(text.replace("\"worker\":\"", "\"worker\":\"x")).fails(1, &["changed after"]);
+    judge(text.replace("12400", "12408")).fails(1, &["totals that it claims"]);
+    place.run("import changed --db never").fails(1, &["the ledger fails"]);
+    assert!(!place.path("never").exists());
+    judge(text.replacen(":1}", ":99}", 1)).fails(2, &["upgrade"]);
+    assert_eq!(judge(format!("\u{feff}{}", text.replace('\n', "\r\n"))).code, Some(0));
+}
+
+#[test]
+fn a_forgery_with_every_hash_redone_fails_only_when_recomputed() {
+    let place = Place::new();
+    place.json("run 5x5 --method dfs --db db --listen 127.0.0.1:0");
+    let honest = place.run("export --db db --out -").out;
+    let (mut entries, never) = (Vec::<Entry>::new(), false.into());
+    let keep = |seen: Seen<'_>| {
+        entries.extend(if let Seen::Unit(entry) = seen { Some(entry.clone()) } else { None })
+    };
+    let mut status =
+        verify(honest.as_bytes(), 0.0, leapcount_engine::Crew::alone(&never), keep).unwrap().jobs.remove(0);
+    entries[0].attempt.as_mut().unwrap().receipt.finding.count += 16u32;
+    let (mut root, mut merger) =
+        (RootBuilder::new(&status.job), leapcount_engine::prepare(&status.job).unwrap().merger());
+    for Entry { unit, attempt, .. } in &mut entries {
+        let attempt = attempt.as_mut().unwrap();
+        attempt.checksum = attempt.receipt.checksum(&status.job, unit);
+        root.add(&unit.key, attempt.checksum);
+        merger.add(unit, &attempt.receipt.finding);
+    }
+    (status.root, status.totals) = (root.into_root(), merger.final_totals().unwrap());
+    assert!(matches!(&status.totals, Totals::Exact(exact) if exact.solutions > 12400u32.into()));
+    let mut writer = LedgerWriter::new(fs::File::create(place.path("forged")).unwrap()).unwrap();
+    writer.job(&status, 1000, entries.into_iter().map(Ok::<_, std::io::Error>)).unwrap();
+    writer.finish().unwrap();
+    assert_eq!(place.json("verify forged")["valid"], true);
+    place.run("verify forged --recompute all").fails(1, &["unit 00000000 gives another outcome"]);
+}
+
+/// These files were written by the first release, and must never be made again.
+#[test]
+fn what_the_first_release_stored_still_opens_and_its_units_give_the_same_bytes() {
+    let place = Place::new();
+    fs::create_dir_all(place.path("db/sled")).unwrap();
+    for file in ["ledger", "db/FORMAT", "db/commit", "db/sled/conf", "db/sled/db"] {
+        fs::copy(data("format-1").join(file), place.path(file)).unwrap();
+    }
+    let stored = facts(&place.json("verify ledger --recompute all"));
+    assert_eq!(facts(&place.json("run --db db --listen 127.0.0.1:0")), stored);
+    assert_eq!(facts(&with_every_method().json("status --db db")), stored);
+}
+
+#[test]
+fn outcomes_finished_during_an_outage_outlive_their_worker() {
+    let place = Place::new();
+    let address = lasting_address();
+    let serve = format!("coordinator 7x7 --method dfs --unit-nodes 20000000 --db db --listen {address}");
+    let work = format!("worker --coordinator {address} --threads 1 --state-dir spool");
+    let (coordinator, worker) = (place.start(&serve), place.start(&work));
+    eventually("the worker is in a unit", || worker.log().contains("working on").then_some(()));
+    drop(coordinator);
+    let spooled = || {
+        fs::read_dir(place.path("spool"))
+            .unwrap()
+            .flatten()
+            .filter(|file| file.path().extension().is_some())
+            .count()
+    };
+    eventually("an outcome is spooled", || (spooled() > 0).then_some(()));
+    drop(worker);
+    // With no disk space to spare nothing is leased, so only the spool can finish a unit.
+    let (_coordinator, _worker) = (place.start(&format!("{serve} --min-free 1000000T")), place.start(&work));
+    eventually("the spool drains", || (spooled() == 0).then_some(()));
+    assert!(place.json("status --db db")["jobs"][0]["units_done"].as_u64() > Some(0));
+}

@@ -1,0 +1,34 @@
+//! A machine that miscounts a known board must not work on unknown ones.
+
+use std::sync::atomic::AtomicBool;
+
+use leapcount_engine::{Crew, dfs_settings, frontier_settings, prepare, run_locally};
+use leapcount_shared::{Board, Grid, Job, MethodSettings, Moves, Puzzle};
+
+use crate::Refused;
+
+const SOLUTIONS_OF_5X5: u32 = 12_400;
+
+pub(crate) fn self_test() -> Result<(), Refused> {
+    let grid = Grid::rectangle(5, 5, Moves::default()).expect("5x5 is within the limits");
+    let puzzle = Puzzle::new(Board::Grid(grid), Vec::new(), false).expect("there are no clues to be wrong");
+    let never = AtomicBool::new(false);
+    let crew = Crew::alone(&never);
+    let sweep = frontier_settings(&puzzle, 1, 1 << 20, crew)
+        .ok()
+        .map(|(settings, _)| MethodSettings::Frontier(settings));
+    let count = |settings: Option<MethodSettings>| {
+        let method = prepare(&Job::new(puzzle.clone(), settings?)).ok()?;
+        Some(run_locally(method.as_ref(), crew, |_, _, _| ()).ok()?.exact()?.solutions.clone())
+    };
+    if [Some(dfs_settings(None)), sweep]
+        .into_iter()
+        .all(|settings| count(settings) == Some(SOLUTIONS_OF_5X5.into()))
+    {
+        return Ok(());
+    }
+    Err(Refused(
+        "this worker miscounted 5x5 in its self-test; test the machine's memory, and build leapcount again"
+            .into(),
+    ))
+}
