@@ -6,8 +6,6 @@ mod failure;
 mod memory;
 mod outlook;
 mod output;
-mod puzzle_arguments;
-mod quantities;
 mod signals;
 
 use std::process::ExitCode;

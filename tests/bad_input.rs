@@ -30,6 +30,7 @@ fn an_impossible_puzzle_is_refused_before_anything_is_stored() {
         ("--shape absent", &["absent", "cannot be read"]),
         ("--clues binary", &["binary", "not a text file"]),
         ("--graph -", &["0 vertices"]),
+        ("5 --method frontier --unit-memory 256", &["at least 8K"]),
         ("5 --method dfs --unit-nodes 0", &["0 nodes"]),
     ] {
         place.run(&format!("count {puzzle}")).fails(2, words);

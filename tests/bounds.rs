@@ -21,3 +21,10 @@ fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
         (&"8642871600".into(), &jobs[0]["root"])
     );
 }
+
+#[test]
+fn a_graph_that_cannot_be_swept_still_has_a_bound() {
+    let place = Place::new();
+    place.write("star", (2..=40).map(|leaf| format!("1 {leaf}\n")).collect::<String>());
+    assert_eq!(place.json("bound --graph star --closed --time 1s")["at_least"], "0");
+}

@@ -110,6 +110,7 @@ fn a_weak_estimate_says_so() {
     assert!(place.run("estimate --sampler walk --samples 3000").out.contains("a few samples carry most"));
     let huge = place.json("estimate 32x32 --samples 2000");
     assert!(huge["estimate"].is_null() && huge["log10_estimate"].as_f64() > Some(308.0));
+    place.run("estimate 6x6 --unit-samples 1e9 --time 1s").fails(2, &["too large to stop on time"]);
     place.run("estimate 200x200").fails(2, &["40000 cells", "at most 10000"]);
     place.run("estimate --time 1s --samples 5").fails(2, &["cannot be used with"]);
 }

@@ -52,3 +52,8 @@ pub(crate) fn bound(_: &Peers) {
         .unwrap();
     line("10x10, bound in 10 s on two threads", format!("{at_least:.2e}"));
 }
+
+pub(crate) fn records(_: &Peers) {
+    let (seconds, peak) = count("8x8 --threads 2 --memory 8G", "1037279127864648");
+    line("8x8 on two threads with --memory 8G", format!("{seconds:.0} s, in {peak:.0} MiB"));
+}

@@ -13,13 +13,14 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
+    ("records", frontier::records),
     ("bound", frontier::bound),
 ];
 

@@ -68,7 +68,8 @@ fn per_start(puzzle: &Puzzle, whole: &Totals, arguments: &Count, crew: Crew<'_>)
 }
 
 fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &'static str)> {
-    let unit_bytes = memory::for_states(arguments.memory.get());
+    let unit_bytes =
+        memory::for_states(arguments.memory.get()).min(arguments.tuning.unit_memory.unwrap_or(u64::MAX));
     let (job, rough_seconds) = exact_job(puzzle, arguments.method, &arguments.tuning, unit_bytes, crew)?;
     let cores = crew.threads.get() as f64;
     let mut is_judged = arguments.force;
@@ -100,6 +101,11 @@ fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &
         progress.show(outlook.map(|outlook| outlook.share_done).or(*share), describe);
         if let Some(Outlook { core_seconds_left, .. }) = outlook.filter(|_| !is_judged) {
             (is_judged, verdict) = (true, judge(&job, core_seconds_left, crew));
+        }
+        if *seconds >= TRIAL_SECONDS && !std::mem::replace(&mut is_judged, true) {
+            tracing::warn!(
+                "no sample reached a solution, so there is no forecast; this search may take very long"
+            );
         }
         if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;

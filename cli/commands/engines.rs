@@ -6,7 +6,7 @@ use leapcount_shared::{Job, MethodSettings, Puzzle};
 use crate::arguments::{CountMethod, Tuning};
 use crate::failure::Done;
 
-/// A job's units do not depend on any machine, so their size is a constant.
+/// A job's units do not depend on any machine, so their default size is a constant.
 pub(super) const JOB_UNIT_BYTES: u64 = 256 << 20;
 /// Rough rates, which only have to tell the engines apart.
 const MODEL_STATES_A_SECOND: f64 = 1.5e8;
@@ -26,16 +26,15 @@ pub(super) fn exact_job(
     if method == CountMethod::Dfs {
         return dfs();
     }
-    let (settings, states) =
-        match frontier_settings(puzzle, tuning.order_seed, tuning.unit_memory.unwrap_or(unit_bytes), crew) {
-            Ok(found) => found,
-            Err(reason) => {
-                if method == CountMethod::Frontier {
-                    tracing::info!("using dfs: {reason}");
-                }
-                return dfs();
+    let (settings, states) = match frontier_settings(puzzle, tuning.order_seed, unit_bytes, crew) {
+        Ok(found) => found,
+        Err(reason) => {
+            if method == CountMethod::Frontier {
+                tracing::info!("using dfs: {reason}");
             }
-        };
+            return dfs();
+        }
+    };
     let seconds = states / MODEL_STATES_A_SECOND;
     let search_seconds =
         || TreeSize::of(puzzle).map_or(LONGEST_BLIND_SWEEP, |size| size.0.to_f64() / SOLUTIONS_A_SECOND);

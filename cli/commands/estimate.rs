@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use leapcount_engine::{Crew, pilot};
+use leapcount_engine::{Crew, estimate_settings, pilot};
 use leapcount_shared::estimate::EstimateSettings;
 use leapcount_shared::{Job, MethodSettings, Puzzle};
 
@@ -36,6 +36,11 @@ pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
         settings.samples = Some(samples_for(precision, &puzzle, settings, &cancel)?);
     }
     let time = settings.samples.is_none().then(|| arguments.time.unwrap_or(DEFAULT_TIME).as_secs_f64());
+    if time.is_some() && settings.unit_samples > estimate_settings(&puzzle, None, 0).unit_samples {
+        return Err(Failure::bad_input(
+            "--unit-samples is too large to stop on time; lower it, or give --samples",
+        ));
+    }
     let job = Job::new(puzzle, MethodSettings::Estimate(settings));
     let mut progress = Progress::new();
     let ended = run_in_memory(

@@ -1,6 +1,5 @@
 //! Runs a job on this machine's threads, for the commands that need no database.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -8,7 +7,7 @@ use std::time::Instant;
 
 use leapcount_engine::{Crew, LocalError, RunError, prepare, run_locally};
 use leapcount_ledger::Tiling;
-use leapcount_shared::{Job, Totals};
+use leapcount_shared::{Job, MethodSettings, Totals};
 
 use crate::failure::Done;
 use crate::signals::interruption;
@@ -70,13 +69,12 @@ pub(super) fn run_in_memory(
         }
     };
     let on_progress = |share| update(&|standing| standing.share = Some(share));
-    let mut ledger = BTreeMap::new();
+    let mut ledger = Vec::new();
+    // An estimate may never end, and its pool finds a missing batch by itself.
+    let keeps_ledger = !matches!(job.method(), MethodSettings::Estimate(_));
     let result =
         run_locally(method.as_ref(), Crew { on_progress: &on_progress, ..crew }, |unit, outcome, merger| {
-            ledger
-                .entry(unit.key.clone())
-                .or_insert_with(Vec::new)
-                .push((unit.clone(), outcome.finding.clone()));
+            ledger.extend(keeps_ledger.then(|| (unit.clone(), outcome.finding.clone())));
             update(&|standing| {
                 standing.totals = merger.totals_so_far();
                 standing.units += 1;
@@ -89,8 +87,11 @@ pub(super) fn run_in_memory(
         Err(LocalError::Run(RunError::Cancelled)) => return Ok(Ended::Interrupted(standing)),
         result => result?,
     };
-    let mut tiling = Tiling::new(job);
-    ledger.values().flatten().try_for_each(|(unit, finding)| tiling.add(unit, Some(finding)))?;
-    tiling.finish()?;
+    if keeps_ledger {
+        ledger.sort_by(|a, b| a.0.key.cmp(&b.0.key));
+        let mut tiling = Tiling::new(job);
+        ledger.iter().try_for_each(|(unit, finding)| tiling.add(unit, Some(finding)))?;
+        tiling.finish()?;
+    }
     Ok(Ended::Done(Standing { totals, ..standing }))
 }

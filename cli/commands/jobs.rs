@@ -18,20 +18,17 @@ const CAMPAIGN: [JobMethod; 3] = [JobMethod::Dfs, JobMethod::Estimate, JobMethod
 /// The jobs that the arguments name. Each is known to be one that this program can run.
 pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
     let puzzle = arguments.puzzle.puzzle()?;
+    let unit_bytes = arguments.tuning.unit_memory.unwrap_or(JOB_UNIT_BYTES);
     let submission = |method| {
         let never = AtomicBool::new(false);
-        let exact =
-            |method| exact_job(&puzzle, method, &arguments.tuning, JOB_UNIT_BYTES, Crew::alone(&never));
+        let exact = |method| exact_job(&puzzle, method, &arguments.tuning, unit_bytes, Crew::alone(&never));
         let job = match method {
             JobMethod::Dfs => exact(CountMethod::Dfs)?.0,
             JobMethod::Frontier => exact(CountMethod::Frontier)?.0,
-            JobMethod::Bound => {
-                let unit_bytes = arguments.tuning.unit_memory.unwrap_or(JOB_UNIT_BYTES);
-                Job::new(
-                    puzzle.clone(),
-                    MethodSettings::Bound(bound_settings(&puzzle, arguments.sampling.seed, unit_bytes)?),
-                )
-            }
+            JobMethod::Bound => Job::new(
+                puzzle.clone(),
+                MethodSettings::Bound(bound_settings(&puzzle, arguments.sampling.seed, unit_bytes)?),
+            ),
             JobMethod::Estimate => {
                 Job::new(puzzle.clone(), MethodSettings::Estimate(arguments.sampling.settings(&puzzle)))
             }

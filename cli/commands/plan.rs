@@ -33,7 +33,8 @@ pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
     let cancel = cancel_flag();
     let crew = Crew::alone(&cancel);
-    let (job, _) = exact_job(&puzzle, arguments.method, &arguments.tuning, JOB_UNIT_BYTES, crew)?;
+    let unit_bytes = arguments.tuning.unit_memory.unwrap_or(JOB_UNIT_BYTES);
+    let (job, _) = exact_job(&puzzle, arguments.method, &arguments.tuning, unit_bytes, crew)?;
     let method = job.method().name();
     let Forecast { units, core_seconds, memory_bytes, basis } = match job.method() {
         MethodSettings::Frontier(settings) => frontier(&puzzle, settings, crew)?,

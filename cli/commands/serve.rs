@@ -12,13 +12,13 @@ use tokio_util::sync::CancellationToken;
 
 use super::server::Server;
 use super::worker::host_name;
+use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Run};
 use crate::failure::{Done, Failure};
 use crate::memory;
 use crate::outlook::least_share;
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
-use crate::quantities::FOREVER;
 use crate::signals::interruption;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);

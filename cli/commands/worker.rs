@@ -6,12 +6,12 @@ use leapcount_proto::Client;
 use leapcount_worker::{Ending, Spool, WorkerSettings, work};
 use serde_json::json;
 
-use crate::arguments::Worker;
+use crate::arguments::{Worker, quantities};
 use crate::failure::{Done, Failure};
+use crate::memory;
 use crate::output::Output;
 use crate::output::numbers::counted;
 use crate::signals::interruption;
-use crate::{memory, quantities};
 
 pub(super) fn host_name() -> String {
     quantities::name(&gethostname::gethostname().to_string_lossy()).unwrap_or_else(|_| "worker".into())

@@ -52,7 +52,7 @@ pub trait Method: Send + Sync {
     }
 
     /// The memory that a unit may need, where that is more than any machine can spare.
-    fn unit_bytes(&self) -> u64 {
+    fn needed_bytes(&self) -> u64 {
         0
     }
 

@@ -129,8 +129,8 @@ impl JobRun {
         }
     }
 
-    pub(super) fn unit_bytes(&self) -> u64 {
-        self.method.unit_bytes()
+    pub(super) fn needed_bytes(&self) -> u64 {
+        self.method.needed_bytes()
     }
 
     pub(super) fn waiting(&self) -> usize {

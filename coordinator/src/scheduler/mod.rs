@@ -201,7 +201,7 @@ impl Scheduler {
             .leased
             .iter()
             .filter_map(|name| self.job_with_hash(&name.job_hash))
-            .map(JobRun::unit_bytes);
+            .map(JobRun::needed_bytes);
         let free_bytes = in_use.fold(worker.heartbeat.memory, u64::saturating_sub);
         let is_holding = |run: &JobRun| {
             let mut held = worker.heartbeat.held.iter();
@@ -210,7 +210,7 @@ impl Scheduler {
         let ready = self.jobs.iter_mut().filter(|run| {
             run.state() == JobState::Running
                 && run.waiting() >= least_waiting
-                && run.unit_bytes() <= free_bytes
+                && run.needed_bytes() <= free_bytes
         });
         let run = ready
             .filter(|run| !is_holding(run))
@@ -268,12 +268,14 @@ impl Scheduler {
     /// Says so if a job's units are too large for every worker.
     pub(crate) fn misfit(&self) -> Option<String> {
         let most = self.workers.values().map(|worker| worker.heartbeat.memory).max()?;
-        let run = self.jobs.iter().find(|run| run.state() == JobState::Running && run.unit_bytes() > most)?;
+        let run =
+            self.jobs.iter().find(|run| run.state() == JobState::Running && run.needed_bytes() > most)?;
         Some(format!(
-            "no worker can fit a unit of job {}, which takes {} MiB; add a worker with more --memory, \
-             or submit the job with less --unit-memory",
+            "no worker can fit a unit of job {}: it needs {} MiB, and the most that one can spare is {} MiB; \
+             give a worker more --memory, or cancel the job and submit it with less --unit-memory",
             run.id,
-            run.unit_bytes().div_ceil(1 << 20)
+            run.needed_bytes().div_ceil(1 << 20),
+            most >> 20
         ))
     }
 

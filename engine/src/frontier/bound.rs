@@ -70,6 +70,9 @@ impl Bound {
             let random = Random::new([self.settings.seed, rung.into(), attempt as u64]);
             let candidate =
                 anneal_subgraph(&search, best.as_ref().filter(|_| attempt % 2 == 0), random, crew);
+            if self.slicer(&candidate).is_none() && !crew.is_cancelled() {
+                continue;
+            }
             if candidate.is_whole() || crew.is_cancelled() {
                 return candidate;
             }
@@ -78,7 +81,9 @@ impl Bound {
                 (best, most) = (Some(candidate), size);
             }
         }
-        best.expect("an attempt was made")
+        best.unwrap_or_else(|| {
+            Subgraph::new(&vec![true; self.moves.len()], (0..network.len() as u16).collect())
+        })
     }
 
     fn rough_count(&self, subgraph: &Subgraph) -> Magnitude {
@@ -128,7 +133,7 @@ impl Method for Bound {
         }
     }
 
-    fn unit_bytes(&self) -> u64 {
+    fn needed_bytes(&self) -> u64 {
         self.settings.unit_bytes
     }
 
@@ -197,7 +202,11 @@ impl Merger for BestRung {
 
     fn final_totals(&self) -> Result<Totals, Inconsistent> {
         match self.totals_so_far() {
-            Totals::Bound(best) if best.is_exact() => Ok(Totals::Bound(best)),
+            Totals::Bound(best)
+                if best.is_exact() || self.rungs.values().all(|(bound, _)| !bound.is_exact()) =>
+            {
+                Ok(Totals::Bound(best))
+            }
             _ => Err(Inconsistent("a subgraph has more solutions than the whole".into())),
         }
     }

@@ -89,6 +89,8 @@ pub(crate) struct Frontier {
     slicers: Vec<Slicer>,
     weights: Vec<u32>,
     unit_bytes: u64,
+    /// A small job needs less than its limit.
+    needed_bytes: u64,
     orders: GroupOrders,
 }
 
@@ -108,8 +110,11 @@ impl Frontier {
         };
         let slicers = terms.into_iter().zip(&settings.orders).enumerate().map(slicer).collect::<Option<_>>();
         let misfit = || Unsupported("the job's orders do not fit its puzzle; submit it again".into());
+        let slicers: Vec<Slicer> =
+            slicers.filter(|_| weights.len() == settings.orders.len()).ok_or_else(misfit)?;
         Ok(Self {
-            slicers: slicers.filter(|_| weights.len() == settings.orders.len()).ok_or_else(misfit)?,
+            needed_bytes: slicers.iter().map(Slicer::most_bytes).fold(0, u64::max).min(settings.unit_bytes),
+            slicers,
             weights,
             unit_bytes: settings.unit_bytes,
             orders: GroupOrders::new(puzzle, &group),
@@ -142,8 +147,8 @@ impl Method for Frontier {
         slicer.run(&slice.answers, self.unit_bytes, crew)
     }
 
-    fn unit_bytes(&self) -> u64 {
-        self.unit_bytes
+    fn needed_bytes(&self) -> u64 {
+        self.needed_bytes
     }
 
     fn share(&self, unit: &Unit) -> Option<f64> {

@@ -54,6 +54,13 @@ impl Slicer {
 
     pub(super) fn count(&self, answers: &Answers, most_bytes: u64, crew: Crew<'_>) -> Option<Outcome> {
         let forbidden = self.schedule.forbidden(answers);
+        // Such a slice has no cut either, so it must not get as far as needing one.
+        if forbidden.iter().any(|&layer| layer_states(layer) == 0.0) {
+            return Some(Outcome {
+                finding: Finding { detail: Cut::to_detail(None), ..Finding::default() },
+                samples: Vec::new(),
+            });
+        }
         if forbidden.iter().any(|&layer| layer_states(layer) > HOPELESS_STATES_PER_BYTE * most_bytes as f64) {
             return None;
         }
@@ -111,6 +118,12 @@ impl Slicer {
             layers.fill(0.0);
         }
         layers
+    }
+
+    /// More memory than the whole term can need: its patterns, and two layers of the widest counts.
+    pub(super) fn most_bytes(&self) -> u64 {
+        let layers = self.model(&[]);
+        (16.0 * layers.iter().sum::<f64>() + 800.0 * layers.into_iter().fold(0.0, f64::max)) as u64
     }
 
     /// The model's layers for each answer to a cut.

@@ -28,7 +28,7 @@ pub(super) fn terms(puzzle: &Puzzle, clues: EndClues, group: &Symmetries) -> Vec
 /// The solutions that use only the moves that `keeps` accepts. Each cell is the vertex of its index.
 pub(crate) fn solutions(puzzle: &Puzzle, clues: EndClues, keeps: impl Fn(Cell, Cell) -> bool) -> Term {
     let mut network = Network::new(puzzle.cell_count());
-    for a in puzzle.cells() {
+    for a in puzzle.cells().filter(|_| !matches!(clues, EndClues::Path { is_possible: false, .. })) {
         for &b in puzzle.neighbours(a).iter().filter(|&&b| a < b && keeps(a, b)) {
             network.join(a as usize, b as usize, false);
         }
@@ -86,9 +86,11 @@ fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: 
             (meeting(0), meeting(1), 2 * axis_orders)
         }
         EndClues::Path { start: None, .. } => ((0..leaders.len()).collect(), meeting(0), 2),
-        EndClues::Path { start: Some(start), is_possible, .. } => {
-            (place(start).map(|(vertex, _)| vertex).into_iter().collect(), meeting(0), u32::from(is_possible))
-        }
+        EndClues::Path { start: Some(start), is_possible, .. } => (
+            place(start).filter(|_| is_possible).map(|(vertex, _)| vertex).into_iter().collect(),
+            meeting(0),
+            1,
+        ),
     };
     let weight = network.close_paths(&starts, &ends) * lifts;
     Term { network, weight }

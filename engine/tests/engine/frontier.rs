@@ -111,3 +111,18 @@ fn the_tiling_check_fails_on_a_dropped_or_doubled_slice() {
     let job = Job::new(puzzle.clone(), settings(&puzzle, 8000));
     assert!(check_every_unit_is_needed(&job) > 10);
 }
+
+#[test]
+fn an_impossible_slice_of_a_huge_board_is_counted_without_a_sweep() {
+    let puzzle = rectangle(9, 9, "3,0+2,2", true);
+    let settings = settings(&puzzle, 1 << 20);
+    let MethodSettings::Frontier(frontier) = &settings else { panic!() };
+    let vertex = puzzle.neighbours(frontier.orders[0][0].into())[0] as u16;
+    let two_edges_to_one_cell = Slice::whole(0).part(Cut { vertex, swept: 1 }, 2);
+    let finding = prepare(&Job::new(puzzle, settings))
+        .unwrap()
+        .run(&two_edges_to_one_cell.to_unit(), GO_ON)
+        .unwrap()
+        .finding;
+    assert_eq!((Cut::of(&finding), finding.count, finding.work), (Some(None), BigUint::ZERO, 0));
+}

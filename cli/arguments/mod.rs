@@ -1,18 +1,20 @@
 //! The commands and their flags.
 
-use std::num::NonZeroUsize;
+mod groups;
+mod puzzle;
+pub(crate) mod quantities;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use leapcount_engine::estimate_settings;
-use leapcount_shared::estimate::{EstimateSettings, SamplerName};
-use leapcount_shared::{JobId, Puzzle, Submission};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use leapcount_shared::JobId;
 
-use crate::puzzle_arguments::PuzzleArguments;
-use crate::{memory, quantities};
-
-pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7100";
+pub(crate) use self::groups::{
+    CountMethod, DEFAULT_ADDRESS, JobArguments, JobMethod, Origin, Serving, Tuning,
+};
+use self::groups::{Memory, Remote, Sampling, Threads};
+use self::puzzle::PuzzleArguments;
 
 /// Counts the ways to fill a grid with 1 to N, each number a leap from the last.
 #[derive(Parser, Debug)]
@@ -57,145 +59,6 @@ pub(crate) enum Command {
     Plan(Plan),
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum JobMethod {
-    /// Exact, by depth-first search
-    Dfs,
-    /// Exact, by a sweep that counts without listing
-    Frontier,
-    /// An unbiased estimate
-    Estimate,
-    /// A proven lower bound
-    Bound,
-}
-
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CountMethod {
-    /// The fastest engine for the puzzle
-    Auto,
-    /// Depth-first search
-    Dfs,
-    /// A sweep that counts without listing
-    Frontier,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Threads {
-    /// How many threads to compute on [default: all cores]
-    #[arg(long, value_name = "N", value_parser = quantities::threads)]
-    threads: Option<NonZeroUsize>,
-}
-
-impl Threads {
-    pub(crate) fn get(&self) -> NonZeroUsize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
-    }
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Memory {
-    /// The most memory to use [default: half of what the machine or its cgroup has free]
-    #[arg(long, value_name = "SIZE", value_parser = quantities::memory)]
-    memory: Option<u64>,
-}
-
-impl Memory {
-    pub(crate) fn get(&self) -> u64 {
-        self.memory.unwrap_or_else(memory::safe_share)
-    }
-}
-
-/// The settings that decide a job's units.
-#[derive(Args, Debug, Default)]
-pub(crate) struct Tuning {
-    /// The size of a DFS unit, in nodes; the default takes a second or two
-    #[arg(long, value_name = "N")]
-    pub(crate) unit_nodes: Option<u64>,
-    /// The memory of a sweep's unit; a larger slice is cut again [default for a job: 256M]
-    #[arg(long, value_name = "SIZE", value_parser = quantities::size)]
-    pub(crate) unit_memory: Option<u64>,
-    /// Another seed gives a sweep another order of cells
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub(crate) order_seed: u64,
-}
-
-#[derive(ValueEnum, Clone, Copy, Debug)]
-enum Sampler {
-    /// Chooses moves by belief propagation
-    Beliefs,
-    /// Plays random games: far slower, but independent, and it takes any clues
-    Walk,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Sampling {
-    /// End an estimate after this many samples
-    #[arg(long, value_name = "N", value_parser = quantities::count)]
-    samples: Option<u64>,
-    /// The same seed and number of samples give the same estimate on any machine
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub(crate) seed: u64,
-    /// How to draw samples [default: the best for the puzzle]
-    #[arg(long, value_name = "NAME")]
-    sampler: Option<Sampler>,
-    /// The number of samples in a unit
-    #[arg(long, value_name = "N", value_parser = quantities::count)]
-    pub(crate) unit_samples: Option<u64>,
-}
-
-impl Sampling {
-    pub(crate) fn settings(&self, puzzle: &Puzzle) -> EstimateSettings {
-        let sampler = self.sampler.map(|sampler| match sampler {
-            Sampler::Beliefs => SamplerName::Beliefs,
-            Sampler::Walk => SamplerName::Walk,
-        });
-        let usual = estimate_settings(puzzle, sampler, self.seed);
-        EstimateSettings {
-            samples: self.samples,
-            unit_samples: self.unit_samples.unwrap_or(usual.unit_samples),
-            ..usual
-        }
-    }
-}
-
-#[derive(Args, Debug)]
-#[command(next_help_heading = "Job")]
-pub(crate) struct JobArguments {
-    /// How to count [default: dfs; with no puzzle either, the 10x10 campaign of several methods]
-    #[arg(long, value_name = "M")]
-    pub(crate) method: Option<JobMethod>,
-    /// The job's share of the workers' time, against the other jobs' weights
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
-    pub(crate) weight: u32,
-    /// How many sample solutions to keep
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
-    pub(crate) max_samples: u32,
-    #[command(flatten)]
-    pub(crate) tuning: Tuning,
-    #[command(flatten)]
-    pub(crate) sampling: Sampling,
-    #[command(flatten)]
-    pub(crate) puzzle: PuzzleArguments,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Serving {
-    /// The database's folder [default: one for each puzzle, under leapcount-db]
-    #[arg(long, value_name = "DIR")]
-    pub(crate) db: Option<PathBuf>,
-    /// Where workers connect [default: 127.0.0.1:7100]
-    #[arg(long, value_name = "ADDR")]
-    pub(crate) listen: Option<String>,
-    /// How long a silent worker keeps its units
-    #[arg(long, value_name = "T", default_value = "30s", value_parser = quantities::time)]
-    pub(crate) lease_time: Duration,
-    /// Pause while the database's disk has less free space than this
-    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = quantities::size)]
-    pub(crate) min_free: u64,
-    #[command(flatten)]
-    pub(crate) job: JobArguments,
-}
-
 #[derive(Args, Debug)]
 pub(crate) struct Run {
     /// Stop after this long, or `forever` [default: 1m if no puzzle is named, else until done]
@@ -216,13 +79,6 @@ pub(crate) struct Coordinator {
     pub(crate) exit_when_done: bool,
     #[command(flatten)]
     pub(crate) serving: Serving,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Remote {
-    /// The coordinator's address
-    #[arg(long, value_name = "URL", default_value = DEFAULT_ADDRESS)]
-    pub(crate) coordinator: String,
 }
 
 #[derive(Args, Debug)]
@@ -265,16 +121,6 @@ pub(crate) struct ControlJob {
     pub(crate) id: JobId,
     #[command(flatten)]
     pub(crate) remote: Remote,
-}
-
-/// Where to read jobs from.
-#[derive(Args, Debug)]
-pub(crate) struct Origin {
-    #[command(flatten)]
-    pub(crate) remote: Remote,
-    /// A database's folder, whether or not a coordinator holds it
-    #[arg(long, value_name = "DIR", conflicts_with = "coordinator")]
-    pub(crate) db: Option<PathBuf>,
 }
 
 #[derive(Args, Debug)]

@@ -38,6 +38,11 @@ pub(crate) fn memory(text: &str) -> Result<u64, String> {
         .ok_or_else(|| format!("give at least {}M", LEAST_BYTES >> 20))
 }
 
+/// A smaller size has surely lost its unit, and would make millions of slices.
+pub(crate) fn unit_memory(text: &str) -> Result<u64, String> {
+    Some(size(text)?).filter(|&bytes| bytes >= 8 << 10).ok_or_else(|| "give at least 8K, such as 256M".into())
+}
+
 /// `5000`, `5,000` or `5e3`.
 pub(crate) fn count(text: &str) -> Result<u64, String> {
     let text = text.replace([',', '_'], "");
