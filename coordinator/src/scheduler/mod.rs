@@ -194,8 +194,11 @@ impl Scheduler {
             return None;
         }
         // A spare unit hides the network's delay, but must not leave another worker idle.
-        let least_waiting =
-            if worker.leased.len() < worker.heartbeat.threads as usize { 1 } else { 2 * self.threads };
+        let waiting: usize =
+            self.jobs.iter().filter(|run| run.state() == JobState::Running).map(JobRun::waiting).sum();
+        if worker.leased.len() >= worker.heartbeat.threads as usize && waiting < 2 * self.threads {
+            return None;
+        }
         let floor = self.service_floor;
         let in_use = worker
             .leased
@@ -208,9 +211,7 @@ impl Scheduler {
             held.any(|name| Some(&name.key) == run.next_key() && name.job_hash == *run.job.hash().as_bytes())
         };
         let ready = self.jobs.iter_mut().filter(|run| {
-            run.state() == JobState::Running
-                && run.waiting() >= least_waiting
-                && run.needed_bytes() <= free_bytes
+            run.state() == JobState::Running && run.waiting() > 0 && run.needed_bytes() <= free_bytes
         });
         let run = ready
             .filter(|run| !is_holding(run))

@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicBool;
 
-use leapcount_engine::{dfs_settings, prepare};
-use leapcount_shared::{Board, Grid, Job, JobStatus, Moves, Puzzle, Symmetries};
+use leapcount_engine::{bound_settings, dfs_settings, prepare};
+use leapcount_shared::{Board, Grid, Job, JobStatus, MethodSettings, Moves, Puzzle, Symmetries};
 
 use super::*;
 
@@ -98,6 +98,19 @@ fn jobs_share_time_by_weight_and_a_late_job_has_no_claim_on_the_past() {
     let (light, heavy) =
         (status(&scheduler, light).units_done - before, status(&scheduler, heavy).units_done);
     assert!(heavy.abs_diff(3 * light) <= 12, "{light} against {heavy}");
+}
+
+#[test]
+fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
+    let mut scheduler = scheduler();
+    submit(&mut scheduler, 6, 100, 1);
+    let mut held = ask(&mut scheduler, 1, &[], Now::ZERO).leases;
+    let puzzle = scheduler.jobs[0].job.puzzle().clone();
+    let job = Job::new(puzzle.clone(), MethodSettings::Bound(bound_settings(&puzzle, 1, 0).unwrap()));
+    let (method, hash) = (prepare(&job).unwrap(), *job.hash().as_bytes());
+    scheduler.submit(Submission { job, weight: 1, max_samples: 0 }, method).unwrap();
+    scheduler.report(run(&scheduler, 1, &held.remove(0)), Now::ZERO);
+    assert_eq!(ask(&mut scheduler, 1, &held, Now::ZERO).leases[0].name.job_hash, hash);
 }
 
 #[test]
