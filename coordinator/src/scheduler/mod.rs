@@ -141,31 +141,29 @@ impl Scheduler {
             self.forget(session);
             return Ok(());
         }
-        let is_new = !self.workers.contains_key(&session);
-        let (mut leased, units_done) = match self.workers.remove(&session) {
+        let (leased, units_done) = match self.workers.remove(&session) {
             Some(worker) => {
                 self.threads -= worker.heartbeat.threads as usize;
                 (worker.leased, worker.units_done)
             }
-            None if self.workers.len() < MAX_WORKERS => Default::default(),
+            None if self.workers.len() < MAX_WORKERS => (self.adopt_held(&heartbeat), 0),
             None => {
                 return Err(Refusal(format!("a coordinator takes at most {MAX_WORKERS} workers; try later")));
             }
         };
-        // A worker that is known has lost only overdue units, and those are for others to take.
-        for name in heartbeat.held.iter().filter(|_| is_new) {
-            if leased.len() < most_leases(&heartbeat)
-                && self.job_of(name).is_some_and(|run| run.adopt(&name.key, session))
-            {
-                leased.insert(name.clone());
-            }
-        }
         self.threads += heartbeat.threads as usize;
         self.workers.insert(
             session,
             Worker { heartbeat, leased, units_done, seen: now, expires: now + self.lease_time },
         );
         Ok(())
+    }
+
+    /// Only for a newcomer: a known worker has lost only overdue units, which are for others to take.
+    fn adopt_held(&mut self, heartbeat: &Heartbeat) -> BTreeSet<UnitName> {
+        let adopt =
+            |name: &&UnitName| self.job_of(name).is_some_and(|run| run.adopt(&name.key, heartbeat.session));
+        heartbeat.held.iter().filter(adopt).take(most_leases(heartbeat)).cloned().collect()
     }
 
     /// What a worker should start and stop, given what it last said it holds. Asking twice gives

@@ -32,7 +32,7 @@ impl Rule for Slices {
             if finding.count.bits() > 0 {
                 return Err("is both counted and cut".into());
             }
-            self.due.extend((0..Cut::ANSWERS).rev().map(|answer| slice.part(cut, answer)));
+            self.due.extend(slice.parts(cut).into_iter().rev());
         }
         Ok(())
     }
