@@ -11,6 +11,8 @@ use leapcount_proto::BadAddress;
 use leapcount_shared::PuzzleError;
 use leapcount_worker::Refused;
 
+use crate::arguments::LogFormat;
+
 pub(crate) type Done<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
@@ -41,15 +43,19 @@ impl Failure {
         }
     }
 
-    pub(crate) fn report(self) -> ExitCode {
+    pub(crate) fn report(self, format: LogFormat) -> ExitCode {
         let (code, message) = match self {
             Self::No(message) => (1, message),
             Self::BadInput(message) => (2, message),
             Self::Interrupted(message) => (75, message),
             Self::Refused(message) => (78, message),
         };
-        let _no_one_to_tell =
-            writeln!(std::io::stderr(), "leapcount: {}", crate::output::printable(&message));
+        if format == LogFormat::Json {
+            tracing::error!(exit_code = code, "{message}");
+        } else {
+            let _no_one_to_tell =
+                writeln!(std::io::stderr(), "leapcount: {}", crate::output::printable(&message));
+        }
         ExitCode::from(code)
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod failure;
+mod files;
 mod memory;
 mod outlook;
 mod output;
@@ -10,15 +11,14 @@ mod signals;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::arguments::Arguments;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    output::progress::start_logging();
+    let arguments = Arguments::read();
+    let log_format = arguments.log_format;
+    output::progress::start_logging(log_format);
     match commands::execute(arguments) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+        Err(failure) => failure.report(log_format),
     }
 }

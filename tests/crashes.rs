@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::support::{Place, eventually, lasting_address};
+use crate::support::{LEAPCOUNT, Place, eventually, lasting_address};
 
 const JOB: &str = "6x6 --method dfs --unit-nodes 3000";
 
@@ -76,4 +76,43 @@ fn a_signal_ends_each_command_with_75() {
     assert_eq!((worker.ends().code, leased()), (Some(75), 0));
     coordinator.signal("INT");
     assert_eq!(coordinator.ends().code, Some(75));
+}
+
+#[test]
+fn kills_during_start_up_lose_nothing() {
+    let (place, mut rng) = (Place::new(), fastrand::Rng::with_seed(3));
+    let run = format!("run {JOB} --db db --listen 127.0.0.1:0");
+    let mut kill_starts = |line: &str| {
+        for _ in 0..30 {
+            let _killed_when_dropped = place.start(line);
+            std::thread::sleep(Duration::from_micros(rng.u64(..60_000)));
+        }
+    };
+    kill_starts(&run);
+    let done = place.json(&run)["jobs"][0].take();
+    kill_starts("coordinator --db db --listen 127.0.0.1:0 --secure");
+    assert_eq!(
+        (&place.json("status --db db")["jobs"][0]["root"], &done["solutions"]),
+        (&done["root"], &"8250272".into())
+    );
+}
+
+/// A limit on the size of files fails a write as a full disk does, and needs no root.
+#[test]
+fn a_failed_write_stops_the_coordinator_and_loses_nothing() {
+    let place = Place::new();
+    let limited = format!("trap '' XFSZ; ulimit -f 3000; exec '{LEAPCOUNT}' \"$@\"");
+    let run = "run 7x7 --method dfs --unit-nodes 100 --db db --listen 127.0.0.1:0";
+    let mut process = place.launch(std::process::Command::new("sh").args(["-c", &limited, "sh"]), run);
+    let (url, mut acknowledged) = (process.url(), None);
+    eventually("the disk is full", || {
+        let status = place.run(&format!("status --coordinator {url} --json"));
+        acknowledged = acknowledged
+            .max((status.code == Some(0)).then(|| status.json()["jobs"][0]["units_done"].as_u64()).flatten());
+        (!process.is_running()).then_some(())
+    });
+    process.wait().fails(2, &["free space"]);
+    let kept = place.json("status --db db")["jobs"][0]["units_done"].as_u64();
+    assert!(kept >= acknowledged && acknowledged > Some(0));
+    assert!(place.json(&format!("{run} --time 1s"))["jobs"][0]["units_done"].as_u64() > kept);
 }

@@ -106,7 +106,7 @@ fn any_edited_dropped_or_doubled_line_fails_and_a_bad_unit_is_named() {
     judge(text.replace("12400", "12408")).fails(1, &["totals that it claims"]);
     place.run("import changed --db never").fails(1, &["the ledger fails"]);
     assert!(!place.path("never").exists());
-    judge(text.replacen(":1}", ":99}", 1)).fails(2, &["upgrade"]);
+    judge(text.replacen(":2}", ":99}", 1)).fails(2, &["upgrade"]);
     assert_eq!(judge(format!("\u{feff}{}", text.replace('\n', "\r\n"))).code, Some(0));
 }
 
@@ -121,18 +121,18 @@ fn a_forgery_with_every_hash_redone_fails_only_when_recomputed() {
     };
     let mut status =
         verify(honest.as_bytes(), 0.0, leapcount_engine::Crew::alone(&never), keep).unwrap().jobs.remove(0);
-    entries[0].attempt.as_mut().unwrap().receipt.finding.count += 16u32;
+    entries[0].history.attempts[0].receipt.finding.count += 16u32;
     let (mut root, mut merger) =
         (RootBuilder::new(&status.job), leapcount_engine::prepare(&status.job).unwrap().merger());
-    for Entry { unit, attempt, .. } in &mut entries {
-        let attempt = attempt.as_mut().unwrap();
+    for Entry { history, .. } in &mut entries {
+        let (unit, attempt) = (&history.unit, &mut history.attempts[0]);
         attempt.checksum = attempt.receipt.checksum(&status.job, unit);
         root.add(&unit.key, attempt.checksum);
         merger.add(unit, &attempt.receipt.finding);
     }
     (status.root, status.totals) = (root.into_root(), merger.final_totals().unwrap());
     assert!(matches!(&status.totals, Totals::Exact(exact) if exact.solutions > 12400u32.into()));
-    let mut writer = LedgerWriter::new(fs::File::create(place.path("forged")).unwrap()).unwrap();
+    let mut writer = LedgerWriter::new(fs::File::create(place.path("forged")).unwrap(), &[]).unwrap();
     writer.job(&status, 1000, entries.into_iter().map(Ok::<_, std::io::Error>)).unwrap();
     writer.finish().unwrap();
     assert_eq!(place.json("verify forged")["valid"], true);

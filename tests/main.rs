@@ -1,10 +1,14 @@
 //! The real binary, driven as users drive it: real processes, real sled and real gRPC.
 
+mod access;
 mod bad_input;
 mod bounds;
 mod cluster;
+mod confirmation;
 mod crashes;
 mod estimates;
 mod known_counts;
 mod ledgers;
+mod stand_ins;
 mod support;
+mod workers;

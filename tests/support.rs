@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const LEAPCOUNT: &str = env!("CARGO_BIN_EXE_leapcount");
+/// The slow tests and the benchmark are built for release.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 7200 });
 
 /// A working folder of its own.
 pub(crate) struct Place(tempfile::TempDir);
@@ -54,11 +56,21 @@ impl Place {
 
     /// `line` is split at spaces.
     pub(crate) fn start(&self, line: &str) -> Process {
+        // At idle priority, other tests would starve this one.
+        self.start_with(line, &[("LEAPCOUNT_PRIORITY", "normal")])
+    }
+
+    pub(crate) fn start_with(&self, line: &str, variables: &[(&str, &str)]) -> Process {
+        self.launch(Command::new(LEAPCOUNT).envs(variables.iter().copied()), line)
+    }
+
+    pub(crate) fn launch(&self, command: &mut Command, line: &str) -> Process {
         static STARTED: AtomicU32 = AtomicU32::new(0);
         let number = STARTED.fetch_add(1, Ordering::Relaxed);
         let [out, log] = ["out", "log"].map(|kind| self.path(&format!("{number}.{kind}")));
-        let child = Command::new(env!("CARGO_BIN_EXE_leapcount"))
+        let child = command
             .args(line.split_whitespace())
+            .env("XDG_STATE_HOME", self.path("state"))
             .current_dir(&self.0)
             .stdin(Stdio::null())
             .stdout(File::create(&out).unwrap())
@@ -68,8 +80,9 @@ impl Place {
         Process { child, out, log }
     }
 
+    #[track_caller]
     pub(crate) fn run(&self, line: &str) -> Ended {
-        self.start(line).wait()
+        self.start(line).ends()
     }
 
     #[track_caller]
@@ -101,9 +114,13 @@ impl Process {
         fs::read_to_string(&self.log).unwrap()
     }
 
+    pub(crate) fn out(&self) -> String {
+        fs::read_to_string(&self.out).unwrap()
+    }
+
     pub(crate) fn url(&self) -> String {
         eventually("the coordinator listens", || {
-            Some(self.log().split_once("listening on ")?.1.split_once('\n')?.0.to_owned())
+            Some(self.log().split_once("listening on ")?.1.split_once(['\n', '"'])?.0.to_owned())
         })
     }
 
@@ -123,7 +140,7 @@ impl Process {
 
     pub(crate) fn wait(mut self) -> Ended {
         let code = self.child.wait().unwrap().code();
-        Ended { code, out: fs::read_to_string(&self.out).unwrap(), log: self.log() }
+        Ended { code, out: self.out(), log: self.log() }
     }
 
     /// Like [`Self::wait`], but fails rather than hang.
@@ -148,7 +165,9 @@ pub(crate) fn eventually<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> 
             return value;
         }
         assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(20));
+        std::thread::sleep(
+            (began.elapsed() / 200).clamp(Duration::from_micros(500), Duration::from_millis(20)),
+        );
     }
 }
 

@@ -1,22 +1,14 @@
 //! The frontier engine against its peers, on two threads, and in little memory.
 
-use std::time::{Duration, Instant};
-
-use crate::measure::{Peers, line, median, peak_mebibytes, side_by_side};
+use crate::measure::{Peers, line, median, run_watched, side_by_side};
 use crate::support::Place;
 
 const SEVEN_BY_EIGHT: &str = "2320308724328";
 
 /// Seconds and peak MiB, ordering included.
 fn count(arguments: &str, expected: &str) -> (f64, f64) {
-    let (place, began, mut peak) = (Place::new(), Instant::now(), 0.0);
-    let mut process = place.start(&format!("count {arguments} --method frontier --json"));
-    while process.is_running() {
-        peak = peak_mebibytes(&process).unwrap_or(peak);
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    let seconds = began.elapsed().as_secs_f64();
-    assert_eq!(process.wait().json()["solutions"], expected);
+    let (seconds, peak, result) = run_watched(&Place::new(), &format!("count {arguments} --method frontier"));
+    assert_eq!(result["solutions"], expected);
     (seconds, peak)
 }
 

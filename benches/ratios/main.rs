@@ -4,6 +4,9 @@ mod dfs;
 mod estimate;
 mod frontier;
 mod measure;
+mod scale;
+#[path = "../../tests/stand_ins.rs"]
+mod stand_ins;
 #[path = "../../tests/support.rs"]
 mod support;
 
@@ -13,10 +16,11 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
+    ("scale", scale::scale),
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),

@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Instant;
 
-use crate::support::Process;
+use crate::support::{Place, Process};
 
 pub(crate) struct Peers(pub(crate) Vec<String>);
 
@@ -51,6 +51,17 @@ pub(crate) fn side_by_side(peers: &Peers, case: &str, rounds: usize, ours: impl 
 pub(crate) fn peak_mebibytes(process: &Process) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
     Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+}
+
+/// A command's seconds, its peak memory in MiB, and its result.
+pub(crate) fn run_watched(place: &Place, command: &str) -> (f64, f64, serde_json::Value) {
+    let (began, mut process, mut peak) =
+        (Instant::now(), place.start(&format!("{command} --json")), f64::NAN);
+    while process.is_running() {
+        peak = peak_mebibytes(&process).unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    (began.elapsed().as_secs_f64(), peak, process.wait().json())
 }
 
 pub(crate) fn line(what: &str, result: impl AsRef<str>) {

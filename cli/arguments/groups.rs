@@ -1,8 +1,6 @@
 //! Groups of flags that several commands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 use leapcount_engine::estimate_settings;
@@ -12,8 +10,6 @@ use leapcount_shared::{Puzzle, Submission};
 use super::puzzle::PuzzleArguments;
 use super::quantities;
 use crate::memory;
-
-pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7100";
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum JobMethod {
@@ -125,6 +121,9 @@ pub(crate) struct JobArguments {
     /// The job's share of the workers' time, against the other jobs' weights
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
     pub(crate) weight: u32,
+    /// How many different owners must agree on each unit
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_REPLICAS.into()))]
+    pub(crate) replicas: u32,
     /// How many sample solutions to keep
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
     pub(crate) max_samples: u32,
@@ -134,39 +133,4 @@ pub(crate) struct JobArguments {
     pub(crate) sampling: Sampling,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Serving {
-    /// The database's folder [default: one for each puzzle, under leapcount-db]
-    #[arg(long, value_name = "DIR")]
-    pub(crate) db: Option<PathBuf>,
-    /// Where workers connect [default: 127.0.0.1:7100]
-    #[arg(long, value_name = "ADDR")]
-    pub(crate) listen: Option<String>,
-    /// How long a silent worker keeps its units
-    #[arg(long, value_name = "T", default_value = "30s", value_parser = quantities::time)]
-    pub(crate) lease_time: Duration,
-    /// Pause while the database's disk has less free space than this
-    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = quantities::size)]
-    pub(crate) min_free: u64,
-    #[command(flatten)]
-    pub(crate) job: JobArguments,
-}
-
-#[derive(Args, Debug)]
-pub(crate) struct Remote {
-    /// The coordinator's address
-    #[arg(long, value_name = "URL", default_value = DEFAULT_ADDRESS)]
-    pub(crate) coordinator: String,
-}
-
-/// Where to read jobs from.
-#[derive(Args, Debug)]
-pub(crate) struct Origin {
-    #[command(flatten)]
-    pub(crate) remote: Remote,
-    /// A database's folder, whether or not a coordinator holds it
-    #[arg(long, value_name = "DIR", conflicts_with = "coordinator")]
-    pub(crate) db: Option<PathBuf>,
 }

@@ -1,17 +1,14 @@
 //! The arguments that name a puzzle.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use leapcount_shared::formats::{
-    ClueGrid, FormatError, MAX_FILE_BYTES, decode_text, read_clues, read_graph, read_shape,
-};
+use leapcount_shared::formats::{ClueGrid, FormatError, decode_text, read_clues, read_graph, read_shape};
 use leapcount_shared::{Board, Clue, Grid, Moves, PRESET_NAMES, Puzzle, preset};
 
 use crate::failure::{Done, Failure};
+use crate::files::{in_file, read_bytes};
 
 #[derive(Args, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Puzzle")]
@@ -112,18 +109,6 @@ impl PuzzleArguments {
     }
 }
 
-fn in_file(path: &Path, error: impl std::fmt::Display) -> Failure {
-    Failure::BadInput(format!("{}: {error}", path.display()))
-}
-
-/// `-` is standard input.
 fn read_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, FormatError>) -> Done<T> {
-    let mut bytes = Vec::new();
-    let limit = MAX_FILE_BYTES as u64 + 1;
-    let read = match path.to_str() {
-        Some("-") => std::io::stdin().take(limit).read_to_end(&mut bytes),
-        _ => File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)),
-    };
-    read.map_err(|error| in_file(path, format_args!("it cannot be read ({error}); check the file's name")))?;
-    decode_text(&bytes).and_then(|text| parse(&text)).map_err(|error| in_file(path, error))
+    decode_text(&read_bytes(path)?).and_then(|text| parse(&text)).map_err(|error| in_file(path, error))
 }

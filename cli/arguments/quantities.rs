@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use leapcount_shared::Heartbeat;
+use leapcount_shared::{Author, Heartbeat};
 
 use crate::memory::LEAST_BYTES;
 
@@ -73,6 +73,10 @@ pub(crate) fn share_or_all(text: &str) -> Result<f64, String> {
     }
 }
 
+pub(crate) fn any_share(text: &str) -> Result<f64, String> {
+    if ["0", "0%"].contains(&text) { Ok(0.0) } else { share_or_all(text) }
+}
+
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads =
         text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= Heartbeat::MAX_THREADS as usize);
@@ -80,8 +84,23 @@ pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
 }
 
 pub(crate) fn name(text: &str) -> Result<String, String> {
-    let name = Heartbeat::is_valid_name(text).then(|| text.to_owned());
-    name.ok_or_else(|| format!("give a name of 1 to {} printable bytes", Heartbeat::MAX_NAME_BYTES))
+    Author::check_name(text).map(|()| text.into())
+}
+
+pub(crate) fn owner(text: &str) -> Result<String, String> {
+    Author::check_owner(text).map(|()| text.into())
+}
+
+/// It goes into a command that people paste, so it holds nothing that a shell would act on.
+pub(crate) fn url(text: &str) -> Result<String, String> {
+    let host =
+        text.strip_prefix("https://").or(text.strip_prefix("http://")).map(|host| host.trim_end_matches('/'));
+    let is_plain = |host: &&str| {
+        !host.is_empty() && host.chars().all(|mark| mark.is_ascii_alphanumeric() || "-_.:[]".contains(mark))
+    };
+    host.filter(is_plain)
+        .map(|_| text.trim_end_matches('/').into())
+        .ok_or_else(|| "write it as https://HOST:PORT".into())
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use leapcount_coordinator::{Books, StoreError};
-use leapcount_proto::Client;
+use leapcount_coordinator::{Access, Books, StoreError};
+use leapcount_proto::{Client, Credentials};
 use leapcount_shared::formats::write_path;
 use leapcount_shared::{JobId, Sample, Status};
 use serde_json::{Value, json};
@@ -26,17 +26,26 @@ pub(super) enum Source {
 
 impl Source {
     pub(super) async fn open(origin: &Origin) -> Done<(Self, Status)> {
-        let Some(path) = &origin.db else { return Self::live(origin.remote.coordinator.clone()).await };
+        let Some(path) = &origin.db else {
+            return Self::live(origin.remote.client()?, origin.remote.coordinator.clone()).await;
+        };
         let began = Instant::now();
         loop {
             let failure = match Books::inspect(path) {
                 Ok(mut books) => {
                     return Ok(books.status().map(|status| (Self::Stored(books.into()), status))?);
                 }
-                Err(StoreError::Locked { address: Some(address), .. }) => match Self::live(address).await {
-                    Err(failure @ Failure::Interrupted(_)) => failure,
-                    answer => return answer,
-                },
+                Err(StoreError::Locked { address: Some(address), .. }) => {
+                    let token =
+                        if address.starts_with("https") { Access::of(path)?.operator_token()? } else { None };
+                    let is_starting = address.starts_with("https") && token.is_none();
+                    let client = Client::new(&address, Credentials { token, ..Credentials::default() })?;
+                    match Self::live(client, address).await {
+                        Err(failure @ Failure::Interrupted(_)) => failure,
+                        Err(failure) if is_starting => failure,
+                        answer => return answer,
+                    }
+                }
                 Err(error @ StoreError::Locked { .. }) => error.into(),
                 Err(error) => return Err(error.into()),
             };
@@ -47,8 +56,7 @@ impl Source {
         }
     }
 
-    async fn live(address: String) -> Done<(Self, Status)> {
-        let client = Client::new(&address)?;
+    async fn live(client: Client, address: String) -> Done<(Self, Status)> {
         let status = client.status().await.map_err(|status| Failure::of_call(&address, &status))?;
         Ok((Self::Live { client, address }, status))
     }
@@ -72,7 +80,10 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
     }
     let workers =
         || if is_live { text::workers(&status.workers) } else { "no coordinator is running\n".into() };
-    output.print(|| json::status(&status), || format!("{}\n{}", text::jobs(&status), workers()))
+    output.print(
+        || json::status(&status),
+        || format!("{}\n{}{}", text::jobs(&status), workers(), text::owners(&status.owners)),
+    )
 }
 
 /// Keeps `status` up to date until every job is over, through any restart of the coordinator.

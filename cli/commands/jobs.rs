@@ -3,13 +3,12 @@
 use std::sync::atomic::AtomicBool;
 
 use leapcount_engine::{Crew, bound_settings, prepare};
-use leapcount_proto::Client;
 use leapcount_shared::{Job, JobState, MethodSettings, Puzzle, Submission};
 use serde_json::json;
 
 use super::engines::{JOB_UNIT_BYTES, exact_job};
 use crate::arguments::{ControlJob, CountMethod, JobAction, JobArguments, JobMethod, Submit};
-use crate::failure::{Done, Failure};
+use crate::failure::Done;
 use crate::output::Output;
 
 /// What is run on the 10×10 puzzle when no method is named.
@@ -34,7 +33,12 @@ pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
             }
         };
         prepare(&job)?;
-        Ok(Submission { job, weight: arguments.weight, max_samples: arguments.max_samples })
+        Ok(Submission {
+            job,
+            weight: arguments.weight,
+            max_samples: arguments.max_samples,
+            replicas: arguments.replicas,
+        })
     };
     match arguments.method {
         None if puzzle == Puzzle::default() => CAMPAIGN.into_iter().map(submission).collect(),
@@ -46,8 +50,7 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
     job.method.get_or_insert(JobMethod::Dfs);
     let submission = submissions(&job)?.remove(0);
     let title = format!("{}, by {}", submission.job.puzzle(), submission.job.method().name());
-    let reply = Client::new(&remote.coordinator)?.submit(submission).await;
-    let (id, is_new) = reply.map_err(|status| Failure::of_call(&remote.coordinator, &status))?;
+    let (id, is_new) = remote.client()?.submit(submission).await.map_err(remote.failed())?;
     let verb = if is_new { "is" } else { "was already" };
     output.print(|| json!({ "id": id, "is_new": is_new }), || format!("job {id} {verb} {title}"))
 }
@@ -58,7 +61,6 @@ pub(super) async fn control(ControlJob { action, id, remote }: ControlJob, outpu
         JobAction::Resume => JobState::Running,
         JobAction::Cancel => JobState::Cancelled,
     };
-    let reply = Client::new(&remote.coordinator)?.control(id, state).await;
-    reply.map_err(|status| Failure::of_call(&remote.coordinator, &status))?;
+    remote.client()?.control(id, state).await.map_err(remote.failed())?;
     output.print(|| json!({ "id": id, "state": state.to_string() }), || format!("job {id} is {state}"))
 }

@@ -1,7 +1,6 @@
 //! `export`, `verify` and `import`.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use leapcount_coordinator::TransferError;
@@ -14,6 +13,7 @@ use super::in_memory::cancel_flag;
 use super::inspect::Source;
 use crate::arguments::{Export, Import, Verify};
 use crate::failure::{Done, Failure};
+use crate::files::{Draft, open};
 use crate::output::numbers::{counted, grouped};
 use crate::output::progress::Progress;
 use crate::output::{Output, json, text};
@@ -23,14 +23,9 @@ pub(super) async fn export(Export { origin, job, out }: Export, output: Output) 
     if out == Path::new("-") {
         return write_ledger(source, job, std::io::stdout()).await;
     }
-    // An earlier file of that name stays whole until the new one is.
-    let unwritable = |error| Failure::BadInput(format!("cannot write {out:?} ({error}); give another --out"));
-    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(unwritable)?;
-    write_ledger(source, job, &mut draft).await?;
-    draft.as_file().sync_all().map_err(unwritable)?;
-    draft.persist(&out).map_err(|error| unwritable(error.error))?;
+    let mut draft = Draft::new(&out)?;
+    write_ledger(source, job, &mut draft.file).await?;
+    draft.finish()?;
     output.print(
         || json!({ "out": out.to_string_lossy() }),
         || format!("wrote {out:?}; `leapcount verify` checks it"),
@@ -50,16 +45,6 @@ async fn write_ledger(source: Source, job: Option<JobId>, mut out: impl Write) -
             Ok(())
         }
     }
-}
-
-fn open(path: &Path) -> Done<Box<dyn BufRead>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(std::io::stdin().lock()));
-    }
-    let unreadable = |error| {
-        Failure::BadInput(format!("{}: it cannot be read ({error}); check the file's name", path.display()))
-    };
-    Ok(Box::new(BufReader::new(File::open(path).map_err(unreadable)?)))
 }
 
 fn failure(path: &Path, error: &LedgerError) -> Failure {
@@ -116,7 +101,8 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
         || {
             format!(
                 "{}\nThe ledger is valid. Proved: the units tile the search, the checksums and kept samples \
-                 are right, and the units give these totals and roots.\n{doubt}",
+                 are right, and the units give these totals and roots. \
+                 Who computed or confirmed a unit is the ledger's own word.\n{doubt}",
                 text::jobs(&status)
             )
         },

@@ -8,24 +8,21 @@ mod in_memory;
 mod inspect;
 mod jobs;
 mod ledgers;
+mod listener;
 mod plan;
+mod security;
 mod serve;
 mod server;
+mod tokens;
 mod worker;
 
 use crate::arguments::{Arguments, Command};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 
-/// More than a worker may compute on, with some to spare.
-const BLOCKING_THREADS: usize = 8192;
-
-pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
+pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
     let output = Output { json };
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .max_blocking_threads(BLOCKING_THREADS)
-        .enable_all()
-        .build();
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
     let runtime = runtime
         .map_err(|error| Failure::Interrupted(format!("cannot start threads ({error}); try again")))?;
     let result = runtime.block_on(async {
@@ -35,6 +32,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> Done {
             Command::Worker(arguments) => worker::worker(arguments, output).await,
             Command::Submit(arguments) => jobs::submit(arguments, output).await,
             Command::Job(arguments) => jobs::control(arguments, output).await,
+            Command::Token(command) => tokens::token(command, output).await,
             Command::Status(arguments) => inspect::status(arguments, output).await,
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
             Command::Export(arguments) => ledgers::export(arguments, output).await,

@@ -1,11 +1,11 @@
 //! `run` and `coordinator`.
 
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use leapcount_coordinator::Handle;
-use leapcount_proto::Client;
+use leapcount_coordinator::{Handle, REFEREE_NAME};
 use leapcount_shared::formats::write_path;
-use leapcount_shared::{JobState, Status};
+use leapcount_shared::{Author, JobState, Status};
 use leapcount_worker::{WorkerSettings, work};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::server::Server;
 use super::worker::host_name;
 use crate::arguments::quantities::FOREVER;
-use crate::arguments::{Coordinator, Run};
+use crate::arguments::{Coordinator, Priority, Run, Serving};
 use crate::failure::{Done, Failure};
 use crate::memory;
 use crate::outlook::least_share;
@@ -26,19 +26,16 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 /// The longest wait for workers to hear that every job is over.
 const FAREWELL_TIME: Duration = Duration::from_secs(5);
 
-pub(super) async fn run(Run { time, threads, memory, serving }: Run, output: Output) -> Done {
+pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: Output) -> Done {
     let interrupted = interruption();
-    let server = Server::start(&serving, true).await?;
-    announce(&server);
+    let server = Server::start(&serving, true, output).await?;
     let time = time
         .or((!serving.job.puzzle.names_a_puzzle()).then_some(BARE_RUN_TIME))
         .filter(|&time| time < FOREVER);
     let settings = WorkerSettings {
-        name: host_name(),
         threads: threads.get(),
-        memory: memory::for_states(memory.get()),
-        exit_when_done: false,
-        spool: None,
+        is_idle_priority: priority == Priority::Idle,
+        ..own_worker(host_name(), &serving)
     };
     let end = async {
         tokio::select! {
@@ -47,7 +44,7 @@ pub(super) async fn run(Run { time, threads, memory, serving }: Run, output: Out
             () = sleep(time.unwrap_or(FOREVER)) => {}
         }
     };
-    let worked = work(Client::new(&server.url)?, settings, end).await;
+    let worked = work(server.own_client(), settings, end).await;
     let sample = sample_grid(&server.handle).await;
     let advice = advice(&server);
     let status = finish(server).await?;
@@ -65,23 +62,33 @@ pub(super) async fn coordinator(
     output: Output,
 ) -> Done {
     let interrupted = interruption();
-    let server = Server::start(&serving, false).await?;
-    announce(&server);
+    let server = Server::start(&serving, false, output).await?;
     // Workers that started with the coordinator, or have waited for it, need time to find it.
     let found = sleep(Duration::from_secs(if server.is_resumed { 3 } else { 1 }));
     let all_over = async { tokio::join!(server.handle.all_over(), found) };
-    tokio::select! {
-        () = supervise(&server.handle, &interrupted, None) => {}
-        _ = all_over, if exit_when_done => {}
-    }
+    let end = async {
+        tokio::select! {
+            () = supervise(&server.handle, &interrupted, None) => {}
+            _ = all_over, if exit_when_done => {}
+        }
+    };
+    let refereed = work(server.own_client(), own_worker(REFEREE_NAME.into(), &serving), end).await;
     let status = finish(server).await?;
+    refereed?;
     output.print(|| json::status(&status), || text::jobs(&status))?;
     verdict(&interrupted, &status)
 }
 
-fn announce(server: &Server) {
-    let verb = if server.is_resumed { "resuming" } else { "starting" };
-    tracing::info!("{verb} {:?}; listening on http://{}", server.db, server.listening_on);
+fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
+    WorkerSettings {
+        author: Author { owner: Author::COORDINATOR.into(), worker: name },
+        threads: NonZeroUsize::MIN,
+        memory: memory::for_states(serving.memory.get()),
+        is_idle_priority: false,
+        exit_when_done: false,
+        idle_timeout: None,
+        spool: None,
+    }
 }
 
 /// Shows progress until a signal comes or the coordinator stops.
@@ -134,9 +141,8 @@ fn advice(server: &Server) -> String {
     format!(
         "The work is saved in {:?}.\n\
          To go on, run the same command again; --time 2h or --time forever sets how long.\n\
-         To add machines, run it with --listen 0.0.0.0:7100, and on each of them:\n  \
-         leapcount worker --coordinator http://{}:7100\n",
-        server.db,
-        host_name()
+         To add machines, run it with --listen 0.0.0.0:7100; it prints the `leapcount worker --coordinator` \
+         command to paste on each.\n",
+        server.db
     )
 }

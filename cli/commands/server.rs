@@ -1,58 +1,69 @@
 //! Starts a coordinator on its database and its port, with the jobs that the flags name.
 
-use std::io::ErrorKind::AddrInUse;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
-use std::time::Duration;
 
+use axum::Router;
 use axum::http::StatusCode;
-use axum::serve::ListenerExt;
-use leapcount_coordinator::{Coordinator, Handle, Settings, grpc_service};
+use leapcount_coordinator::{Coordinator, Gate, Handle, Settings, grpc_service};
+use leapcount_proto::Client;
 use leapcount_shared::{Board, Grid, JobState, JobStatus, Moves, Puzzle, Status, Submission};
-use tokio::net::TcpListener;
 
 use super::jobs::submissions;
+use super::listener::{listen, reachable, serve};
+use super::security::{Door, open_door, scheme};
 use crate::arguments::{DEFAULT_ADDRESS, JobArguments, Serving};
 use crate::failure::{Done, Failure};
-
-/// A coordinator that was just killed takes a moment to let go of its port.
-const PORT_PATIENCE: Duration = Duration::from_millis(700);
+use crate::output::Output;
 
 pub(super) struct Server {
     coordinator: Coordinator,
     pub(super) handle: Handle,
-    pub(super) listening_on: SocketAddr,
-    /// How this machine reaches the coordinator.
-    pub(super) url: String,
     pub(super) db: PathBuf,
     pub(super) is_resumed: bool,
 }
 
 impl Server {
     /// With `any_port`, the default port is not insisted on.
-    pub(super) async fn start(serving: &Serving, any_port: bool) -> Done<Self> {
+    pub(super) async fn start(serving: &Serving, any_port: bool, output: Output) -> Done<Self> {
         let wanted = submissions(&serving.job)?;
         let db = serving.db.clone().unwrap_or_else(|| default_db(wanted[0].job.puzzle()));
-        let listener = listen(serving.listen.as_deref(), any_port).await?;
-        let listening_on = listener.local_addr().expect("a bound socket has an address");
-        let url = format!("http://{}", reachable(listening_on));
-        let settings = Settings { lease_time: serving.lease_time, min_free_bytes: serving.min_free };
-        let coordinator = Coordinator::start(&db, &url, settings)?;
-        let mut server =
-            Self { handle: coordinator.handle(), coordinator, listening_on, url, db, is_resumed: false };
-        if let Err(failure) = server.add_jobs(&serving.job, wanted).await {
-            return server.stop().and(Err(failure));
+        let (listener, address) = listen(serving.listen.as_deref(), DEFAULT_ADDRESS, any_port).await?;
+        let scheme = scheme(&serving.security, address);
+        let settings = Settings {
+            lease_time: serving.lease_time,
+            min_free_bytes: serving.min_free,
+            spot_check_rate: serving.spot_check,
+        };
+        let coordinator = Coordinator::start(&db, &format!("{scheme}://{}", reachable(address)), settings)?;
+        let mut server = Self { handle: coordinator.handle(), coordinator, db, is_resumed: false };
+        let opened = server
+            .add_jobs(&serving.job, wanted)
+            .await
+            .and_then(|()| open_door(&serving.security, address, &server.db));
+        let Door { gate, tls, public_url, join_command } = match opened {
+            Ok(door) => door,
+            Err(failure) => return server.stop().and(Err(failure)),
+        };
+        // A token goes to standard output alone, and never with --json, so that no log holds one.
+        match join_command.filter(|_| !output.json) {
+            Some(command) => output
+                .print(Default::default, || format!("To add a machine, run this on it:\n  {command}"))?,
+            None if tls.is_some() => tracing::info!(
+                "`leapcount token create --owner NAME --db DIR` prints a command to join {public_url}"
+            ),
+            None => {}
         }
-        let routes = grpc_service(server.handle.clone()).into_axum_router().fallback(StatusCode::NOT_FOUND);
-        // Nagle's algorithm would add 40 ms to every unit.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        tokio::spawn(axum::serve(listener, routes).into_future());
-        if !listening_on.ip().is_loopback() {
-            tracing::warn!(
-                "anyone who can reach {listening_on} can report outcomes and manage jobs; use a network you trust"
-            );
-        }
+        let routes =
+            grpc_service(server.handle.clone(), gate).into_axum_router().fallback(StatusCode::NOT_FOUND);
+        tokio::spawn(serve(listener, routes, tls.map(|acceptor| (acceptor, Router::new()))));
+        let verb = if server.is_resumed { "resuming" } else { "starting" };
+        tracing::info!("{verb} {:?}; listening on {scheme}://{address}", server.db);
         Ok(server)
+    }
+
+    /// For a worker in this process, whose outcomes are the coordinator's own.
+    pub(super) fn own_client(&self) -> Client {
+        Client::in_process(grpc_service(self.handle.clone(), Gate::InProcess))
     }
 
     async fn add_jobs(&mut self, arguments: &JobArguments, mut wanted: Vec<Submission>) -> Done {
@@ -62,6 +73,20 @@ impl Server {
         if let Some(first) = stored.first() {
             let puzzle = wanted[0].job.puzzle();
             let is_known = stored.iter().any(|status| status.job.puzzle() == puzzle);
+            let is_meant = |status: &&JobStatus| {
+                status.state != JobState::Cancelled
+                    && arguments
+                        .method
+                        .is_none_or(|_| status.job.method().name() == wanted[0].job.method().name())
+            };
+            if let Some(job) =
+                stored.iter().filter(is_meant).find(|status| status.replicas < arguments.replicas)
+            {
+                return Err(Failure::BadInput(format!(
+                    "job {} began with --replicas {}, and a job keeps its settings; drop --replicas, or give another --db",
+                    job.id, job.replicas
+                )));
+            }
             if arguments.method.is_none() && (is_known || !arguments.puzzle.names_a_puzzle()) {
                 return Ok(());
             }
@@ -96,33 +121,6 @@ fn is_stored(stored: &[JobStatus], Submission { job, .. }: &Submission) -> bool 
         tracing::info!("job {} keeps the settings that it began with", first.id);
     }
     !same.is_empty()
-}
-
-async fn listen(address: Option<&str>, any_port: bool) -> Done<TcpListener> {
-    let wanted = address.unwrap_or(DEFAULT_ADDRESS);
-    let bound = match TcpListener::bind(wanted).await {
-        Err(_) if address.is_none() && any_port => TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await,
-        Err(error) if error.kind() == AddrInUse => {
-            tokio::time::sleep(PORT_PATIENCE).await;
-            TcpListener::bind(wanted).await
-        }
-        bound => bound,
-    };
-    bound.map_err(|error| {
-        Failure::BadInput(match error.kind() {
-            AddrInUse => format!("{wanted} is already in use; stop what uses it, or give another --listen"),
-            _ => format!("cannot listen on {wanted:?} ({error}); give --listen an address of this machine, such as {DEFAULT_ADDRESS}"),
-        })
-    })
-}
-
-fn reachable(mut address: SocketAddr) -> SocketAddr {
-    match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-        _ => {}
-    }
-    address
 }
 
 /// Named by the size, and by a hash unless the puzzle is a plain rectangle.

@@ -1,6 +1,8 @@
 //! Results as JSON. Exact counts are decimal strings, because they pass 2^53.
 
-use leapcount_shared::{Board, Cell, JobStatus, Magnitude, Puzzle, Status, Totals, WorkerStatus};
+use leapcount_shared::{
+    Board, Cell, JobStatus, Magnitude, OwnerStatus, Puzzle, Quarantine, Status, Totals, WorkerStatus,
+};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
@@ -65,6 +67,11 @@ fn job(status: &JobStatus) -> Value {
         "state": status.state.to_string(),
         "weight": status.weight,
         "units_done": status.units_done,
+        "replicas": status.replicas,
+        "units_confirmed": status.units_confirmed,
+        "units_unsettled": status.units_unsettled,
+        "waiting_for": status.waiting_for,
+        "confirmed": totals(&status.confirmed, status.job.puzzle()),
         "units_leased": status.units_leased,
         "units_waiting": status.units_waiting,
         "root": status.root.to_string(),
@@ -75,23 +82,29 @@ fn job(status: &JobStatus) -> Value {
         "core_seconds_left": outlook.and_then(|outlook| number(outlook.core_seconds_left)),
         "samples_kept": status.samples_kept,
     });
-    joined(fields, totals(&status.totals, status.job.puzzle()))
+    let proof = status.is_proven().map_or(Value::Null, |is_proven| json!({ "is_proven": is_proven }));
+    joined(joined(fields, totals(&status.totals, status.job.puzzle())), proof)
 }
 
 pub(crate) fn status(status: &Status) -> Value {
-    let worker =
-        |WorkerStatus { name, threads, units_leased, units_done, seconds_since_seen }: &WorkerStatus| {
-            json!({
-                "name": name,
-                "threads": threads,
-                "units_leased": units_leased,
-                "units_done": units_done,
-                "seconds_since_seen": seconds_since_seen,
-            })
-        };
+    let worker = |worker: &WorkerStatus| {
+        json!({
+            "name": worker.author.worker,
+            "owner": worker.author.owner,
+            "threads": worker.threads,
+            "units_leased": worker.units_leased,
+            "units_done": worker.units_done,
+            "units_per_minute": worker.units_per_minute,
+            "seconds_since_seen": worker.seconds_since_seen,
+        })
+    };
+    let owner = |owner: &OwnerStatus| json!({ "name": owner.name, "units_done": owner.units_done, "core_seconds": owner.core_seconds });
+    let quarantine = |Quarantine { author, reason }: &Quarantine| json!({ "name": author.worker, "owner": author.owner, "reason": reason });
     json!({
         "jobs": status.jobs.iter().map(job).collect::<Value>(),
         "workers": status.workers.iter().map(worker).collect::<Value>(),
+        "owners": status.owners.iter().map(owner).collect::<Value>(),
+        "quarantined": status.quarantined.iter().map(quarantine).collect::<Value>(),
         "hold": status.hold,
     })
 }

@@ -4,9 +4,10 @@ use std::io::{IsTerminal, Write};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::printable;
+use crate::arguments::LogFormat;
 
 const BAR_STEPS: u64 = 1000;
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
@@ -29,9 +30,16 @@ impl Write for LogWriter {
     }
 }
 
-pub(crate) fn start_logging() {
+pub(crate) fn start_logging(format: LogFormat) {
     let log = tracing_subscriber::fmt().with_writer(|| LogWriter).with_target(false);
-    if std::io::stderr().is_terminal() { log.without_time().init() } else { log.init() }
+    match format {
+        LogFormat::Json => {
+            TERMINAL.set_draw_target(ProgressDrawTarget::hidden());
+            log.json().flatten_event(true).init();
+        }
+        LogFormat::Text if std::io::stderr().is_terminal() => log.without_time().init(),
+        LogFormat::Text => log.init(),
+    }
 }
 
 pub(crate) struct Progress {

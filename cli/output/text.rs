@@ -3,7 +3,9 @@
 use leapcount_engine::Outlook;
 use leapcount_shared::estimate::Estimate;
 use leapcount_shared::formats::write_cells;
-use leapcount_shared::{Board, JobState, JobStatus, MethodSettings, Status, Totals, WorkerStatus};
+use leapcount_shared::{
+    Board, JobState, JobStatus, MethodSettings, OwnerStatus, Quarantine, Status, Totals, WorkerStatus,
+};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -12,7 +14,7 @@ use crate::outlook::job_outlook;
 
 /// Standard errors on each side of a 95% interval.
 const SPREAD: f64 = 1.96;
-const MOST_WORKERS_LISTED: usize = 20;
+const MOST_LISTED: usize = 20;
 
 pub(crate) fn row(label: &str, value: impl AsRef<str>) -> String {
     format!("  {label:<18}{}\n", value.as_ref())
@@ -127,14 +129,44 @@ fn solutions_per_core_second(status: &JobStatus) -> Option<f64> {
         .map(|solutions| solutions / status.core_seconds)
 }
 
+fn confirmation(status: &JobStatus) -> String {
+    let units = format!("{} of {}", grouped(status.units_confirmed), counted(status.units_done, "unit"));
+    let mut text = match &status.confirmed {
+        _ if status.units_done == 0 => String::new(),
+        Totals::Bound(bound) => {
+            row("proven", format!("at least {} ({units} confirmed or local)", grouped(&bound.at_least)))
+        }
+        _ if status.units_confirmed == status.units_done => {
+            row("confirmed", "every unit, by a second owner or the coordinator itself")
+        }
+        Totals::Exact(exact) => {
+            row("confirmed", format!("{}, in {units}", counted(&exact.solutions, "solution")))
+        }
+        Totals::Estimate(_) => row("confirmed", units),
+    };
+    if status.units_unsettled > 0 && !status.state.is_over() {
+        text += &row("to be confirmed", counted(status.units_unsettled, "unit"));
+    }
+    text + &status.waiting_for.as_ref().map_or_else(String::new, |wish| row("waiting for", wish))
+}
+
 fn job(status: &JobStatus) -> String {
     let JobStatus { id, job, state, .. } = status;
     let mut text = format!(
         "job {id}: {}, by {}, {state}\n{}",
         job.puzzle(),
         job.method().name(),
-        totals(&status.totals)
+        match &status.totals {
+            Totals::Bound(bound) if status.is_proven() == Some(false) => {
+                row(
+                    "solutions",
+                    format!("at least {} (computed; not proven until confirmed)", grouped(&bound.at_least)),
+                )
+            }
+            other => totals(other),
+        }
     );
+    text += &confirmation(status);
     let mut units = format!("{} done", grouped(status.units_done));
     if !state.is_over() {
         units +=
@@ -160,24 +192,44 @@ fn job(status: &JobStatus) -> String {
 
 pub(crate) fn jobs(status: &Status) -> String {
     let hold = status.hold.iter().map(|hold| format!("{hold}\n"));
-    status.jobs.iter().map(job).chain(hold).collect::<Vec<_>>().join("\n")
+    let quarantine =
+        |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
+    let quarantined = status.quarantined.iter().take(MOST_LISTED).map(quarantine);
+    status.jobs.iter().map(job).chain(quarantined).chain(hold).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn workers(workers: &[WorkerStatus]) -> String {
     let threads: u64 = workers.iter().map(|worker| u64::from(worker.threads)).sum();
     let mut text = format!("{} with {}\n", counted(workers.len(), "worker"), counted(threads, "thread"));
-    for worker in workers.iter().take(MOST_WORKERS_LISTED) {
+    for worker in workers.iter().take(MOST_LISTED) {
         let (threads, done) = (counted(worker.threads, "thread"), counted(worker.units_done, "unit"));
         text += &format!(
-            "  {:<17} {threads}, {done} done, seen {} ago\n",
-            worker.name,
+            "  {:<17} of {}: {threads}, {done} done, seen {} ago\n",
+            worker.author.worker,
+            worker.author.owner,
             time(worker.seconds_since_seen)
         );
     }
-    if workers.len() > MOST_WORKERS_LISTED {
+    if workers.len() > MOST_LISTED {
         text += "  and more; --json lists them all\n";
     }
     text
+}
+
+/// The largest contributors, if there are several.
+pub(crate) fn owners(owners: &[OwnerStatus]) -> String {
+    let mut ranked: Vec<&OwnerStatus> = owners.iter().collect();
+    ranked.sort_by(|a, b| b.core_seconds.total_cmp(&a.core_seconds));
+    let line = |owner: &&OwnerStatus| {
+        format!(
+            "  {:<17} {}, {} of core time\n",
+            owner.name,
+            counted(owner.units_done, "outcome"),
+            time(owner.core_seconds)
+        )
+    };
+    let lines: String = ranked.iter().take(MOST_LISTED).map(line).collect();
+    if owners.len() > 1 { format!("{}\n{lines}", counted(owners.len(), "owner")) } else { String::new() }
 }
 
 /// One line for each job that is not over.
@@ -188,6 +240,7 @@ pub(crate) fn progress(status: &Status) -> String {
         match solutions_per_core_second(job) {
             _ if job.state == JobState::Paused => line += ", paused",
             _ if status.workers.is_empty() => line += ", waiting for workers",
+            _ if let Some(wish) = &job.waiting_for => line += &format!(", waiting for {wish}"),
             Some(rate) => line += &format!(", {} solutions a second", rough(rate * job.cores)),
             None => {}
         }

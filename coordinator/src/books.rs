@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use leapcount_ledger::RootIndex;
-use leapcount_shared::{Attempt, JobId, JobState, Sample, Status};
+use leapcount_shared::{History, JobId, JobState, Quarantine, Sample, Status};
 
-use crate::restore::{audit, restore};
+use crate::Settings;
+use crate::restore::{audit, restore, review};
 use crate::scheduler::{Change, JobRun, Now, Refusal, Scheduler};
 use crate::store::{CommitLog, Fault, Folder, Store, StoreError};
 
@@ -28,21 +28,20 @@ enum Place {
 
 impl Books {
     /// Opens a database to run it, or makes a new one. A database that fails a check is not touched.
-    pub(crate) fn open(path: &Path, lease_time: Duration) -> Result<Self, StoreError> {
+    pub(crate) fn open(path: &Path, settings: Settings) -> Result<Self, StoreError> {
         let folder = Folder::for_writing(path)?;
         let open = || {
-            let (jobs, roots) = if folder.sled_path().exists() || folder.last_commit()? > 0 {
+            let (scheduler, roots) = {
                 let trial = folder.trial_place()?;
                 folder.copy_sled_to(trial.path())?;
-                restore(&Store::open(trial.path())?, folder.last_commit()?)?
-            } else {
-                Default::default()
+                restore(&Store::open(trial.path())?, folder.last_commit()?, settings)?
             };
+            folder.write_format()?;
             let store = Store::open(&folder.sled_path())?;
             Store::sync_files(&folder.sled_path())?;
             let commits = folder.commit_log()?;
-            let scheduler = Scheduler::new(jobs, lease_time);
-            Ok(Self { scheduler, roots, store, path: path.into(), place: Place::Own(folder, commits) })
+            Self { scheduler, roots, store, path: path.into(), place: Place::Own(folder, commits) }
+                .committed()
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -56,9 +55,8 @@ impl Books {
             let last_commit = folder.last_commit()?;
             drop(folder);
             let store = Store::open(copy.path())?;
-            let (jobs, roots) = restore(&store, last_commit)?;
-            let scheduler = Scheduler::new(jobs, Duration::ZERO);
-            Ok(Self { scheduler, roots, store, path: path.into(), place: Place::Copy(copy) })
+            let (scheduler, roots) = restore(&store, last_commit, Settings::default())?;
+            Self { scheduler, roots, store, path: path.into(), place: Place::Copy(copy) }.committed()
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -77,27 +75,47 @@ impl Books {
         self.try_commit().map_err(|fault| fault.at(&self.path))
     }
 
+    fn committed(mut self) -> Result<Self, Fault> {
+        self.try_commit().map(|()| self)
+    }
+
     fn try_commit(&mut self) -> Result<(), Fault> {
-        let changes = std::mem::take(&mut self.scheduler.changes);
-        if changes.is_empty() {
-            return Ok(());
+        let mut advanced = self.store_changes()?;
+        while let Some(run) = self.scheduler.next_to_review() {
+            let (run, changes, root) = review(&self.store, run, &self.scheduler.trust)?;
+            self.roots[run.id as usize - 1] = root;
+            self.scheduler.install(run, changes);
+            advanced.extend(self.store_changes()?);
         }
+        let jobs = advanced.into_iter().map(|id| &self.scheduler.jobs()[id as usize - 1]);
+        jobs.filter(|run| run.state() == JobState::Done)
+            .try_for_each(|run| audit(&self.store, run.id, &run.job, drop))
+    }
+
+    /// Returns the jobs that have new outcomes.
+    fn store_changes(&mut self) -> Result<BTreeSet<JobId>, Fault> {
+        let changes = std::mem::take(&mut self.scheduler.changes);
         let jobs = self.scheduler.jobs();
         self.roots.extend(jobs[self.roots.len()..].iter().map(|run| RootIndex::new(&run.job)));
         let mut advanced = BTreeSet::new();
         for change in &changes {
-            if let Change::Unit { id, unit, attempt: Some(_) } = change {
-                self.roots[*id as usize - 1].insert(&unit.key);
-                advanced.insert(*id);
+            match change {
+                Change::Unit { id, history } if history.counted().is_some() => {
+                    self.roots[*id as usize - 1].insert(&history.unit.key);
+                    advanced.insert(*id);
+                }
+                Change::Quarantine(Quarantine { author, reason }) => {
+                    tracing::warn!(
+                        "{author} is in quarantine, because {reason}; its unconfirmed units are redone"
+                    );
+                }
+                _ => {}
             }
         }
-        self.write(changes)?;
-        let finished = |run: &&JobRun| run.state() == JobState::Done && advanced.contains(&run.id);
-        self.scheduler
-            .jobs()
-            .iter()
-            .filter(finished)
-            .try_for_each(|run| audit(&self.store, run.id, &run.job, |_, _| ()))
+        if !changes.is_empty() {
+            self.write(changes)?;
+        }
+        Ok(advanced)
     }
 
     pub(crate) fn write(&mut self, changes: Vec<Change>) -> Result<(), Fault> {
@@ -113,23 +131,17 @@ impl Books {
     }
 
     pub(crate) fn status_at(&mut self, now: Now) -> Result<Status, StoreError> {
-        let job_status = |(run, index): (&JobRun, &mut RootIndex)| {
-            let root = index.root(|from, until| {
-                let checksum = |(_, attempt): (_, Option<Attempt>)| Some(attempt?.checksum);
+        let root = |(run, index): (&JobRun, &mut RootIndex)| {
+            index.root(|from, until| {
+                let checksum = |history: History| Some(history.counted()?.checksum);
                 self.store
                     .units(run.id, from, until)
                     .filter_map(|entry| entry.map(checksum).transpose())
                     .collect()
-            });
-            Ok(run.status(root.map_err(|fault: Fault| fault.at(&self.path))?, now))
+            })
         };
-        let jobs = self.scheduler.jobs();
-        let trouble = jobs.iter().filter(|run| !run.state().is_over()).find_map(|run| run.trouble.clone());
-        Ok(Status {
-            jobs: jobs.iter().zip(&mut self.roots).map(job_status).collect::<Result<_, _>>()?,
-            workers: self.scheduler.worker_statuses(now),
-            hold: self.scheduler.hold.clone().or(trouble).or_else(|| self.scheduler.misfit()),
-        })
+        let roots: Result<_, Fault> = self.scheduler.jobs().iter().zip(&mut self.roots).map(root).collect();
+        Ok(self.scheduler.status(roots.map_err(|fault| fault.at(&self.path))?, now))
     }
 
     pub fn samples(&self, id: JobId, offset: usize, limit: usize) -> Result<Vec<Sample>, Refusal> {

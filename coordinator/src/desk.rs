@@ -2,52 +2,49 @@
 //! then answers, so nothing that was acknowledged can be lost.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufWriter, Seek};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use leapcount_engine::prepare;
-use leapcount_shared::{
-    Heartbeat, JobId, JobState, Orders, Report, Sample, Session, Status, Submission, Verdict,
-};
+use leapcount_shared::{Heartbeat, Orders, Session, Status};
 use tokio::sync::{oneshot, watch};
 
+use crate::Handle;
 use crate::books::Books;
-use crate::scheduler::{Now, Refusal};
+use crate::scheduler::{Dismissal, Now};
 use crate::store::StoreError;
-use crate::transfer::TransferError;
 
 const TICK: Duration = Duration::from_millis(100);
 const LARGEST_GROUP: usize = 512;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     /// How long a silent worker keeps its units.
     pub lease_time: Duration,
     /// No work is handed out while the database's disk has fewer bytes free than this.
     pub min_free_bytes: u64,
+    /// The share of outcomes that are run again, in jobs without replicas.
+    pub spot_check_rate: f64,
 }
 
 /// Runs once the request's group is committed.
-type Answer = Box<dyn FnOnce(&mut Desk) -> Result<(), StoreError> + Send>;
+pub(crate) type Answer = Box<dyn FnOnce(&mut Desk) -> Result<(), StoreError> + Send>;
 
-enum Request {
+pub(crate) enum Request {
     Call(Box<dyn FnOnce(&mut Desk) -> Answer + Send>),
     Stop,
 }
 
 /// A lease request that waits for something to say.
 struct Waiting {
-    reply: oneshot::Sender<Result<Orders, Refusal>>,
+    reply: oneshot::Sender<Orders>,
     until: Now,
 }
 
-struct Desk {
-    books: Books,
+pub(crate) struct Desk {
+    pub(crate) books: Books,
     settings: Settings,
     began: Instant,
     waiting: BTreeMap<Session, Waiting>,
@@ -55,15 +52,29 @@ struct Desk {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
+pub(crate) enum Phase {
     Working,
     AllOver,
     AllTold,
 }
 
 impl Desk {
-    fn now(&self) -> Now {
+    pub(crate) fn now(&self) -> Now {
         self.began.elapsed()
+    }
+
+    /// The orders are sent as soon as there are any, and after a few seconds anyway.
+    pub(crate) fn hear(
+        &mut self,
+        heartbeat: Heartbeat,
+        reply: oneshot::Sender<Orders>,
+    ) -> Result<(), Dismissal> {
+        let (session, now) = (heartbeat.session, self.now());
+        let wait =
+            if heartbeat.leaving { Duration::ZERO } else { LONGEST_WAIT.min(self.settings.lease_time / 3) };
+        self.books.scheduler.hear(heartbeat, now)?;
+        self.waiting.insert(session, Waiting { reply, until: now + wait });
+        Ok(())
     }
 
     fn run(mut self, requests: &Receiver<Request>) -> Result<Status, StoreError> {
@@ -132,11 +143,11 @@ impl Desk {
             let orders = if waiting.reply.is_closed() {
                 Orders::default()
             } else {
-                self.books.scheduler.orders(session)
+                self.books.scheduler.orders(session, now)
             };
             if orders == Orders::default() && now < waiting.until {
                 self.waiting.insert(session, waiting);
-            } else if waiting.reply.send(Ok(orders)).is_err() {
+            } else if waiting.reply.send(orders).is_err() {
                 self.books.scheduler.lose_contact(session, now);
             }
         }
@@ -152,12 +163,15 @@ pub struct Coordinator {
 impl Coordinator {
     /// Opens or makes the database. `address` is where readers of the database should ask instead.
     pub fn start(path: &Path, address: &str, settings: Settings) -> Result<Self, StoreError> {
-        let books = Books::open(path, settings.lease_time)?;
+        let books = Books::open(path, settings)?;
         books.publish_address(address)?;
         let (requests, inbox) = mpsc::channel();
         let (phase, phases) = watch::channel(Phase::Working);
         let desk = Desk { books, settings, began: Instant::now(), waiting: BTreeMap::new(), phase };
-        Ok(Self { handle: Handle { requests, phases }, thread: std::thread::spawn(move || desk.run(&inbox)) })
+        Ok(Self {
+            handle: Handle::new(requests, phases),
+            thread: std::thread::spawn(move || desk.run(&inbox)),
+        })
     }
 
     pub fn handle(&self) -> Handle {
@@ -166,123 +180,7 @@ impl Coordinator {
 
     /// Closes the database. Returns the last status, or the storage error that ended the work.
     pub fn stop(self) -> Result<Status, StoreError> {
-        let _already_stopped = self.handle.requests.send(Request::Stop);
+        self.handle.stop();
         self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    }
-}
-
-/// Sends requests to a coordinator. Each returns `None` if the coordinator has stopped.
-#[derive(Clone)]
-pub struct Handle {
-    requests: Sender<Request>,
-    phases: watch::Receiver<Phase>,
-}
-
-impl Handle {
-    /// Runs `act` within a group, and `answer` after the group's commit.
-    async fn call<Acted: Send + 'static, T: Send + 'static>(
-        &self,
-        act: impl FnOnce(&mut Desk) -> Acted + Send + 'static,
-        answer: impl FnOnce(&mut Desk, Acted) -> Result<T, StoreError> + Send + 'static,
-    ) -> Option<T> {
-        let (reply, replied) = oneshot::channel();
-        let call = move |desk: &mut Desk| -> Answer {
-            let acted = act(desk);
-            Box::new(move |desk| answer(desk, acted).map(|value| drop(reply.send(value))))
-        };
-        self.requests.send(Request::Call(Box::new(call))).ok()?;
-        replied.await.ok()
-    }
-
-    async fn act<T: Send + 'static>(&self, act: impl FnOnce(&mut Desk) -> T + Send + 'static) -> Option<T> {
-        self.call(act, |_, acted| Ok(acted)).await
-    }
-
-    pub(crate) async fn lease(&self, heartbeat: Heartbeat) -> Option<Result<Orders, Refusal>> {
-        let (reply, replied) = oneshot::channel();
-        let hear = move |desk: &mut Desk| {
-            let (session, now) = (heartbeat.session, desk.now());
-            let wait = if heartbeat.leaving {
-                Duration::ZERO
-            } else {
-                LONGEST_WAIT.min(desk.settings.lease_time / 3)
-            };
-            desk.books.scheduler.hear(heartbeat, now)?;
-            desk.waiting.insert(session, Waiting { reply, until: now + wait });
-            Ok(())
-        };
-        match self.act(hear).await? {
-            Ok(()) => replied.await.ok(),
-            Err(refusal) => Some(Err(refusal)),
-        }
-    }
-
-    pub(crate) async fn report(&self, report: Report) -> Option<Verdict> {
-        self.act(|desk| {
-            let (key, now) = (report.name.key.clone(), desk.now());
-            let verdict = desk.books.scheduler.report(report, now);
-            if let Verdict::Rejected(reason) = &verdict {
-                tracing::warn!("rejected an outcome of unit {key}: {reason}");
-            }
-            verdict
-        })
-        .await
-    }
-
-    pub(crate) async fn job_text(&self, hash: [u8; 32]) -> Option<Option<String>> {
-        self.act(move |desk| Some(desk.books.scheduler.job_with_hash(&hash)?.job.text().to_owned())).await
-    }
-
-    /// The job's id, and whether it is new.
-    pub async fn submit(&self, submission: Submission) -> Option<Result<(JobId, bool), Refusal>> {
-        let job = submission.job.clone();
-        match tokio::task::spawn_blocking(move || prepare(&job)).await.ok()? {
-            Ok(method) => self.act(|desk| desk.books.scheduler.submit(submission, method)).await,
-            Err(unsupported) => Some(Err(Refusal(unsupported.to_string()))),
-        }
-    }
-
-    pub(crate) async fn control(&self, id: JobId, state: JobState) -> Option<Result<(), Refusal>> {
-        self.act(move |desk| desk.books.scheduler.control(id, state)).await
-    }
-
-    pub async fn status(&self) -> Option<Status> {
-        self.call(|_| (), |desk, ()| desk.books.status_at(desk.now())).await
-    }
-
-    pub async fn samples(
-        &self,
-        id: JobId,
-        offset: usize,
-        limit: usize,
-    ) -> Option<Result<Vec<Sample>, Refusal>> {
-        self.act(move |desk| desk.books.samples(id, offset, limit)).await
-    }
-
-    /// The ledger as of one moment, in a nameless file on the database's disk.
-    pub(crate) async fn export(&self, only: Option<JobId>) -> Option<Result<File, TransferError>> {
-        let export = move |books: &mut Books| {
-            let mut file = tempfile::tempfile_in(books.path())?;
-            books.export(only, BufWriter::new(&file))?;
-            file.rewind()?;
-            Ok(file)
-        };
-        self.call(|_| (), move |desk, ()| Ok(export(&mut desk.books))).await
-    }
-
-    /// Waits until every job is done or cancelled.
-    pub async fn all_over(&self) -> Option<()> {
-        self.reach(Phase::AllOver).await
-    }
-
-    /// Waits until the workers that asked to hear of that have heard it.
-    pub async fn all_told(&self) -> Option<()> {
-        self.reach(Phase::AllTold).await
-    }
-
-    async fn reach(&self, phase: Phase) -> Option<()> {
-        // The round trip makes sure that the phase reflects every earlier request.
-        self.act(|_| ()).await?;
-        self.phases.clone().wait_for(|&now| now >= phase).await.ok().map(drop)
     }
 }

@@ -1,16 +1,20 @@
 //! The coordinator: a pure scheduler, a sled store, one thread that joins them, and a gRPC service.
 
+mod access;
 mod books;
 mod desk;
+mod handle;
 mod restore;
 mod scheduler;
 mod service;
 mod store;
 mod transfer;
 
+pub use access::{Access, Caller, Entrance, Gate, Grant, Revocation, TokenEntry};
 pub use books::Books;
-pub use desk::{Coordinator, Handle, Settings};
-pub use scheduler::Refusal;
+pub use desk::{Coordinator, Settings};
+pub use handle::Handle;
+pub use scheduler::{REFEREE_NAME, Refusal};
 pub use service::grpc_service;
 pub use store::StoreError;
 pub use transfer::{TransferError, import};

@@ -3,41 +3,57 @@
 
 use leapcount_engine::prepare;
 use leapcount_ledger::{RootBuilder, RootIndex, Tiling};
-use leapcount_shared::{Attempt, Job, JobId, Submission, Unit, UnitKey};
+use leapcount_shared::{History, Job, JobId, Sample, UnitKey};
 
-use crate::scheduler::JobRun;
+use crate::Settings;
+use crate::scheduler::{Change, JobRun, Review, Scheduler, Trust};
 use crate::store::{Fault, Store};
 
-pub(crate) fn restore(store: &Store, last_commit: u64) -> Result<(Vec<JobRun>, Vec<RootIndex>), Fault> {
+pub(crate) fn restore(
+    store: &Store,
+    last_commit: u64,
+    settings: Settings,
+) -> Result<(Scheduler, Vec<RootIndex>), Fault> {
     if store.last_commit() < last_commit {
         return Err(Fault::damaged(format!(
             "only {} of its {last_commit} commits can be read",
             store.last_commit()
         )));
     }
-    let restore_job = |(id, (submission, state))| {
-        let Submission { job, .. } = &submission;
-        let method = prepare(job).map_err(|error| Fault::Newer(error.to_string()))?;
-        let mut run = JobRun::new(id, submission, state, method);
-        let job = run.job.clone();
-        let mut root = RootBuilder::indexing(&job);
-        audit(store, id, &job, |unit, attempt| {
-            if let Some(attempt) = &attempt {
-                root.add(&unit.key, attempt.checksum);
-            }
-            run.restore(unit, attempt.as_ref());
-        })?;
-        run.settle();
-        for sample in store.samples(id) {
-            let sample = sample?;
-            job.puzzle()
-                .check_solution(&sample.path)
-                .map_err(|flaw| Fault::damaged(format!("a sample is wrong: {flaw}")))?;
-            run.gallery.offer(sample);
+    let dice =
+        fastrand::Rng::with_seed(getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?);
+    let trust = Trust::new(store.quarantined()?, settings.spot_check_rate, dice);
+    let (mut scheduler, mut roots) = (Scheduler::new(trust, settings.lease_time), Vec::new());
+    for (id, (submission, state)) in (1..).zip(store.jobs()?) {
+        let method = prepare(&submission.job).map_err(|error| Fault::Newer(error.to_string()))?;
+        let (run, changes, root) =
+            review(store, &JobRun::new(id, submission, state, method), &scheduler.trust)?;
+        scheduler.install(run, changes);
+        roots.push(root);
+    }
+    Ok((scheduler, roots))
+}
+
+/// Returns the job as its stored units make it, the changes to store, and the root after them.
+pub(crate) fn review(
+    store: &Store,
+    run: &JobRun,
+    trust: &Trust,
+) -> Result<(JobRun, Vec<Change>, RootIndex), Fault> {
+    let (mut review, mut root) = (Review::of(run, trust), RootBuilder::indexing(&run.job));
+    audit(store, run.id, &run.job, |history| {
+        let key = history.unit.key.clone();
+        if let Some(checksum) = review.add(history) {
+            root.add(&key, checksum);
         }
-        Ok((run, root.into_index().expect("the builder was indexing")))
-    };
-    (1..).zip(store.jobs()?).map(restore_job).collect()
+    })?;
+    let samples: Vec<Sample> = store.samples(run.id).collect::<Result<_, _>>()?;
+    for sample in &samples {
+        let checked = run.job.puzzle().check_solution(&sample.path);
+        checked.map_err(|flaw| Fault::damaged(format!("a sample is wrong: {flaw}")))?;
+    }
+    let (run, changes) = review.finish(samples);
+    Ok((run, changes, root.into_index().expect("the builder was indexing")))
 }
 
 /// Checks a job's checksums and tiling, and shows each unit to `visit`.
@@ -45,19 +61,17 @@ pub(crate) fn audit(
     store: &Store,
     id: JobId,
     job: &Job,
-    mut visit: impl FnMut(Unit, Option<Attempt>),
+    mut visit: impl FnMut(History),
 ) -> Result<(), Fault> {
     let in_job = |fault: &dyn std::fmt::Display| Fault::damaged(format!("in job {id}, {fault}"));
     let mut tiling = Tiling::new(job);
-    for entry in store.units(id, &UnitKey::default(), None) {
-        let (unit, attempt) = entry?;
-        if attempt.as_ref().is_some_and(|attempt| attempt.receipt.checksum(job, &unit) != attempt.checksum) {
-            return Err(in_job(&format_args!("unit {} fails its checksum", unit.key)));
+    for history in store.units(id, &UnitKey::default(), None) {
+        let history = history?;
+        if !history.passes_checksums(job) {
+            return Err(in_job(&format_args!("unit {} fails its checksum", history.unit.key)));
         }
-        tiling
-            .add(&unit, attempt.as_ref().map(|attempt| &attempt.receipt.finding))
-            .map_err(|error| in_job(&error))?;
-        visit(unit, attempt);
+        tiling.add(&history.unit, history.finding()).map_err(|error| in_job(&error))?;
+        visit(history);
     }
     tiling.finish().map_err(|error| in_job(&error))
 }

@@ -4,22 +4,79 @@ use std::io::Read;
 
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
+use leapcount_shared::{Author, Heartbeat, Report};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
-use crate::{Handle, Refusal, TransferError};
+use crate::scheduler::Dismissal;
+use crate::{
+    Access, Caller, Gate, Grant, Handle, Refusal, Revocation, StoreError, TokenEntry, TransferError,
+};
 
 const EXPORT_PIECE_BYTES: u64 = 1 << 18;
 const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
 
-pub fn grpc_service(handle: Handle) -> Routes {
-    Routes::new(CoordinatorServer::new(Service(handle)))
+pub fn grpc_service(handle: Handle, gate: Gate) -> Routes {
+    Routes::new(CoordinatorServer::new(Service { handle, gate }))
 }
 
-struct Service(Handle);
+struct Service {
+    handle: Handle,
+    gate: Gate,
+}
+
+impl Service {
+    fn admit<T>(&self, request: Request<T>) -> Result<(Caller, T), Status> {
+        let header = |name| request.metadata().get(name).map(|value| value.to_str().unwrap_or_default());
+        // A page on any site can make a browser send a POST here, but not one like this.
+        if header("origin").is_some()
+            || !header("content-type").is_some_and(|kind| kind.starts_with("application/grpc"))
+        {
+            return Err(Status::permission_denied("this is for gRPC clients, not for browsers"));
+        }
+        let token = header("authorization").map(|value| value.strip_prefix("Bearer ").unwrap_or_default());
+        Ok((self.gate.admit(token)?, request.into_inner()))
+    }
+
+    fn admit_operator<T>(&self, request: Request<T>) -> Result<T, Status> {
+        match self.admit(request)? {
+            (Caller { is_operator: true, .. }, message) => Ok(message),
+            _ => Err(Status::permission_denied(
+                "a worker's token cannot manage jobs or tokens; give --token-file the file access/operator-token \
+                 in the coordinator's database",
+            )),
+        }
+    }
+
+    async fn with_access<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(Access) -> Result<T, StoreError> + Send + 'static,
+    ) -> Reply<T> {
+        let access =
+            self.gate.access().cloned().ok_or_else(|| Status::unimplemented("there are no tokens here"))?;
+        let acted = heard(tokio::task::spawn_blocking(|| act(access)).await.ok())?;
+        acted.map(Response::new).map_err(|error| Status::resource_exhausted(error.to_string()))
+    }
+}
+
+fn signed(author: Author, caller: Caller) -> Result<Author, Status> {
+    match caller.owner {
+        Some(owner) => Ok(Author { owner, ..author }),
+        None => Author::check_owner(&author.owner).map(|()| author).map_err(Status::invalid_argument),
+    }
+}
+
+fn token_list(entries: Vec<TokenEntry>) -> wire::TokenList {
+    let entry = |TokenEntry { id, grant: Grant { owner, is_operator } }| wire::token_list::Entry {
+        id,
+        owner,
+        is_operator,
+    };
+    wire::TokenList { tokens: entries.into_iter().map(entry).collect() }
+}
 
 fn heard<T>(answer: Option<T>) -> Result<T, Status> {
     answer.ok_or_else(|| Status::unavailable("the coordinator is stopping"))
@@ -32,33 +89,46 @@ fn granted<T>(answer: Option<Result<T, Refusal>>) -> Result<T, Status> {
 #[tonic::async_trait]
 impl Coordinator for Service {
     async fn lease(&self, request: Request<wire::LeaseRequest>) -> Reply<wire::LeaseReply> {
-        let orders = heard(self.0.lease(request.into_inner().try_into()?).await)?;
-        Ok(Response::new(orders.map_err(|Refusal(reason)| Status::resource_exhausted(reason))?.into()))
+        let (caller, request) = self.admit(request)?;
+        let heartbeat = Heartbeat::try_from(request)?;
+        match heard(
+            self.handle.lease(Heartbeat { author: signed(heartbeat.author, caller)?, ..heartbeat }).await,
+        )? {
+            Ok(orders) => Ok(Response::new(orders.into())),
+            Err(Dismissal::Full(reason)) => Err(Status::resource_exhausted(reason)),
+            Err(Dismissal::Barred(reason)) => Err(Status::permission_denied(reason)),
+        }
     }
 
     async fn report(&self, request: Request<wire::ReportRequest>) -> Reply<wire::ReportReply> {
-        Ok(Response::new(heard(self.0.report(request.into_inner().try_into()?).await)?.into()))
+        let (caller, request) = self.admit(request)?;
+        let report = Report::try_from(request)?;
+        let verdict = self.handle.report(Report { author: signed(report.author, caller)?, ..report }).await;
+        Ok(Response::new(heard(verdict)?.into()))
     }
 
     async fn get_job(&self, request: Request<wire::GetJobRequest>) -> Reply<wire::GetJobReply> {
         let unknown = || Status::not_found("there is no job with that hash");
-        let hash = request.into_inner().job_hash.try_into().map_err(|_| unknown())?;
-        Ok(Response::new(wire::GetJobReply { job: heard(self.0.job_text(hash).await)?.ok_or_else(unknown)? }))
+        let hash = self.admit(request)?.1.job_hash.try_into().map_err(|_| unknown())?;
+        Ok(Response::new(wire::GetJobReply {
+            job: heard(self.handle.job_text(hash).await)?.ok_or_else(unknown)?,
+        }))
     }
 
     async fn submit(&self, request: Request<wire::SubmitRequest>) -> Reply<wire::SubmitReply> {
-        let (id, is_new) = granted(self.0.submit(request.into_inner().try_into()?).await)?;
+        let (id, is_new) = granted(self.handle.submit(self.admit_operator(request)?.try_into()?).await)?;
         Ok(Response::new(wire::SubmitReply { id, is_new }))
     }
 
     async fn control(&self, request: Request<wire::ControlRequest>) -> Reply<wire::ControlReply> {
-        let request = request.into_inner();
-        granted(self.0.control(request.id, request.state().try_into()?).await)?;
+        let request = self.admit_operator(request)?;
+        granted(self.handle.control(request.id, request.state().try_into()?).await)?;
         Ok(Response::new(wire::ControlReply {}))
     }
 
-    async fn status(&self, _: Request<wire::StatusRequest>) -> Reply<wire::StatusReply> {
-        Ok(Response::new(heard(self.0.status().await)?.into()))
+    async fn status(&self, request: Request<wire::StatusRequest>) -> Reply<wire::StatusReply> {
+        self.admit(request)?;
+        Ok(Response::new(heard(self.handle.status().await)?.into()))
     }
 
     type ExportStream = ReceiverStream<Result<wire::ExportPiece, Status>>;
@@ -68,7 +138,7 @@ impl Coordinator for Service {
             TransferError::Refused(Refusal(reason)) => Status::invalid_argument(reason),
             error => Status::resource_exhausted(error.to_string()),
         };
-        let file = heard(self.0.export(request.into_inner().id).await)?.map_err(failed)?;
+        let file = heard(self.handle.export(self.admit(request)?.1.id).await)?.map_err(failed)?;
         let (pieces, stream) = tokio::sync::mpsc::channel(4);
         let read = move || {
             let mut text = Vec::new();
@@ -84,9 +154,40 @@ impl Coordinator for Service {
     }
 
     async fn samples(&self, request: Request<wire::SamplesRequest>) -> Reply<wire::SamplesReply> {
-        let wire::SamplesRequest { id, offset, limit } = request.into_inner();
+        let wire::SamplesRequest { id, offset, limit } = self.admit(request)?.1;
         let samples =
-            granted(self.0.samples(id, offset as usize, limit.min(SAMPLES_PER_PAGE) as usize).await)?;
+            granted(self.handle.samples(id, offset as usize, limit.min(SAMPLES_PER_PAGE) as usize).await)?;
         Ok(Response::new(wire::SamplesReply { samples: samples.into_iter().map(Into::into).collect() }))
+    }
+
+    async fn create_token(
+        &self,
+        request: Request<wire::CreateTokenRequest>,
+    ) -> Reply<wire::CreateTokenReply> {
+        let wire::CreateTokenRequest { owner, is_operator } = self.admit_operator(request)?;
+        Author::check_owner(&owner).map_err(Status::invalid_argument)?;
+        self.with_access(move |access| {
+            let token = access.create_token(&Grant { owner, is_operator })?;
+            Ok(wire::CreateTokenReply {
+                id: token.id(),
+                token: token.reveal(),
+                url: access.entrance()?.unwrap_or_default().url,
+            })
+        })
+        .await
+    }
+
+    async fn list_tokens(&self, request: Request<wire::ListTokensRequest>) -> Reply<wire::TokenList> {
+        self.admit_operator(request)?;
+        self.with_access(|access| access.tokens().map(token_list)).await
+    }
+
+    async fn revoke_tokens(&self, request: Request<wire::RevokeTokensRequest>) -> Reply<wire::TokenList> {
+        let which = match self.admit_operator(request)? {
+            wire::RevokeTokensRequest { id: Some(id), owner: None } => Revocation::Id(id),
+            wire::RevokeTokensRequest { id: None, owner: Some(owner) } => Revocation::Owner(owner),
+            _ => return Err(Status::invalid_argument("give either an id or an owner")),
+        };
+        self.with_access(move |access| access.revoke(&which).map(token_list)).await
     }
 }

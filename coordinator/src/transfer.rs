@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use leapcount_engine::Crew;
 use leapcount_ledger::{Entry, LedgerError, LedgerWriter, Seen, Verified, verify};
-use leapcount_shared::{JobId, JobState, Sample, UnitKey};
+use leapcount_shared::{JobId, JobState, JobStatus, Quarantine, Sample, UnitKey};
 
+use crate::Settings;
 use crate::books::Books;
 use crate::scheduler::{Change, Gallery, Now, Refusal};
-use crate::store::{Fault, StoreError};
+use crate::store::{Fault, Snapshot, StoreError, sync_folder};
 
 const CHANGES_PER_COMMIT: usize = 4096;
 
@@ -27,28 +27,54 @@ pub enum TransferError {
     Write(#[from] std::io::Error),
 }
 
+/// A ledger as of one moment. It can be written while the books go on.
+pub(crate) struct Export {
+    pub(crate) db: PathBuf,
+    units: Snapshot,
+    quarantined: Vec<Quarantine>,
+    /// Each with its cap on samples, and its samples.
+    jobs: Vec<(JobStatus, u32, Vec<Sample>)>,
+}
+
 impl Books {
     /// Writes one job, or all of them.
     pub fn export(&mut self, only: Option<JobId>, out: impl Write) -> Result<(), TransferError> {
+        self.begin_export(only)?.write(out)
+    }
+
+    pub(crate) fn begin_export(&mut self, only: Option<JobId>) -> Result<Export, TransferError> {
         only.map(|id| self.scheduler.job(id)).transpose()?;
-        let mut writer = LedgerWriter::new(out)?;
-        for status in
-            self.status_at(Now::ZERO)?.jobs.iter().filter(|status| only.is_none_or(|id| id == status.id))
-        {
-            let gallery = &self.scheduler.job(status.id)?.gallery;
-            let mut kept: BTreeMap<&UnitKey, Vec<_>> = BTreeMap::new();
-            gallery
-                .samples()
-                .for_each(|sample| kept.entry(&sample.unit).or_default().push(sample.path.clone()));
-            let entries = self.store.units(status.id, &UnitKey::default(), None).map(|stored| {
-                let (unit, attempt) = stored.map_err(|fault| fault.at(self.path()))?;
+        let status = self.status_at(Now::ZERO)?;
+        let jobs = status
+            .jobs
+            .into_iter()
+            .zip(self.scheduler.jobs())
+            .filter(|(_, run)| only.is_none_or(|id| id == run.id));
+        let jobs = jobs
+            .map(|(status, run)| (status, run.gallery.capacity(), run.gallery.samples().cloned().collect()));
+        Ok(Export {
+            jobs: jobs.collect(),
+            db: self.path().into(),
+            units: self.store.snapshot(),
+            quarantined: status.quarantined,
+        })
+    }
+}
+
+impl Export {
+    pub(crate) fn write(self, out: impl Write) -> Result<(), TransferError> {
+        let mut writer = LedgerWriter::new(out, &self.quarantined)?;
+        for (status, max_samples, samples) in self.jobs {
+            let mut kept: BTreeMap<UnitKey, Vec<_>> = BTreeMap::new();
+            samples.into_iter().for_each(|sample| kept.entry(sample.unit).or_default().push(sample.path));
+            let entries = self.units.units(status.id).map(|stored| {
+                let history = stored.map_err(|fault| fault.at(&self.db))?;
                 Ok::<_, TransferError>(Entry {
-                    samples: kept.remove(&unit.key).unwrap_or_default(),
-                    unit,
-                    attempt,
+                    samples: kept.remove(&history.unit.key).unwrap_or_default(),
+                    history,
                 })
             });
-            writer.job(status, gallery.capacity(), entries)?;
+            writer.job(&status, max_samples, entries)?;
         }
         Ok(writer.finish()?)
     }
@@ -64,20 +90,21 @@ pub fn import(ledger: impl BufRead, path: &Path, crew: Crew<'_>) -> Result<Verif
     let parent = std::path::absolute(path).map_err(io)?.parent().unwrap_or(path).to_owned();
     std::fs::create_dir_all(&parent).map_err(io)?;
     let draft = tempfile::tempdir_in(&parent).map_err(io)?;
-    let mut books = Books::open(draft.path(), Duration::ZERO)?;
+    let mut books = Books::open(draft.path(), Settings::default())?;
     let (mut id, mut gallery, mut changes, mut stored) = (0, None, Vec::new(), Ok(()));
     let verified = verify(ledger, 0.0, crew, |seen| {
         match seen {
+            Seen::Quarantine(quarantine) => changes.push(Change::Quarantine(quarantine.clone())),
             Seen::Job(_, submission, state) => {
                 id += 1;
                 gallery = Some(Gallery::new(submission.job.puzzle(), submission.max_samples));
                 let state = if state == JobState::Done { JobState::Running } else { state };
                 changes.push(Change::Job { id, submission: submission.clone(), state });
             }
-            Seen::Unit(Entry { unit, attempt, samples }) => {
-                changes.push(Change::Unit { id, unit: unit.clone(), attempt: attempt.clone() });
+            Seen::Unit(Entry { history, samples }) => {
+                changes.push(Change::Unit { id, history: history.clone() });
                 for path in samples {
-                    let sample = Sample { unit: unit.key.clone(), path: path.clone() };
+                    let sample = Sample { unit: history.unit.key.clone(), path: path.clone() };
                     let entries = gallery.as_mut().expect("a unit follows its job").offer(sample);
                     changes.extend(entries.into_iter().map(|(class, sample)| Change::Sample {
                         id,
@@ -94,6 +121,6 @@ pub fn import(ledger: impl BufRead, path: &Path, crew: Crew<'_>) -> Result<Verif
     })?;
     stored.and_then(|()| books.write(changes)).map_err(|fault| fault.at(path))?;
     drop(books);
-    std::fs::rename(draft.path(), path).map_err(io)?;
+    std::fs::rename(draft.path(), path).and_then(|()| sync_folder(&parent)).map_err(io)?;
     Ok(verified)
 }

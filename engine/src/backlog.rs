@@ -33,12 +33,17 @@ impl Backlog {
         self.by_key.insert(unit.key.clone(), unit);
     }
 
-    pub fn peek(&self) -> Option<&UnitKey> {
-        if self.len() > CROWDED { self.by_key.keys().next() } else { Some(&self.by_rank.first()?.1) }
+    /// The next unit that `is_suitable` accepts.
+    pub fn next(&self, mut is_suitable: impl FnMut(&UnitKey) -> bool) -> Option<&UnitKey> {
+        if self.len() > CROWDED {
+            self.by_key.keys().find(|key| is_suitable(key))
+        } else {
+            self.by_rank.iter().map(|(_, key)| key).find(|key| is_suitable(key))
+        }
     }
 
     pub fn pop(&mut self) -> Option<Unit> {
-        self.remove(&self.peek()?.clone())
+        self.remove(&self.next(|_| true)?.clone())
     }
 
     pub fn remove(&mut self, key: &UnitKey) -> Option<Unit> {

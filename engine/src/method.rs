@@ -68,11 +68,21 @@ pub trait Method: Send + Sync {
     fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit>;
 
     fn merger(&self) -> Box<dyn Merger>;
+
+    /// A merger for a part of the outcomes, whose gaps may never be filled.
+    fn part_merger(&self) -> Box<dyn Merger> {
+        self.merger()
+    }
 }
 
 /// Adds up a job's outcomes, in any order.
 pub trait Merger: Send {
     fn add(&mut self, unit: &Unit, finding: &Finding);
+
+    /// Whether an outcome is so unlike those added that it should be run again.
+    fn is_surprising(&self, _finding: &Finding) -> bool {
+        false
+    }
 
     fn totals_so_far(&self) -> Totals;
 

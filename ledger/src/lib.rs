@@ -4,6 +4,7 @@
 mod lines;
 mod reader;
 mod root;
+mod tally;
 mod tiling;
 mod verify;
 mod writer;
@@ -11,6 +12,7 @@ mod writer;
 pub use lines::Entry;
 pub use reader::LedgerError;
 pub use root::{RootBuilder, RootIndex};
+pub use tally::Tally;
 pub use tiling::{Tiling, TilingError};
 pub use verify::{Seen, Verified, verify};
 pub use writer::LedgerWriter;

@@ -2,18 +2,24 @@
 
 use std::time::Duration;
 
-use leapcount_shared::{Attempt, Finding, JobId, JobState, Path, Receipt, Totals, Unit, UnitKey};
+use leapcount_shared::{
+    Attempt, Author, Finding, History, JobId, JobState, Path, Receipt, Totals, Unit, UnitKey,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub(crate) const FORMAT: u32 = 1;
-/// 2^2048 has 617 digits.
-const MAX_DIGITS: usize = 1000;
+/// Format 1 is this one without owners, replicas, spot checks and quarantine.
+pub(crate) const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Line {
     LeapcountLedger(u32),
+    Quarantine {
+        owner: String,
+        worker: String,
+        reason: String,
+    },
     Job(JobLine),
     Unit(UnitLine),
     Totals(Value),
@@ -27,7 +33,13 @@ pub(crate) struct JobLine {
     pub(crate) state: JobState,
     pub(crate) weight: u32,
     pub(crate) max_samples: u32,
+    #[serde(default = "one")]
+    pub(crate) replicas: u32,
     pub(crate) text: String,
+}
+
+fn one() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +51,8 @@ pub(crate) struct UnitLine {
     body: Vec<u8>,
     /// The first is the one that counts.
     outcomes: Vec<OutcomeLine>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    spot_check: bool,
     samples: Vec<Path>,
 }
 
@@ -50,35 +64,38 @@ struct OutcomeLine {
     detail: Vec<u8>,
     sample_hashes: Vec<String>,
     checksum: String,
+    #[serde(default)]
+    owner: String,
     worker: String,
     micros: u64,
 }
 
-/// A unit, its outcome if it is finished, and those of its samples that the job keeps.
+/// A unit, its outcomes, and those of its samples that the job keeps.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    pub unit: Unit,
-    pub attempt: Option<Attempt>,
+    pub history: History,
     pub samples: Vec<Path>,
 }
 
 impl From<Entry> for UnitLine {
-    fn from(Entry { unit, attempt, samples }: Entry) -> Self {
+    fn from(Entry { history: History { unit, attempts, is_spot_check }, samples }: Entry) -> Self {
         let outcome =
-            |Attempt { receipt: Receipt { finding, sample_hashes }, checksum, worker, took }| OutcomeLine {
+            |Attempt { receipt: Receipt { finding, sample_hashes }, checksum, author, took }| OutcomeLine {
                 count: finding.count.to_string(),
                 work: finding.work,
                 detail: finding.detail,
                 sample_hashes: sample_hashes.iter().map(ToString::to_string).collect(),
                 checksum: checksum.to_string(),
-                worker,
+                owner: author.owner,
+                worker: author.worker,
                 micros: took.as_micros() as u64,
             };
         Self {
             key: unit.key.0,
             rank: unit.rank,
             body: unit.body,
-            outcomes: attempt.map(outcome).into_iter().collect(),
+            outcomes: attempts.into_iter().map(outcome).collect(),
+            spot_check: is_spot_check,
             samples,
         }
     }
@@ -87,7 +104,7 @@ impl From<Entry> for UnitLine {
 impl UnitLine {
     pub(crate) fn into_entry(self) -> Option<Entry> {
         let attempt = |line: OutcomeLine| {
-            let count = Some(line.count).filter(|count| count.len() <= MAX_DIGITS)?.parse().ok()?;
+            let count = Finding::parse_count(&line.count)?;
             let sample_hashes =
                 line.sample_hashes.iter().map(|hash| hash.parse().ok()).collect::<Option<_>>()?;
             Some(Attempt {
@@ -96,13 +113,16 @@ impl UnitLine {
                     sample_hashes,
                 },
                 checksum: line.checksum.parse().ok()?,
-                worker: line.worker,
+                author: Author { owner: line.owner, worker: line.worker },
                 took: Duration::from_micros(line.micros),
             })
         };
         let attempts: Vec<Attempt> = self.outcomes.into_iter().map(attempt).collect::<Option<_>>()?;
         let unit = Unit { key: UnitKey(self.key), rank: self.rank, body: self.body };
-        Some(Entry { unit, attempt: attempts.into_iter().next(), samples: self.samples })
+        Some(Entry {
+            history: History { unit, attempts, is_spot_check: self.spot_check },
+            samples: self.samples,
+        })
     }
 }
 

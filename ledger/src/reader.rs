@@ -28,7 +28,7 @@ impl<R: BufRead> Reader<R> {
     pub(crate) fn new(input: R) -> Result<Self, LedgerError> {
         let mut reader = Self { input, hasher: blake3::Hasher::new(), line: 0 };
         match reader.next() {
-            Ok(Some(Line::LeapcountLedger(FORMAT))) => Ok(reader),
+            Ok(Some(Line::LeapcountLedger(1..=FORMAT))) => Ok(reader),
             Ok(Some(Line::LeapcountLedger(format))) if format > FORMAT => Err(LedgerError::Unreadable(
                 format!("it has format {format}, and this program knows {FORMAT}; upgrade leapcount"),
             )),

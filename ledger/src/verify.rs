@@ -4,17 +4,23 @@ use std::io::BufRead;
 use std::sync::Arc;
 
 use leapcount_engine::{Crew, Method, RunError, prepare};
-use leapcount_shared::{Attempt, Job, JobId, JobState, JobStatus, Outcome, Receipt, Submission, Unit};
+use leapcount_shared::{
+    Attempt, Author, Job, JobId, JobState, JobStatus, Outcome, Quarantine, Receipt, Submission, Unit,
+};
 
 use crate::lines::{Entry, JobLine, Line, claims};
 use crate::reader::{LedgerError, Reader};
-use crate::{RootBuilder, Tiling};
+use crate::{RootBuilder, Tally, Tiling};
 
 /// Units wait to be recomputed in groups of this many for each thread.
 const GROUP_PER_THREAD: usize = 16;
+/// Both are more than a coordinator writes, and little enough for it to import.
+const MAX_REASON_BYTES: usize = 2000;
+const MAX_OUTCOMES: usize = 12;
 
 /// Something that has been read, and has passed the checks that can be made so far.
 pub enum Seen<'a> {
+    Quarantine(&'a Quarantine),
     Job(JobId, &'a Submission, JobState),
     Unit(&'a Entry),
 }
@@ -36,8 +42,17 @@ pub fn verify(
     let mut verifier =
         Verifier { reader: Reader::new(input)?, recompute, crew, verified: Verified::default() };
     while let Some(line) = verifier.reader.next()? {
-        let Line::Job(job) = line else { return Err(verifier.reader.invalid("a job should begin here")) };
-        verifier.job(job, &mut see)?;
+        match line {
+            Line::Job(job) => verifier.job(job, &mut see)?,
+            Line::Quarantine { owner, worker, reason } => {
+                let quarantine = Quarantine { author: Author { owner, worker }, reason };
+                if !has_short_names(&quarantine.author) || quarantine.reason.len() > MAX_REASON_BYTES {
+                    return Err(verifier.reader.invalid("a name or a reason is too long"));
+                }
+                see(Seen::Quarantine(&quarantine));
+            }
+            _ => return Err(verifier.reader.invalid("a job should begin here")),
+        }
     }
     Ok(verifier.verified)
 }
@@ -54,16 +69,16 @@ type Recheck = (Unit, blake3::Hash, u64);
 
 impl<R: BufRead> Verifier<'_, R> {
     fn job(&mut self, line: JobLine, see: &mut impl FnMut(Seen<'_>)) -> Result<(), LedgerError> {
-        let JobLine { id, state, weight, max_samples, text } = line;
+        let JobLine { id, state, weight, max_samples, replicas, text } = line;
         let job = Job::parse(text).map_err(|error| self.reader.invalid(error))?;
         let method = prepare(&job).map_err(|error| self.reader.invalid(error))?;
-        let submission = Submission { job, weight, max_samples };
+        let submission = Submission { job, weight, max_samples, replicas };
         submission.check().map_err(|error| self.reader.invalid(error))?;
         see(Seen::Job(id, &submission, state));
         let job = &submission.job;
-        let (mut tiling, mut root, mut merger) = (Tiling::new(job), RootBuilder::new(job), method.merger());
-        let (mut units_done, mut units_waiting, mut work, mut core_seconds, mut samples_kept) =
-            (0, 0, 0, 0.0, 0);
+        let (mut tiling, mut root) = (Tiling::new(job), RootBuilder::new(job));
+        let mut tally = Tally::new(method.as_ref());
+        let (mut units_waiting, mut units_unsettled, mut samples_kept) = (0, 0, 0);
         let mut rechecks = Vec::new();
         let claimed = loop {
             let entry = match self.reader.next()? {
@@ -74,17 +89,14 @@ impl<R: BufRead> Verifier<'_, R> {
                 Some(Line::Totals(claimed)) => break claimed,
                 _ => return Err(self.reader.invalid(format!("job {id} has no totals"))),
             };
-            let unit = &entry.unit;
+            let (history, unit) = (&entry.history, &entry.history.unit);
             check_entry(job, method.as_ref(), &entry)
                 .map_err(|fault| self.reader.invalid(format!("unit {} {fault}", unit.key)))?;
-            let finding = entry.attempt.as_ref().map(|attempt| &attempt.receipt.finding);
-            tiling.add(unit, finding).map_err(|error| self.reader.invalid(error))?;
-            if let Some(Attempt { receipt, checksum, took, .. }) = &entry.attempt {
+            tiling.add(unit, history.finding()).map_err(|error| self.reader.invalid(error))?;
+            tally.add(history);
+            if let Some(Attempt { checksum, .. }) = history.counted() {
                 root.add(&unit.key, *checksum);
-                merger.add(unit, &receipt.finding);
-                units_done += 1;
-                work += u128::from(receipt.finding.work);
-                core_seconds += took.as_secs_f64();
+                units_unsettled += u64::from(!history.is_settled(replicas));
                 rechecks.extend(
                     (fastrand::f64() < self.recompute).then(|| (unit.clone(), *checksum, self.reader.line)),
                 );
@@ -99,35 +111,26 @@ impl<R: BufRead> Verifier<'_, R> {
         };
         self.recheck(job, method.as_ref(), rechecks)?;
         tiling.finish().map_err(|error| self.reader.invalid(error))?;
-        let totals = match state {
-            JobState::Done if units_waiting > 0 => {
+        if state == JobState::Done {
+            if units_waiting + units_unsettled > 0 {
                 return Err(self.reader.invalid(format!("job {id} is not done, as it claims")));
             }
-            JobState::Done => merger.final_totals().map_err(|error| self.reader.invalid(error))?,
-            _ => merger.totals_so_far(),
-        };
-        let root = root.into_root();
-        let found = claims(&totals, units_done, root);
+            tally.finish().map_err(|error| self.reader.invalid(error))?;
+        }
+        let status = tally.status(id, Arc::new(submission.job), state, root.into_root());
+        let found = claims(&status.totals, status.units_done, status.root);
         if found != claimed {
             return Err(self.reader.invalid(format!(
                 "job {id} does not have the totals that it claims; its units give {found}"
             )));
         }
         self.verified.jobs.push(JobStatus {
-            id,
-            job: Arc::new(submission.job),
-            state,
             weight,
-            units_done,
-            units_leased: 0,
+            replicas,
             units_waiting,
-            root,
-            totals,
-            work,
-            core_seconds,
-            cores: 0.0,
+            units_unsettled,
             samples_kept,
-            share_done: None,
+            ..status
         });
         Ok(())
     }
@@ -148,16 +151,22 @@ impl<R: BufRead> Verifier<'_, R> {
     }
 }
 
-fn check_entry(
-    job: &Job,
-    method: &dyn Method,
-    Entry { unit, attempt, samples }: &Entry,
-) -> Result<(), String> {
-    let Some(Attempt { receipt, checksum, .. }) = attempt else {
+fn has_short_names(Author { owner, worker }: &Author) -> bool {
+    owner.len().max(worker.len()) <= Author::MAX_NAME_BYTES
+}
+
+fn check_entry(job: &Job, method: &dyn Method, Entry { history, samples }: &Entry) -> Result<(), String> {
+    let Some(Attempt { receipt, .. }) = history.counted() else {
         return if samples.is_empty() { Ok(()) } else { Err("has a sample but no outcome".into()) };
     };
-    if receipt.checksum(job, unit) != *checksum {
+    let unit = &history.unit;
+    if !history.passes_checksums(job) {
         return Err("fails its checksum".into());
+    }
+    if history.attempts.len() > MAX_OUTCOMES
+        || !history.attempts.iter().all(|attempt| has_short_names(&attempt.author))
+    {
+        return Err("has too many outcomes, or too long a name".into());
     }
     // Past a job's cap, only the samples' hashes are kept.
     if samples.is_empty() && !receipt.sample_hashes.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use leapcount_shared::JobStatus;
+use leapcount_shared::{Author, JobStatus, Quarantine};
 
 use crate::lines::{Entry, FORMAT, JobLine, Line, claims};
 
@@ -12,9 +12,12 @@ pub struct LedgerWriter<W> {
 }
 
 impl<W: Write> LedgerWriter<W> {
-    pub fn new(out: W) -> io::Result<Self> {
+    pub fn new(out: W, quarantined: &[Quarantine]) -> io::Result<Self> {
         let mut writer = Self { out, hasher: blake3::Hasher::new() };
         writer.line(&Line::LeapcountLedger(FORMAT))?;
+        for Quarantine { author: Author { owner, worker }, reason } in quarantined.iter().cloned() {
+            writer.line(&Line::Quarantine { owner, worker, reason })?;
+        }
         Ok(writer)
     }
 
@@ -25,8 +28,15 @@ impl<W: Write> LedgerWriter<W> {
         max_samples: u32,
         entries: impl Iterator<Item = Result<Entry, Error>>,
     ) -> Result<(), Error> {
-        let JobStatus { id, state, weight, .. } = *status;
-        self.line(&Line::Job(JobLine { id, state, weight, max_samples, text: status.job.text().into() }))?;
+        let JobStatus { id, state, weight, replicas, .. } = *status;
+        self.line(&Line::Job(JobLine {
+            id,
+            state,
+            weight,
+            max_samples,
+            replicas,
+            text: status.job.text().into(),
+        }))?;
         for entry in entries {
             self.line(&Line::Unit(entry?.into()))?;
         }

@@ -1,47 +1,51 @@
 //! A client that speaks in the product's own types.
 
-use std::time::Duration;
-
 use leapcount_shared::{
     Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status, Submission, Verdict,
 };
-use tonic::transport::{Channel, Endpoint};
+use tonic::body::Body;
+use tonic::service::Routes;
+use tower::ServiceExt;
 
-use crate::wire;
+use crate::connect::{Transport, connect};
 use crate::wire::coordinator_client::CoordinatorClient;
+use crate::{BadAddress, Credentials, wire};
 
 type Reply<T> = Result<T, tonic::Status>;
 
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0:?} is not a coordinator's address; write it as http://HOST:PORT")]
-pub struct BadAddress(String);
-
 /// Connects on first use, and again after any failure. Clones share the connection.
 #[derive(Clone, Debug)]
-pub struct Client(CoordinatorClient<Channel>);
+pub struct Client(CoordinatorClient<Transport>);
 
 impl Client {
-    /// `http://` may be left out. Needs a tokio runtime.
-    pub fn new(address: &str) -> Result<Self, BadAddress> {
-        let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-        let is_usable = |endpoint: &Endpoint| {
-            let uri = endpoint.uri();
-            uri.scheme_str() == Some("http")
-                && uri.port().is_some()
-                && uri.host().is_some_and(|host| !host.is_empty())
-        };
-        let endpoint =
-            Endpoint::from_shared(url).ok().filter(is_usable).ok_or_else(|| BadAddress(address.into()))?;
-        // Without keepalive, a connection that is dropped silently hangs for ever.
-        let channel = endpoint
-            .connect_timeout(Duration::from_secs(5))
-            .timeout(Duration::from_secs(60))
-            .http2_keep_alive_interval(Duration::from_secs(10))
-            .keep_alive_timeout(Duration::from_secs(10))
-            .connect_lazy();
-        Ok(Self(CoordinatorClient::new(channel).max_decoding_message_size(MAX_REPLY_BYTES)))
+    /// The scheme may be left out. Needs a tokio runtime.
+    pub fn new(address: &str, credentials: Credentials) -> Result<Self, BadAddress> {
+        connect(address, credentials).map(Self::over)
+    }
+
+    /// Calls a service of this process, with no socket between.
+    pub fn in_process(routes: Routes) -> Self {
+        let routes =
+            ServiceExt::<tonic::codegen::http::Request<Body>>::map_err(routes, |never| match never {});
+        Self::over(Transport::new(routes))
+    }
+
+    fn over(transport: Transport) -> Self {
+        Self(CoordinatorClient::new(transport).max_decoding_message_size(MAX_REPLY_BYTES))
+    }
+
+    pub async fn create_token(&self, request: wire::CreateTokenRequest) -> Reply<wire::CreateTokenReply> {
+        Ok(self.0.clone().create_token(request).await?.into_inner())
+    }
+
+    pub async fn list_tokens(&self) -> Reply<wire::TokenList> {
+        Ok(self.0.clone().list_tokens(wire::ListTokensRequest {}).await?.into_inner())
+    }
+
+    pub async fn revoke_tokens(&self, request: wire::RevokeTokensRequest) -> Reply<wire::TokenList> {
+        Ok(self.0.clone().revoke_tokens(request).await?.into_inner())
     }
 
     pub async fn lease(&self, heartbeat: Heartbeat) -> Reply<Orders> {

@@ -1,9 +1,15 @@
 //! The gRPC protocol: its generated types, their conversions, and a typed client.
 
 mod client;
+mod connect;
 mod convert;
+mod token;
+mod trust;
 
-pub use client::{BadAddress, Client};
+pub use client::Client;
+pub use connect::{BadAddress, Credentials};
+pub use token::{BadToken, Fingerprint, Token};
+pub use trust::crypto_provider;
 
 /// The types generated from `leapcount.proto`.
 #[allow(unreachable_pub, clippy::all)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Job, Outcome, UnitKey};
+use crate::{Author, Job, Outcome, UnitKey};
 
 /// Names one worker process.
 pub type Session = u64;
@@ -18,7 +18,7 @@ pub struct UnitName {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Heartbeat {
     pub session: Session,
-    pub name: String,
+    pub author: Author,
     pub threads: u32,
     /// The bytes that its units may use together.
     pub memory: u64,
@@ -29,11 +29,6 @@ pub struct Heartbeat {
 
 impl Heartbeat {
     pub const MAX_THREADS: u32 = 4096;
-    pub const MAX_NAME_BYTES: usize = 100;
-
-    pub fn is_valid_name(name: &str) -> bool {
-        (1..=Self::MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +48,7 @@ pub struct Orders {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub session: Session,
+    pub author: Author,
     pub name: UnitName,
     pub outcome: Outcome,
     pub checksum: blake3::Hash,
@@ -73,19 +69,26 @@ pub struct Submission {
     /// Jobs share the workers' time in proportion to this.
     pub weight: u32,
     pub max_samples: u32,
+    /// How many owners must agree on each outcome.
+    pub replicas: u32,
 }
 
 impl Submission {
     pub const MAX_WEIGHT: u32 = 1_000_000;
     pub const MAX_SAMPLES: u32 = 100_000;
+    pub const MAX_REPLICAS: u32 = 5;
 
     pub fn check(&self) -> Result<(), String> {
-        if (1..=Self::MAX_WEIGHT).contains(&self.weight) && self.max_samples <= Self::MAX_SAMPLES {
+        if (1..=Self::MAX_WEIGHT).contains(&self.weight)
+            && self.max_samples <= Self::MAX_SAMPLES
+            && (1..=Self::MAX_REPLICAS).contains(&self.replicas)
+        {
             return Ok(());
         }
         Err(format!(
-            "give a weight of 1 to {}, and keep at most {} samples",
+            "give a weight of 1 to {} and 1 to {} replicas, and keep at most {} samples",
             Self::MAX_WEIGHT,
+            Self::MAX_REPLICAS,
             Self::MAX_SAMPLES
         ))
     }

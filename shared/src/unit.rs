@@ -1,7 +1,6 @@
 //! Units and outcomes as every method has them. Only the method reads `body` and `detail`.
 
 use std::fmt;
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -33,6 +32,13 @@ pub struct Finding {
     /// Effort in the method's own steps, never in time, so that it too can be reproduced.
     pub work: u64,
     pub detail: Vec<u8>,
+}
+
+impl Finding {
+    /// Reads a decimal count. The limit is above 256!, and keeps the reading quick.
+    pub fn parse_count(text: &str) -> Option<BigUint> {
+        (text.len() <= 1000 && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
+    }
 }
 
 /// What running a unit gives.
@@ -77,13 +83,4 @@ impl Receipt {
         }
         hasher.finalize()
     }
-}
-
-/// An outcome as it is kept, with who computed it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attempt {
-    pub receipt: Receipt,
-    pub checksum: blake3::Hash,
-    pub worker: String,
-    pub took: Duration,
 }

@@ -45,21 +45,27 @@ pub async fn work(
     settings: WorkerSettings,
     stop: impl Future<Output = ()>,
 ) -> Result<Ending, Refused> {
-    let WorkerSettings { name, threads, memory, exit_when_done, spool } = settings;
     self_test()?;
-    let session = fastrand::u64(..);
     let identity = Heartbeat {
-        session,
-        name,
-        threads: threads.get() as u32,
-        memory,
-        exit_when_done,
+        session: fastrand::u64(..),
+        author: settings.author.clone(),
+        threads: settings.threads.get() as u32,
+        memory: settings.memory,
+        exit_when_done: settings.exit_when_done,
         ..Heartbeat::default()
     };
-    let runner = Arc::new(Runner::new(client.clone(), session, threads.get(), spool));
-    let holdings = Holdings::default();
+    let idle_timeout = settings.idle_timeout;
+    let runner = Arc::new(Runner::new(client.clone(), identity.session, settings));
+    let (holdings, is_cut_off) = (Holdings::default(), AtomicBool::new(false));
+    let idleness = async {
+        while let Some(left) = idle_timeout?.checked_sub(runner.idle_time()) {
+            tokio::time::sleep(left).await;
+        }
+        Some(if is_cut_off.load(Ordering::Relaxed) { Ending::NoCoordinator } else { Ending::NoWork })
+    };
     let ending = tokio::select! {
-        ending = follow_orders(&client, &identity, &runner, &holdings) => ending,
+        ending = follow_orders(&client, &identity, &runner, &holdings, &is_cut_off) => ending,
+        Some(ending) = idleness => Ok(ending),
         () = stop => Ok(Ending::Stopped),
     };
     holdings.lock().clear();
@@ -74,12 +80,12 @@ async fn follow_orders(
     identity: &Heartbeat,
     runner: &Arc<Runner>,
     holdings: &Holdings,
+    is_cut_off: &AtomicBool,
 ) -> Result<Ending, Refused> {
     let mut tasks: JoinSet<Result<(), Refused>> = JoinSet::new();
     let drainer = runner.clone();
     tasks.spawn(async move { drainer.drain_spool().await });
     loop {
-        let mut was_cut_off = false;
         let orders = {
             let held = || {
                 holdings
@@ -92,7 +98,7 @@ async fn follow_orders(
             let mut asking = std::pin::pin!(until_answered(
                 || client.lease(Heartbeat { held: held(), ..identity.clone() }),
                 |status| {
-                    was_cut_off = true;
+                    is_cut_off.store(true, Ordering::Relaxed);
                     tracing::warn!(
                         "cannot reach the coordinator ({}); trying until it answers",
                         status.message()
@@ -109,7 +115,7 @@ async fn follow_orders(
                 }
             }
         };
-        if was_cut_off {
+        if is_cut_off.swap(false, Ordering::Relaxed) {
             tracing::info!("reached the coordinator");
         }
         let Orders { leases, cancel, all_done } = orders;

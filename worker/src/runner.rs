@@ -3,37 +3,78 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use leapcount_engine::{Method, RunError, prepare};
 use leapcount_proto::Client;
-use leapcount_shared::{Job, Lease, Report, Session, Unit, Verdict};
-use tokio::sync::{Mutex, Semaphore};
+use leapcount_shared::{Author, Job, Lease, Report, Session, Unit, UnitName, Verdict};
+use tokio::sync::{Mutex, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
 use crate::retry::until_answered;
-use crate::{Refused, Spool};
+use crate::{Refused, Spool, WorkerSettings, lower_thread_priority};
 
 const MAX_CACHED_JOBS: usize = 64;
+/// An outcome that is not acknowledged in this time goes to the spool.
+const SPOOL_AFTER: Duration = Duration::from_millis(250);
 
 type Prepared = Arc<(Job, Arc<dyn Method>)>;
+
+pub(crate) fn run_unit(
+    job: &Job,
+    method: &dyn Method,
+    unit: &Unit,
+    cancel: &AtomicBool,
+    session: Session,
+    author: Author,
+) -> Result<Report, RunError> {
+    let began = Instant::now();
+    let outcome = method.run(unit, cancel)?;
+    let name = UnitName { job_hash: *job.hash().as_bytes(), key: unit.key.clone() };
+    Ok(Report {
+        session,
+        author,
+        name,
+        checksum: outcome.receipt().checksum(job, unit),
+        outcome,
+        took: began.elapsed(),
+    })
+}
 
 pub(crate) struct Runner {
     client: Client,
     session: Session,
+    author: Author,
+    is_idle_priority: bool,
     threads: Arc<Semaphore>,
-    spool: Arc<Option<Spool>>,
+    all_threads: usize,
+    last_busy: watch::Sender<Instant>,
+    spool: Option<Spool>,
     jobs: Mutex<HashMap<[u8; 32], Prepared>>,
 }
 
 impl Runner {
-    pub(crate) fn new(client: Client, session: Session, threads: usize, spool: Option<Spool>) -> Self {
+    pub(crate) fn new(client: Client, session: Session, settings: WorkerSettings) -> Self {
+        let WorkerSettings { author, threads, is_idle_priority, spool, .. } = settings;
         Self {
             client,
             session,
-            threads: Arc::new(Semaphore::new(threads)),
-            spool: Arc::new(spool),
+            author,
+            is_idle_priority,
+            threads: Arc::new(Semaphore::new(threads.get())),
+            all_threads: threads.get(),
+            last_busy: watch::Sender::new(Instant::now()),
+            spool,
             jobs: Mutex::default(),
+        }
+    }
+
+    /// How long no thread has computed.
+    pub(crate) fn idle_time(&self) -> Duration {
+        if self.threads.available_permits() < self.all_threads {
+            Duration::ZERO
+        } else {
+            self.last_busy.borrow().elapsed()
         }
     }
 
@@ -43,42 +84,57 @@ impl Runner {
         cancel: Arc<AtomicBool>,
     ) -> Result<(), Refused> {
         let prepared = self.prepared(name.job_hash).await?;
-        let thread = self.threads.clone().acquire_owned().await.expect("the semaphore is never closed");
-        let (session, spool) = (self.session, self.spool.clone());
+        let permit = self.threads.clone().acquire_owned().await.expect("the semaphore is never closed");
+        let (is_idle_priority, last_busy) = (self.is_idle_priority, self.last_busy.clone());
+        let (session, author, (finish, finished)) = (self.session, self.author.clone(), oneshot::channel());
+        // A thread of its own, because a lowered priority cannot be raised again.
         let compute = move || {
-            let (thread, (job, method)) = (thread, &*prepared);
-            let unit = Unit { key: name.key.clone(), rank: 0, body };
-            let began = Instant::now();
-            let outcome = method.run(&unit, &cancel)?;
-            let checksum = outcome.receipt().checksum(job, &unit);
-            let report = Report { session, name, outcome, checksum, took: began.elapsed() };
-            drop(thread);
-            spool.iter().for_each(|spool| spool.keep(&report));
-            Ok(report)
+            if is_idle_priority {
+                lower_thread_priority();
+            }
+            let unit = Unit { key: name.key, rank: 0, body };
+            let report = run_unit(&prepared.0, prepared.1.as_ref(), &unit, &cancel, session, author);
+            last_busy.send_replace(Instant::now());
+            drop(permit);
+            let _no_longer_wanted = finish.send(report);
         };
-        let report = match spawn_blocking(compute).await.expect("a kernel does not panic") {
-            Ok(report) => report,
-            Err(RunError::Cancelled) => return Ok(()),
-            Err(error) => return Err(Refused(format!("{error}; run the same leapcount version everywhere"))),
-        };
-        self.send(report).await
+        std::thread::Builder::new()
+            .spawn(compute)
+            .map_err(|error| Refused(format!("cannot start a thread ({error}); give fewer --threads")))?;
+        match finished.await.expect("a kernel does not panic") {
+            Ok(report) => self.send_or_spool(report).await,
+            Err(RunError::Cancelled) => Ok(()),
+            Err(error) => Err(Refused(format!("{error}; run the same leapcount version everywhere"))),
+        }
     }
 
     /// Sends what an earlier worker left in the spool.
     pub(crate) async fn drain_spool(&self) -> Result<(), Refused> {
-        for report in self.spool.iter().flat_map(Spool::waiting).collect::<Vec<_>>() {
-            self.send(report).await?;
+        let Some(spool) = &self.spool else { return Ok(()) };
+        for report in spool.waiting() {
+            self.send(&report).await?;
+            spool.forget(&report);
         }
         Ok(())
     }
 
-    async fn send(&self, report: Report) -> Result<(), Refused> {
+    async fn send_or_spool(&self, report: Report) -> Result<(), Refused> {
+        let mut sending = std::pin::pin!(self.send(&report));
+        let Some(spool) = self.spool.clone() else { return sending.await };
+        if let Ok(sent) = tokio::time::timeout(SPOOL_AFTER, &mut sending).await {
+            return sent;
+        }
+        let (keeper, kept) = (spool.clone(), report.clone());
+        spawn_blocking(move || keeper.keep(&kept)).await.expect("spooling does not panic");
+        sending.await.inspect(|()| spool.forget(&report))
+    }
+
+    async fn send(&self, report: &Report) -> Result<(), Refused> {
         if let Verdict::Rejected(reason) =
             until_answered(|| self.client.report(report.clone()), |_| ()).await?
         {
-            tracing::error!("the outcome of unit {} was rejected: {reason}", report.name.key);
+            tracing::warn!("the outcome of unit {} was rejected: {reason}", report.name.key);
         }
-        self.spool.iter().for_each(|spool| spool.forget(&report));
         Ok(())
     }
 
@@ -88,7 +144,9 @@ impl Runner {
             return Ok(prepared.clone());
         }
         let job = until_answered(|| self.client.job(job_hash), |_| ()).await?;
-        tracing::info!("working on {} by {}", job.puzzle(), job.method().name());
+        if !self.author.is_coordinator() {
+            tracing::info!("working on {} by {}", job.puzzle(), job.method().name());
+        }
         let prepare = move || prepare(&job).map(|method| Arc::new((job, method)));
         let prepared = spawn_blocking(prepare).await.expect("preparing does not panic");
         let prepared = prepared.map_err(|error| Refused(error.to_string()))?;

@@ -9,7 +9,7 @@ use crate::Refused;
 
 const SOLUTIONS_OF_5X5: u32 = 12_400;
 
-pub(crate) fn self_test() -> Result<(), Refused> {
+pub fn self_test() -> Result<(), Refused> {
     let grid = Grid::rectangle(5, 5, Moves::default()).expect("5x5 is within the limits");
     let puzzle = Puzzle::new(Board::Grid(grid), Vec::new(), false).expect("there are no clues to be wrong");
     let never = AtomicBool::new(false);

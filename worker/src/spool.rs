@@ -1,5 +1,5 @@
 //! Outcomes wait on disk until the coordinator has them, so that a worker which is stopped during
-//! an outage loses no work. Sending one twice is harmless, so workers may share a folder.
+//! an outage loses no work. Sending one twice is harmless, so one owner's workers may share a folder.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,6 +12,7 @@ use prost::Message;
 /// Names the format: one `ReportRequest` message.
 const EXTENSION: &str = "outcome1";
 
+#[derive(Clone)]
 pub struct Spool(PathBuf);
 
 impl Spool {

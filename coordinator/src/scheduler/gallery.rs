@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use leapcount_shared::{Puzzle, Receipt, Sample, Symmetries};
+use leapcount_shared::{Cell, Puzzle, Receipt, Sample, Symmetries};
 
 type Class = [u8; 32];
 
@@ -30,9 +30,13 @@ impl Gallery {
         self.samples.values()
     }
 
+    pub(super) fn class_of(&self, path: &[Cell]) -> Class {
+        *Receipt::hash_sample(&self.symmetries.least_image(path)).as_bytes()
+    }
+
     /// Returns the entries that changed.
     pub(crate) fn offer(&mut self, sample: Sample) -> Vec<(Class, Option<Sample>)> {
-        let class = *Receipt::hash_sample(&self.symmetries.least_image(&sample.path)).as_bytes();
+        let class = self.class_of(&sample.path);
         let is_better = match self.samples.get(&class) {
             Some(kept) => sample.unit < kept.unit,
             None => {

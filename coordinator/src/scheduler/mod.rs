@@ -3,34 +3,46 @@
 
 mod gallery;
 mod job_run;
-mod share;
+mod judge;
+mod leases;
+mod pending;
+mod recent;
+mod review;
+mod roster;
+mod trust;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_shared::{
-    Attempt, Heartbeat, JobId, JobState, Lease, Orders, Report, Sample, Session, Submission, Unit, UnitName,
-    Verdict, WorkerStatus,
+    History, JobId, JobState, OwnerStatus, Quarantine, Report, Sample, Status, Submission, UnitKey, UnitName,
+    Verdict,
 };
 
 pub(crate) use self::gallery::Gallery;
+use self::job_run::Concern;
 pub(crate) use self::job_run::JobRun;
+use self::judge::Judge;
+pub(crate) use self::leases::Dismissal;
+pub(crate) use self::review::Review;
+pub use self::roster::REFEREE_NAME;
+use self::roster::Roster;
+pub(crate) use self::trust::Trust;
 
 /// Time since the coordinator started, from a clock that never jumps.
 pub(crate) type Now = Duration;
 
 const MAX_JOBS: usize = 1000;
-const MAX_WORKERS: usize = 100_000;
-/// How long a worker whose connection broke has to come back.
-const RECONNECT_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
     Job { id: JobId, submission: Submission, state: JobState },
-    Unit { id: JobId, unit: Unit, attempt: Option<Attempt> },
+    Unit { id: JobId, history: History },
+    Withdrawn { id: JobId, key: UnitKey },
     Sample { id: JobId, class: [u8; 32], sample: Option<Sample> },
+    Quarantine(Quarantine),
 }
 
 /// A request that cannot be granted. The text names the cause and the remedy.
@@ -38,21 +50,13 @@ pub(crate) enum Change {
 #[error("{0}")]
 pub struct Refusal(pub(crate) String);
 
-struct Worker {
-    heartbeat: Heartbeat,
-    leased: BTreeSet<UnitName>,
-    units_done: u64,
-    seen: Now,
-    expires: Now,
-}
-
 pub(crate) struct Scheduler {
     /// Job `id` is at index `id - 1`.
     jobs: Vec<JobRun>,
     /// The newest job with each hash.
     by_hash: HashMap<[u8; 32], usize>,
-    workers: BTreeMap<Session, Worker>,
-    threads: usize,
+    roster: Roster,
+    pub(crate) trust: Trust,
     lease_time: Duration,
     /// The least service that a job counts as having had, so that none can save up a claim.
     service_floor: f64,
@@ -61,21 +65,35 @@ pub(crate) struct Scheduler {
 }
 
 impl Scheduler {
-    pub(crate) fn new(jobs: Vec<JobRun>, lease_time: Duration) -> Self {
+    pub(crate) fn new(trust: Trust, lease_time: Duration) -> Self {
         Self {
-            by_hash: jobs
-                .iter()
-                .enumerate()
-                .map(|(index, run)| (*run.job.hash().as_bytes(), index))
-                .collect(),
-            jobs,
-            workers: BTreeMap::new(),
-            threads: 0,
+            jobs: Vec::new(),
+            by_hash: HashMap::new(),
+            roster: Roster::default(),
+            trust,
             lease_time,
             service_floor: 0.0,
             hold: None,
             changes: Vec::new(),
         }
+    }
+
+    /// Takes a job from its review: in place of its earlier version, or as the next job.
+    pub(crate) fn install(&mut self, mut run: JobRun, changes: Vec<Change>) {
+        self.changes.extend(changes);
+        if let Some(earlier) = self.jobs.get_mut(run.id as usize - 1) {
+            run.pending.inherit(std::mem::take(&mut earlier.pending));
+            run.usage = std::mem::take(&mut earlier.usage);
+            *earlier = run;
+        } else {
+            self.by_hash.insert(*run.job.hash().as_bytes(), self.jobs.len());
+            self.jobs.push(run);
+        }
+    }
+
+    /// A job that must have a [`Review`] once the changes so far are stored.
+    pub(crate) fn next_to_review(&self) -> Option<&JobRun> {
+        self.jobs.iter().find(|run| run.concern.is_some())
     }
 
     pub(crate) fn jobs(&self) -> &[JobRun] {
@@ -107,6 +125,12 @@ impl Scheduler {
     ) -> Result<(JobId, bool), Refusal> {
         let hash = *submission.job.hash().as_bytes();
         if let Some(run) = self.job_with_hash(&hash).filter(|run| run.state() != JobState::Cancelled) {
+            if run.replicas < submission.replicas {
+                return Err(Refusal(format!(
+                    "job {} is that job with --replicas {}, and a job keeps its settings; cancel it first",
+                    run.id, run.replicas
+                )));
+            }
             return Ok((run.id, false));
         }
         if self.jobs.len() == MAX_JOBS {
@@ -114,9 +138,12 @@ impl Scheduler {
                 "a database holds at most {MAX_JOBS} jobs; start another with --db"
             )));
         }
-        self.by_hash.insert(hash, self.jobs.len());
         let id = self.jobs.len() as JobId + 1;
-        self.jobs.push(JobRun::begin(id, submission, method, &mut self.changes));
+        let (mut run, mut changes) = (JobRun::new(id, submission, JobState::Running, method), Vec::new());
+        run.set_state(JobState::Running, &mut changes);
+        run.add_fresh(run.method.roots(), &mut changes);
+        run.settle();
+        self.install(run, changes);
         Ok((id, true))
     }
 
@@ -134,173 +161,79 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Renews a worker's leases, and grants it those that it holds from before a restart or an expiry.
-    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, now: Now) -> Result<(), Refusal> {
-        let session = heartbeat.session;
-        if heartbeat.leaving {
-            self.forget(session);
-            return Ok(());
-        }
-        let (leased, units_done) = match self.workers.remove(&session) {
-            Some(worker) => {
-                self.threads -= worker.heartbeat.threads as usize;
-                (worker.leased, worker.units_done)
-            }
-            None if self.workers.len() < MAX_WORKERS => (self.adopt_held(&heartbeat), 0),
-            None => {
-                return Err(Refusal(format!("a coordinator takes at most {MAX_WORKERS} workers; try later")));
-            }
-        };
-        self.threads += heartbeat.threads as usize;
-        self.workers.insert(
-            session,
-            Worker { heartbeat, leased, units_done, seen: now, expires: now + self.lease_time },
-        );
-        Ok(())
-    }
-
-    /// Only for a newcomer: a known worker has lost only overdue units, which are for others to take.
-    fn adopt_held(&mut self, heartbeat: &Heartbeat) -> BTreeSet<UnitName> {
-        let adopt =
-            |name: &&UnitName| self.job_of(name).is_some_and(|run| run.adopt(&name.key, heartbeat.session));
-        heartbeat.held.iter().filter(adopt).take(most_leases(heartbeat)).cloned().collect()
-    }
-
-    /// What a worker should start and stop, given what it last said it holds. Asking twice gives
-    /// the same leases.
-    pub(crate) fn orders(&mut self, session: Session) -> Orders {
-        let Some(mut worker) = self.workers.remove(&session) else { return Orders::default() };
-        worker.leased.retain(|name| self.job_of(name).is_some_and(|run| run.keeps_lease(&name.key, session)));
-        while let Some(name) = self.lease_one(&worker) {
-            worker.leased.insert(name);
-        }
-        let held: BTreeSet<&UnitName> = worker.heartbeat.held.iter().collect();
-        let body =
-            |name: &UnitName| Some(self.job_with_hash(&name.job_hash)?.wanted(&name.key)?.body.clone());
-        let lease = |name: &UnitName| Some(Lease { name: name.clone(), body: body(name)? });
-        let orders = Orders {
-            leases: worker.leased.iter().filter(|name| !held.contains(name)).filter_map(lease).collect(),
-            cancel: held.iter().filter(|name| body(name).is_none()).map(|&name| name.clone()).collect(),
-            all_done: worker.heartbeat.exit_when_done && self.all_over(),
-        };
-        self.workers.insert(session, worker);
-        orders
-    }
-
-    fn lease_one(&mut self, worker: &Worker) -> Option<UnitName> {
-        if self.hold.is_some() || worker.leased.len() >= most_leases(&worker.heartbeat) {
-            return None;
-        }
-        // A spare unit hides the network's delay, but must not leave another worker idle.
-        let waiting: usize =
-            self.jobs.iter().filter(|run| run.state() == JobState::Running).map(JobRun::waiting).sum();
-        if worker.leased.len() >= worker.heartbeat.threads as usize && waiting < 2 * self.threads {
-            return None;
-        }
-        let floor = self.service_floor;
-        let in_use = worker
-            .leased
-            .iter()
-            .filter_map(|name| self.job_with_hash(&name.job_hash))
-            .map(JobRun::needed_bytes);
-        let free_bytes = in_use.fold(worker.heartbeat.memory, u64::saturating_sub);
-        let is_holding = |run: &JobRun| {
-            let mut held = worker.heartbeat.held.iter();
-            held.any(|name| Some(&name.key) == run.next_key() && name.job_hash == *run.job.hash().as_bytes())
-        };
-        let ready = self.jobs.iter_mut().filter(|run| {
-            run.state() == JobState::Running && run.waiting() > 0 && run.needed_bytes() <= free_bytes
-        });
-        let run = ready
-            .filter(|run| !is_holding(run))
-            .min_by(|a, b| a.service(floor).total_cmp(&b.service(floor)))?;
-        self.service_floor = run.share.raise_to(floor);
-        Some(UnitName { job_hash: *run.job.hash().as_bytes(), key: run.lease(worker.heartbeat.session)? })
-    }
-
-    /// Takes an outcome from whoever sends it first, even after its lease has expired.
+    /// Takes an outcome from any owner that the unit lacks, even after its lease has expired.
     pub(crate) fn report(&mut self, report: Report, now: Now) -> Verdict {
-        let mut worker = self.workers.get_mut(&report.session);
-        if let Some(worker) = &mut worker {
+        if let Some(refusal) = self.trust.refusal(&report.author) {
+            return Verdict::Rejected(refusal);
+        }
+        let session = report.session;
+        if let Some(worker) = self.roster.get_mut(session) {
             worker.heartbeat.held.retain(|name| *name != report.name);
-            worker.leased.remove(&report.name);
         }
         let Some(&index) = self.by_hash.get(&report.name.job_hash) else { return Verdict::NotNeeded };
-        let name = worker.as_ref().map_or("", |worker| &worker.heartbeat.name);
-        let verdict = self.jobs[index].accept(report, name, now, &mut self.changes);
-        if let Some(worker) = worker.filter(|_| verdict == Verdict::Accepted) {
+        let Self { jobs, trust, roster, changes, .. } = self;
+        let (verdict, losers) = Judge { run: &mut jobs[index], trust, roster, changes, now }.hear(report);
+        if let Some(worker) = self.roster.get_mut(session).filter(|_| verdict == Verdict::Accepted) {
             worker.units_done += 1;
+            worker.pace.add(1.0, now);
         }
+        losers.into_iter().for_each(|loser| self.quarantine(loser));
         verdict
     }
 
-    /// Notes that a worker's connection broke.
-    pub(crate) fn lose_contact(&mut self, session: Session, now: Now) {
-        if let Some(worker) = self.workers.get_mut(&session) {
-            worker.expires = worker.expires.min(now + RECONNECT_TIME);
+    fn quarantine(&mut self, quarantine: Quarantine) {
+        let author = &quarantine.author;
+        self.forget_all(|worker| worker.heartbeat.author == *author);
+        for run in self.jobs.iter_mut().filter(|run| run.credit.contains_key(&author.owner)) {
+            run.concern = Some(Concern::Quarantine);
         }
+        self.changes.push(Change::Quarantine(quarantine.clone()));
+        self.trust.bar(quarantine);
     }
 
-    /// Takes back the units of workers that have gone silent, and returns those workers' names.
-    pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
-        self.jobs.iter_mut().for_each(|run| run.reclaim_overdue(now, self.lease_time));
-        let silent: Vec<Session> = self
-            .workers
-            .iter()
-            .filter(|(_, worker)| worker.expires <= now)
-            .map(|(&session, _)| session)
-            .collect();
-        silent.into_iter().filter_map(|session| self.forget(session)).collect()
-    }
-
-    fn forget(&mut self, session: Session) -> Option<String> {
-        let worker = self.workers.remove(&session)?;
-        self.threads -= worker.heartbeat.threads as usize;
-        for name in &worker.leased {
-            if let Some(run) = self.job_of(name) {
-                run.release(&name.key, session);
-            }
+    /// `roots` has one for each job.
+    pub(crate) fn status(&self, roots: Vec<blake3::Hash>, now: Now) -> Status {
+        let mut owners: BTreeMap<&str, OwnerStatus> = BTreeMap::new();
+        for (name, (units, took)) in self.jobs.iter().flat_map(|run| &run.credit) {
+            let owner = owners
+                .entry(name)
+                .or_insert_with(|| OwnerStatus { name: name.clone(), ..OwnerStatus::default() });
+            owner.units_done += units;
+            owner.core_seconds += took.as_secs_f64();
         }
-        Some(worker.heartbeat.name)
+        let trouble =
+            self.jobs.iter().filter(|run| !run.state().is_over()).find_map(|run| run.trouble.clone());
+        Status {
+            jobs: self
+                .jobs
+                .iter()
+                .zip(roots)
+                .map(|(run, root)| run.status(root, &self.roster, now))
+                .collect(),
+            workers: self.roster.statuses(now),
+            owners: owners.into_values().collect(),
+            quarantined: self.trust.quarantined(),
+            hold: self.hold.clone().or(trouble).or_else(|| self.misfit()),
+        }
     }
 
     /// Says so if a job's units are too large for every worker.
-    pub(crate) fn misfit(&self) -> Option<String> {
-        let most = self.workers.values().map(|worker| worker.heartbeat.memory).max()?;
-        let run =
-            self.jobs.iter().find(|run| run.state() == JobState::Running && run.needed_bytes() > most)?;
+    fn misfit(&self) -> Option<String> {
+        let workers = self.roster.all().filter(|worker| !worker.is_referee());
+        let most = workers.map(|worker| worker.heartbeat.memory).max()?;
+        let run = self.jobs.iter().find(|run| run.is_running() && run.method.needed_bytes() > most)?;
         Some(format!(
             "no worker can fit a unit of job {}: it needs {} MiB, and the most that one can spare is {} MiB; \
              give a worker more --memory, or cancel the job and submit it with less --unit-memory",
             run.id,
-            run.needed_bytes().div_ceil(1 << 20),
+            run.method.needed_bytes().div_ceil(1 << 20),
             most >> 20
         ))
     }
-
-    /// Whether some worker waits to be told that every job is over.
-    pub(crate) fn owes_farewell(&self) -> bool {
-        self.workers.values().any(|worker| worker.heartbeat.exit_when_done)
-    }
-
-    pub(crate) fn worker_statuses(&self, now: Now) -> Vec<WorkerStatus> {
-        let status = |worker: &Worker| WorkerStatus {
-            name: worker.heartbeat.name.clone(),
-            threads: worker.heartbeat.threads,
-            units_leased: worker.leased.len() as u64,
-            units_done: worker.units_done,
-            seconds_since_seen: now.saturating_sub(worker.seen).as_secs_f64(),
-        };
-        let mut statuses: Vec<WorkerStatus> = self.workers.values().map(status).collect();
-        statuses.sort_by(|a, b| a.name.cmp(&b.name));
-        statuses
-    }
 }
 
-fn most_leases(heartbeat: &Heartbeat) -> usize {
-    (heartbeat.threads + heartbeat.threads.div_ceil(4)) as usize
-}
-
+#[cfg(test)]
+mod rig;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]

@@ -1,44 +1,48 @@
-//! The scheduler under a fake clock and a hostile network. One seed picks the faults; then the
-//! faults stop, and the job must finish with the total and the outcomes of a calm run.
+//! The scheduler under a fake clock, a hostile network and a lying worker. One seed picks the job
+//! and the faults; then the faults stop, and the job must finish with the outcomes of a calm run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, dfs_settings, prepare, run_locally};
-use leapcount_shared::{Board, Grid, Job, Moves, Outcome, Puzzle, Totals, UnitKey};
+use leapcount_engine::{
+    Crew, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare, run_locally,
+};
+use leapcount_shared::dfs::Remainder;
+use leapcount_shared::estimate::{EstimateSettings, Moments};
+use leapcount_shared::{Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals};
 
+use super::rig::{Rig, author, square};
 use super::*;
 
-const LEASE_TIME: Duration = Duration::from_secs(30);
-const WORKERS: usize = 4;
-const STORMY_STEPS: usize = 400;
-const CALM_STEPS: usize = 20_000;
+const STORMY_STEPS: usize = 500;
+const CALM_STEPS: usize = 60_000;
+/// It sends heartbeats, but never an outcome.
+const STALLED: &str = "s1";
+/// It shares its owner with an honest worker.
+const LIAR: &str = "a2";
 
 /// A job, and what a calm run of it gives.
 struct Truth {
     submission: Submission,
-    method: Arc<dyn Method>,
-    outcomes: HashMap<UnitKey, (Outcome, blake3::Hash)>,
+    calm: HashMap<UnitKey, blake3::Hash>,
     totals: Totals,
+    /// By key and body. A lie can make units that a calm run lacks.
+    outcomes: HashMap<(UnitKey, Vec<u8>), Outcome>,
 }
 
 impl Truth {
-    fn new() -> Self {
-        let board = Board::Grid(Grid::rectangle(5, 5, Moves::default()).unwrap());
-        let job = Job::new(Puzzle::new(board, Vec::new(), false).unwrap(), dfs_settings(Some(200)));
-        let (method, mut outcomes) = (prepare(&job).unwrap(), HashMap::new());
-        let totals =
-            run_locally(method.as_ref(), Crew::alone(&AtomicBool::new(false)), |unit, outcome, _| {
-                outcomes.insert(unit.key.clone(), (outcome.clone(), outcome.receipt().checksum(&job, unit)));
-            });
-        Self {
-            submission: Submission { job, weight: 1, max_samples: 3 },
-            method,
-            outcomes,
-            totals: totals.unwrap(),
-        }
+    fn of(submission: Submission) -> Self {
+        let (job, mut calm) = (&submission.job, HashMap::new());
+        let totals = run_locally(
+            prepare(job).unwrap().as_ref(),
+            Crew::alone(&AtomicBool::new(false)),
+            |unit, outcome, _| {
+                calm.insert(unit.key.clone(), outcome.receipt().checksum(job, unit));
+            },
+        );
+        Self { totals: totals.unwrap(), submission, calm, outcomes: HashMap::new() }
     }
 }
 
@@ -50,96 +54,101 @@ enum Message {
     Verdict(Session, UnitName),
 }
 
+struct Machine {
+    identity: Heartbeat,
+    held: Vec<Lease>,
+}
+
 struct World<'a> {
-    truth: &'a Truth,
+    truth: &'a mut Truth,
     rng: Rng,
     now: Now,
-    scheduler: Scheduler,
-    disk: BTreeMap<UnitKey, (Unit, Option<Attempt>)>,
-    workers: Vec<Heartbeat>,
+    rig: Rig,
+    machines: Vec<Machine>,
     in_flight: Vec<Message>,
 }
 
+fn machine(author: Author, rng: &mut Rng) -> Machine {
+    let (session, threads) = (rng.u64(..), rng.u32(1..=3));
+    Machine {
+        identity: Heartbeat { session, author, threads, memory: 1 << 30, ..Heartbeat::default() },
+        held: Vec::new(),
+    }
+}
+
+/// A wrong outcome that passes the cheap checks, mostly.
+fn lie(outcome: &mut Outcome, method: &MethodSettings, rng: &mut Rng) {
+    let finding = &mut outcome.finding;
+    match method {
+        _ if rng.u8(..50) == 0 => finding.detail.clear(),
+        MethodSettings::Estimate(_) => {
+            let moments = Moments::of(finding).unwrap();
+            *finding = Moments { sum: moments.sum * 0.999.into(), ..moments }.to_finding();
+        }
+        MethodSettings::Dfs(_) if rng.bool() => {
+            let rest = Remainder::of(finding).unwrap().map(|rest| Remainder { cut: None, ..rest });
+            finding.detail = Remainder::to_detail(rest.filter(|_| rng.bool()).as_ref());
+        }
+        _ if outcome.samples.is_empty() => finding.work += 1,
+        _ => finding.count += rng.u32(1..=16),
+    }
+}
+
 impl World<'_> {
-    fn new_worker(&mut self) -> Heartbeat {
-        Heartbeat {
-            session: self.rng.u64(..),
-            name: "twin".into(),
-            threads: self.rng.u32(1..=3),
-            ..Heartbeat::default()
+    fn act(&mut self, fault_percent: u8) {
+        let Machine { identity, held } = &self.machines[self.rng.usize(..self.machines.len())];
+        let name = identity.author.worker.as_str();
+        let Some(lease) = self.rng.choice(held).filter(|_| name != STALLED && self.rng.bool()) else {
+            let held = held.iter().map(|lease| lease.name.clone()).collect();
+            return self.in_flight.push(Message::Heartbeat(Heartbeat { held, ..identity.clone() }));
+        };
+        let known = self.truth.outcomes.entry((lease.name.key.clone(), lease.body.clone()));
+        let mut outcome = known.or_insert_with(|| self.rig.run(lease)).clone();
+        if name == LIAR && self.rng.u8(..50) < fault_percent {
+            lie(&mut outcome, self.truth.submission.job.method(), &mut self.rng);
         }
+        let mut report = self.rig.report(identity.session, identity.author.clone(), lease, outcome);
+        report.outcome.finding.count += u32::from(self.rng.u32(..400) < fault_percent.into());
+        self.in_flight.push(Message::Report(report));
     }
 
-    fn commit(&mut self) {
-        for change in std::mem::take(&mut self.scheduler.changes) {
-            if let Change::Unit { unit, attempt, .. } = change {
-                let before = self.disk.insert(unit.key.clone(), (unit, attempt));
-                assert!(
-                    before.is_none_or(|(_, attempt)| attempt.is_none()),
-                    "a finished unit was written again"
-                );
-            }
-        }
+    fn held_by(&mut self, session: Session) -> Option<&mut Vec<Lease>> {
+        Some(&mut self.machines.iter_mut().find(|machine| machine.identity.session == session)?.held)
     }
 
-    fn restart_coordinator(&mut self) {
-        let mut run =
-            JobRun::new(1, self.truth.submission.clone(), JobState::Running, self.truth.method.clone());
-        self.disk.values().for_each(|(unit, attempt)| run.restore(unit.clone(), attempt.as_ref()));
-        run.settle();
-        self.scheduler = Scheduler::new(vec![run], LEASE_TIME);
-    }
-
-    /// Worker 0 is stalled for good: it sends heartbeats, but never an outcome.
-    fn act(&mut self, is_stormy: bool) {
-        let index = self.rng.usize(..WORKERS);
-        let worker = &self.workers[index];
-        let finished = self.rng.choice(&worker.held).filter(|_| index > 0 && self.rng.bool());
-        self.in_flight.push(finished.map_or_else(
-            || Message::Heartbeat(worker.clone()),
-            |name| {
-                let (mut outcome, checksum) = self.truth.outcomes[&name.key].clone();
-                outcome.finding.count += u32::from(is_stormy && self.rng.u8(..10) == 0);
-                Message::Report(Report {
-                    session: worker.session,
-                    name: name.clone(),
-                    outcome,
-                    checksum,
-                    took: Duration::from_secs(1),
-                })
-            },
-        ));
-    }
-
-    fn deliver(&mut self, message: Message, crashes_before_commit: bool) {
+    fn deliver(&mut self, message: Message, crashes: bool) {
         match message {
             Message::Heartbeat(heartbeat) => {
                 let session = heartbeat.session;
-                self.scheduler.hear(heartbeat, self.now).unwrap();
-                self.in_flight.push(Message::Orders(session, self.scheduler.orders(session)));
+                if self.rig.scheduler.hear(heartbeat, self.now).is_ok() {
+                    self.in_flight
+                        .push(Message::Orders(session, self.rig.scheduler.orders(session, self.now)));
+                }
             }
             Message::Report(report) => {
                 let reply = Message::Verdict(report.session, report.name.clone());
-                self.scheduler.report(report, self.now);
-                if crashes_before_commit {
-                    return self.restart_coordinator();
+                self.rig.scheduler.report(report, self.now);
+                if crashes {
+                    // Before the commit, or between it and the review.
+                    if self.rng.bool() {
+                        self.rig.write();
+                    }
+                    return self.rig.restart();
                 }
-                self.commit();
+                self.rig.commit();
                 self.in_flight.push(reply);
             }
             Message::Orders(session, Orders { leases, cancel, .. }) => {
-                for worker in self.workers.iter_mut().filter(|worker| worker.session == session) {
-                    worker.held.retain(|name| {
-                        !cancel.contains(name) && leases.iter().all(|lease| lease.name != *name)
-                    });
-                    worker.held.extend(leases.iter().map(|lease| lease.name.clone()));
+                let Some(held) = self.held_by(session) else { return };
+                held.retain(|lease| !cancel.contains(&lease.name));
+                for lease in leases {
+                    if held.iter().all(|other| other.name != lease.name) {
+                        held.push(lease);
+                    }
                 }
             }
             Message::Verdict(session, name) => {
-                self.workers
-                    .iter_mut()
-                    .filter(|worker| worker.session == session)
-                    .for_each(|worker| worker.held.retain(|held| *held != name));
+                self.held_by(session).into_iter().for_each(|held| held.retain(|lease| lease.name != name));
             }
         }
     }
@@ -148,18 +157,18 @@ impl World<'_> {
         self.now += Duration::from_millis(self.rng.u64(..1000));
         let [lose, double, delay, jump, kill, restart, crash] =
             [1, 1, 1, 8, 8, 8, 4].map(|rarity: u32| self.rng.u32(..100 * rarity) < fault_percent.into());
-        self.act(fault_percent > 0);
+        self.act(fault_percent);
         if jump {
             self.now += Duration::from_secs(self.rng.u64(..100_000));
         }
         if kill {
-            let victim = self.rng.usize(..WORKERS);
-            self.workers[victim] = self.new_worker();
+            let victim = self.rng.usize(..self.machines.len());
+            self.machines[victim] = machine(self.machines[victim].identity.author.clone(), &mut self.rng);
         }
         if restart {
-            self.restart_coordinator();
+            self.rig.restart();
         }
-        self.scheduler.expire(self.now);
+        self.rig.scheduler.expire(self.now);
         for _ in 0..if delay { 0 } else { 3 } {
             let Some(index) = self.rng.choice(0..self.in_flight.len()) else { break };
             let message =
@@ -168,60 +177,87 @@ impl World<'_> {
                 self.deliver(message, crash);
             }
         }
+        assert!(self.rig.scheduler.roster.all().all(|worker| worker.leased.len() <= worker.most_units()));
+    }
+}
+
+/// Returns whether the liar was caught.
+fn storm(truth: &mut Truth, seed: u64) -> bool {
+    let mut rng = Rng::with_seed(seed);
+    let (replicas, spot_check_rate, names): (_, _, &[&str]) = match rng.u8(..5) {
+        0 => (1, 0.1, &["R", STALLED, "a1"]),
+        1 => (1, 0.3, &["R", STALLED, "a1", LIAR, "b1"]),
+        2 => (2, 0.0, &["R", STALLED, "a1", LIAR, "b1"]),
+        3 => (2, 0.0, &["R", STALLED, "a1", LIAR, "b1", "c1"]),
+        _ => (3, 0.0, &["R", "a1", LIAR, "b1", "c1"]),
+    };
+    let mut rig = Rig::new(spot_check_rate, seed);
+    rig.submit(Submission { replicas, ..truth.submission.clone() });
+    let machines = names.iter().map(|name| machine(author(name), &mut rng)).collect();
+    let fault_percent = rng.u8(1..40);
+    let mut world = World { truth, rng, now: Now::ZERO, rig, machines, in_flight: Vec::new() };
+    (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
+    let finishes = (0..CALM_STEPS).any(|_| {
+        world.step(0);
+        world.rig.scheduler.all_over()
+    });
+    assert!(finishes, "seed {seed} never finishes");
+    let World { truth, mut rig, .. } = world;
+    let before = rig.status(1);
+    rig.restart();
+    let after = rig.status(1);
+    assert_eq!(
+        (&before.totals, before.units_confirmed, after.state),
+        (&after.totals, after.units_confirmed, JobState::Done),
+        "seed {seed}"
+    );
+    let quarantined = rig.scheduler.trust.quarantined();
+    assert!(
+        quarantined.iter().all(|entry| entry.author.worker == LIAR),
+        "seed {seed} convicts an honest worker"
+    );
+    for sample in rig.samples.values() {
+        let hashes = &rig.units[&(1, sample.unit.clone())].counted().unwrap().receipt.sample_hashes;
+        assert!(hashes.contains(&Receipt::hash_sample(&sample.path)), "seed {seed} keeps a stray sample");
+    }
+    if replicas > 1 || !names.contains(&LIAR) || !quarantined.is_empty() {
+        let counted =
+            rig.units.iter().map(|((_, key), history)| (key.clone(), history.counted().unwrap().checksum));
         assert!(
-            self.scheduler
-                .workers
-                .values()
-                .all(|worker| worker.leased.len() <= most_leases(&worker.heartbeat))
+            counted.collect::<HashMap<_, _>>() == truth.calm && after.totals == truth.totals,
+            "seed {seed} is wrong"
         );
     }
+    !quarantined.is_empty()
 }
 
 fn simulate(seeds: Range<u64>) {
-    let truth = &Truth::new();
-    for seed in seeds {
-        let scheduler = Scheduler::new(Vec::new(), LEASE_TIME);
-        let mut world = World {
-            truth,
-            rng: Rng::with_seed(seed),
-            now: Now::ZERO,
-            scheduler,
-            disk: BTreeMap::new(),
-            workers: Vec::new(),
-            in_flight: Vec::new(),
-        };
-        world.workers = (0..WORKERS).map(|_| world.new_worker()).collect();
-        world.scheduler.submit(truth.submission.clone(), truth.method.clone()).unwrap();
-        world.commit();
-        let fault_percent = world.rng.u8(1..40);
-        (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
-        let finishes = (0..CALM_STEPS).any(|_| {
-            world.step(0);
-            world.scheduler.all_over()
-        });
-        assert!(finishes, "seed {seed} never finishes");
-        assert_eq!(
-            world.scheduler.jobs[0].status([0; 32].into(), world.now).totals,
-            truth.totals,
-            "seed {seed}"
-        );
-        let is_stored = |(key, (_, checksum)): (&UnitKey, &(Outcome, blake3::Hash))| {
-            world.disk[key].1.as_ref().unwrap().checksum == *checksum
-        };
-        assert!(
-            world.disk.len() == truth.outcomes.len() && truth.outcomes.iter().all(is_stored),
-            "seed {seed}"
-        );
-    }
+    let never = AtomicBool::new(false);
+    let batches = |puzzle: &_| EstimateSettings {
+        unit_samples: 32,
+        samples: Some(32 * 80),
+        ..estimate_settings(puzzle, None, 1)
+    };
+    let mut truths = [
+        square(5, |_| dfs_settings(Some(200))),
+        square(5, |puzzle| MethodSettings::Estimate(batches(puzzle))),
+        square(5, |puzzle| {
+            MethodSettings::Frontier(frontier_settings(puzzle, 1, 8 << 10, Crew::alone(&never)).unwrap().0)
+        }),
+        square(5, |puzzle| MethodSettings::Bound(bound_settings(puzzle, 1, 8 << 10).unwrap())),
+    ]
+    .map(|submission| Truth::of(Submission { max_samples: 3, ..submission }));
+    let caught = seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % 4], seed)).count();
+    assert!(caught > seeds.count() / 5, "only {caught} storms caught a liar");
 }
 
 #[test]
-fn the_job_survives_300_storms() {
-    simulate(0..300);
+fn the_job_survives_400_storms() {
+    simulate(0..400);
 }
 
 #[test]
-#[ignore = "slow: cargo test --release -- --ignored"]
+#[ignore = "slow: cargo test --release -p leapcount-coordinator -- --ignored"]
 fn the_job_survives_100000_storms() {
     simulate(0..100_000);
 }

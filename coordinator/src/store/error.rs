@@ -1,6 +1,7 @@
 //! Why a database cannot be used. Each message names the cause and the remedy.
 
 use std::io;
+use std::io::ErrorKind::{InvalidData, InvalidInput, Other, UnexpectedEof};
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +65,12 @@ impl From<io::Error> for Fault {
 impl From<sled::Error> for Fault {
     fn from(error: sled::Error) -> Self {
         match error {
-            sled::Error::Io(cause) if cause.raw_os_error().is_some() => Self::Io(cause),
+            // sled reports unreadable files as I/O errors too, and keeps only the kind of a real one.
+            sled::Error::Io(cause)
+                if !matches!(cause.kind(), InvalidData | InvalidInput | UnexpectedEof | Other) =>
+            {
+                Self::Io(cause)
+            }
             sled::Error::Corruption { .. } => Self::damaged("its files fail their checksums"),
             other => Self::damaged(other),
         }

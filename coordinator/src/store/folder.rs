@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::error::{Fault, StoreError};
 
-const FORMAT: u32 = 1;
+/// Format 1 is this one without owners, replicas, spot checks and quarantine.
+const FORMAT: u32 = 2;
 const FORMAT_PREFIX: &str = "leapcount database ";
 const FORMAT_FILE: &str = "FORMAT";
 const NEW_FORMAT_FILE: &str = "FORMAT.new";
@@ -44,9 +45,7 @@ impl Folder {
     }
 
     pub(crate) fn for_reading(path: &Path) -> Result<Self, StoreError> {
-        if !is_database(path)? {
-            return Err(StoreError::Missing(path.into()));
-        }
+        require_database(path)?;
         let lock =
             absent_as_none(File::open(path.join(LOCK_FILE))).map_err(|cause| Fault::Io(cause).at(path))?;
         if let Some(lock) = &lock {
@@ -55,7 +54,8 @@ impl Folder {
         Ok(Self { path: path.into(), _lock: lock })
     }
 
-    fn write_format(&self) -> io::Result<()> {
+    /// Keeps older programs away from what this one will write.
+    pub(crate) fn write_format(&self) -> io::Result<()> {
         let mut file = File::create(self.path.join(NEW_FORMAT_FILE))?;
         file.write_all(format!("{FORMAT_PREFIX}{FORMAT}\n").as_bytes())?;
         file.sync_all()?;
@@ -108,6 +108,11 @@ impl CommitLog {
     }
 }
 
+/// Fails unless there is a database that this program can use.
+pub(crate) fn require_database(path: &Path) -> Result<(), StoreError> {
+    if is_database(path)? { Ok(()) } else { Err(StoreError::Missing(path.into())) }
+}
+
 /// False for a place where a database may be made.
 fn is_database(path: &Path) -> Result<bool, StoreError> {
     let io = |cause| Fault::Io(cause).at(path);
@@ -129,7 +134,7 @@ fn is_database(path: &Path) -> Result<bool, StoreError> {
         .strip_prefix(FORMAT_PREFIX)
         .and_then(|rest| rest.trim().parse().ok())
     {
-        Some(FORMAT) => Ok(true),
+        Some(1..=FORMAT) => Ok(true),
         Some(format) if format > FORMAT => {
             Err(Fault::Newer(format!("format {format}, not {FORMAT}")).at(path))
         }
@@ -171,11 +176,11 @@ fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
 }
 
 /// Makes a folder's list of files durable.
-pub(super) fn sync_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
 }
 
-pub(super) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+pub(crate) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),

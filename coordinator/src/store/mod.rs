@@ -3,18 +3,20 @@
 mod error;
 mod folder;
 mod records;
+mod snapshot;
 
 use std::fs::{self, File};
 use std::path::Path;
 
-use leapcount_shared::{Attempt, Job, JobId, JobState, Sample, Submission, Unit, UnitKey};
+use leapcount_shared::{History, Job, JobId, JobState, Quarantine, Sample, Submission, UnitKey};
 use prost::Message;
 
 pub(crate) use self::error::Fault;
 pub use self::error::StoreError;
-pub(crate) use self::folder::{CommitLog, Folder};
-use self::folder::{absent_as_none, sync_folder};
-use self::records::{COMMIT_KEY, JOB, JobRecord, PIECE_BYTES, SAMPLE, TEXT, UNIT, key};
+pub(crate) use self::folder::{CommitLog, Folder, absent_as_none, require_database, sync_folder};
+use self::records::{COMMIT_KEY, JOB, JobRecord, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key};
+pub(crate) use self::snapshot::Snapshot;
+use self::snapshot::Snapshots;
 use crate::scheduler::Change;
 
 const CACHE_BYTES: u64 = 16 << 20;
@@ -24,6 +26,7 @@ pub(crate) struct Store {
     /// sled's `flush` does not reach the disk on Linux, so its log is synced through this.
     log: File,
     last_commit: u64,
+    snapshots: Snapshots,
 }
 
 impl Store {
@@ -40,7 +43,12 @@ impl Store {
             Some(value) => u64::from_be_bytes(value.as_ref().try_into().map_err(Fault::damaged)?),
             None => 0,
         };
-        Ok(Self { log: File::options().write(true).open(path.join("db"))?, tree, last_commit })
+        Ok(Self {
+            log: File::options().write(true).open(path.join("db"))?,
+            tree,
+            last_commit,
+            snapshots: Snapshots::default(),
+        })
     }
 
     /// Makes what `open` created as durable as a commit.
@@ -64,18 +72,29 @@ impl Store {
         let mut batch = sled::Batch::default();
         for change in changes {
             match change {
-                Change::Job { id, submission: Submission { job, weight, max_samples }, state } => {
+                Change::Job { id, submission: Submission { job, weight, max_samples, replicas }, state } => {
                     let (hash, state) = (job.hash().as_bytes().into(), records::state_code(state));
                     batch.insert(
                         key(JOB, id, &[]),
-                        JobRecord { hash, state, weight, max_samples }.encode_to_vec(),
+                        JobRecord { hash, state, weight, max_samples, replicas }.encode_to_vec(),
                     );
                     for (index, piece) in (0u32..).zip(job.text().as_bytes().chunks(PIECE_BYTES)) {
                         batch.insert(key(TEXT, id, &index.to_be_bytes()), piece);
                     }
                 }
-                Change::Unit { id, unit, attempt } => {
-                    batch.insert(key(UNIT, id, &unit.key.0), records::encode_unit(unit, attempt))
+                Change::Unit { id, history } => {
+                    let key = key(UNIT, id, &history.unit.key.0);
+                    self.snapshots.preserve(&self.tree, &key)?;
+                    batch.insert(key, records::encode_unit(history));
+                }
+                Change::Withdrawn { id, key: unit } => {
+                    let key = key(UNIT, id, &unit.0);
+                    self.snapshots.preserve(&self.tree, &key)?;
+                    batch.remove(key);
+                }
+                Change::Quarantine(quarantine) => {
+                    let (key, value) = records::encode_quarantine(quarantine);
+                    batch.insert(key, value);
                 }
                 Change::Sample { id, class, sample: Some(sample) } => {
                     batch.insert(key(SAMPLE, id, &class), records::encode_sample(sample))
@@ -93,7 +112,8 @@ impl Store {
     /// In order of their ids, from 1.
     pub(crate) fn jobs(&self) -> Result<Vec<(Submission, JobState)>, Fault> {
         let job = |(id, entry): (JobId, sled::Result<(sled::IVec, sled::IVec)>)| {
-            let JobRecord { hash, state, weight, max_samples } = JobRecord::decode(entry?.1.as_ref())?;
+            let JobRecord { hash, state, weight, max_samples, replicas } =
+                JobRecord::decode(entry?.1.as_ref())?;
             let pieces = self.tree.scan_prefix(key(TEXT, id, &[])).values().collect::<Result<Vec<_>, _>>()?;
             let text = String::from_utf8(pieces.concat()).map_err(Fault::damaged)?;
             if Job::hash_of(&text).as_bytes()[..] != hash {
@@ -101,7 +121,10 @@ impl Store {
             }
             let job =
                 Job::parse(text).map_err(|_| Fault::Newer(format!("job {id} is of an unknown kind")))?;
-            Ok((Submission { job, weight, max_samples }, records::state_of(state)?))
+            Ok((
+                Submission { job, weight, max_samples, replicas: replicas.max(1) },
+                records::state_of(state)?,
+            ))
         };
         (1..).zip(self.tree.scan_prefix([JOB])).map(job).collect()
     }
@@ -112,12 +135,24 @@ impl Store {
         id: JobId,
         from: &UnitKey,
         until: Option<&UnitKey>,
-    ) -> impl Iterator<Item = Result<(Unit, Option<Attempt>), Fault>> + use<> {
+    ) -> impl Iterator<Item = Result<History, Fault>> + use<> {
         let end = until.map_or_else(|| key(UNIT, id + 1, &[]), |until| key(UNIT, id, &until.0));
         self.tree.range(key(UNIT, id, &from.0)..end).map(|entry| {
             let (key, value) = entry?;
             records::decode_unit(&key, &value)
         })
+    }
+
+    pub(crate) fn snapshot(&mut self) -> Snapshot {
+        self.snapshots.take(&self.tree)
+    }
+
+    pub(crate) fn quarantined(&self) -> Result<Vec<Quarantine>, Fault> {
+        self.tree
+            .scan_prefix([QUARANTINE])
+            .values()
+            .map(|value| records::decode_quarantine(&value?))
+            .collect()
     }
 
     pub(crate) fn samples(&self, id: JobId) -> impl Iterator<Item = Result<Sample, Fault>> {

@@ -7,10 +7,13 @@
 //! | `t` id piece | a piece of the job's text |
 //! | `u` id unit-key | [`UnitRecord`] |
 //! | `s` id class | [`SampleRecord`] |
+//! | `q` owner 0 worker | [`QuarantineRecord`] |
 
 use std::time::Duration;
 
-use leapcount_shared::{Attempt, Finding, JobId, JobState, Receipt, Sample, Unit, UnitKey};
+use leapcount_shared::{
+    Attempt, Author, Finding, History, JobId, JobState, Quarantine, Receipt, Sample, Unit, UnitKey,
+};
 use num_bigint::BigUint;
 use prost::Message;
 
@@ -21,6 +24,7 @@ pub(super) const JOB: u8 = b'j';
 pub(super) const TEXT: u8 = b't';
 pub(super) const UNIT: u8 = b'u';
 pub(super) const SAMPLE: u8 = b's';
+pub(super) const QUARANTINE: u8 = b'q';
 pub(super) const PREFIX_BYTES: usize = 5;
 /// sled may put larger values in files that it never syncs.
 pub(super) const PIECE_BYTES: usize = 1500;
@@ -41,6 +45,9 @@ pub(super) struct JobRecord {
     pub(super) weight: u32,
     #[prost(uint32, tag = "4")]
     pub(super) max_samples: u32,
+    /// 0 means 1.
+    #[prost(uint32, tag = "5")]
+    pub(super) replicas: u32,
 }
 
 pub(super) fn state_code(state: JobState) -> u32 {
@@ -60,8 +67,11 @@ struct UnitRecord {
     /// The first is the one that counts.
     #[prost(message, repeated, tag = "3")]
     attempts: Vec<AttemptRecord>,
+    #[prost(bool, tag = "4")]
+    is_spot_check: bool,
 }
 
+/// One that has the checksum of an earlier one leaves out fields 1 to 4.
 #[derive(Message)]
 struct AttemptRecord {
     /// Little-endian.
@@ -79,44 +89,74 @@ struct AttemptRecord {
     worker: String,
     #[prost(uint64, tag = "7")]
     micros: u64,
+    #[prost(string, tag = "8")]
+    owner: String,
 }
 
-pub(super) fn encode_unit(unit: Unit, attempt: Option<Attempt>) -> Vec<u8> {
-    let record =
-        |Attempt { receipt: Receipt { finding, sample_hashes }, checksum, worker, took }| AttemptRecord {
-            count: finding.count.to_bytes_le(),
-            work: finding.work,
-            detail: finding.detail,
-            sample_hashes: sample_hashes.iter().map(|hash| hash.as_bytes().into()).collect(),
+pub(super) fn encode_unit(History { unit, attempts, is_spot_check }: History) -> Vec<u8> {
+    let mut record = UnitRecord { rank: unit.rank, body: unit.body, attempts: Vec::new(), is_spot_check };
+    for Attempt { receipt: Receipt { finding, sample_hashes }, checksum, author, took } in attempts {
+        let mut attempt = AttemptRecord {
             checksum: checksum.as_bytes().into(),
-            worker,
+            owner: author.owner,
+            worker: author.worker,
             micros: took.as_micros() as u64,
+            ..AttemptRecord::default()
         };
-    UnitRecord { rank: unit.rank, body: unit.body, attempts: attempt.map(record).into_iter().collect() }
-        .encode_to_vec()
+        if record.attempts.iter().all(|earlier| earlier.checksum != attempt.checksum) {
+            (attempt.count, attempt.work, attempt.detail) =
+                (finding.count.to_bytes_le(), finding.work, finding.detail);
+            attempt.sample_hashes = sample_hashes.iter().map(|hash| hash.as_bytes().into()).collect();
+        }
+        record.attempts.push(attempt);
+    }
+    record.encode_to_vec()
 }
 
-pub(super) fn decode_unit(key: &[u8], value: &[u8]) -> Result<(Unit, Option<Attempt>), Fault> {
-    let UnitRecord { rank, body, attempts } = UnitRecord::decode(value)?;
+pub(super) fn decode_unit(key: &[u8], value: &[u8]) -> Result<History, Fault> {
+    let UnitRecord { rank, body, attempts: records, is_spot_check } = UnitRecord::decode(value)?;
     let hash = |bytes: &Vec<u8>| blake3::Hash::from_slice(bytes).map_err(Fault::damaged);
-    let attempt = |record: AttemptRecord| -> Result<Attempt, Fault> {
-        let finding = Finding {
-            count: BigUint::from_bytes_le(&record.count),
-            work: record.work,
-            detail: record.detail,
-        };
-        Ok(Attempt {
-            receipt: Receipt {
-                finding,
-                sample_hashes: record.sample_hashes.iter().map(hash).collect::<Result<_, _>>()?,
+    let mut attempts: Vec<Attempt> = Vec::with_capacity(records.len());
+    for AttemptRecord { count, work, detail, sample_hashes, checksum, worker, micros, owner } in records {
+        let checksum = hash(&checksum)?;
+        let receipt = match attempts.iter().find(|earlier| earlier.checksum == checksum) {
+            Some(earlier) => earlier.receipt.clone(),
+            None => Receipt {
+                finding: Finding { count: BigUint::from_bytes_le(&count), work, detail },
+                sample_hashes: sample_hashes.iter().map(hash).collect::<Result<_, _>>()?,
             },
-            checksum: hash(&record.checksum)?,
-            worker: record.worker,
-            took: Duration::from_micros(record.micros),
-        })
-    };
+        };
+        attempts.push(Attempt {
+            receipt,
+            checksum,
+            author: Author { owner, worker },
+            took: Duration::from_micros(micros),
+        });
+    }
     let unit = Unit { key: UnitKey(key[PREFIX_BYTES..].into()), rank, body };
-    Ok((unit, attempts.into_iter().next().map(attempt).transpose()?))
+    Ok(History { unit, attempts, is_spot_check })
+}
+
+#[derive(Message)]
+struct QuarantineRecord {
+    #[prost(string, tag = "1")]
+    owner: String,
+    #[prost(string, tag = "2")]
+    worker: String,
+    #[prost(string, tag = "3")]
+    reason: String,
+}
+
+/// Its key and its value.
+pub(super) fn encode_quarantine(Quarantine { author, reason }: Quarantine) -> (Vec<u8>, Vec<u8>) {
+    let Author { owner, worker } = author;
+    let key = [&[QUARANTINE], owner.as_bytes(), &[0], worker.as_bytes()].concat();
+    (key, QuarantineRecord { owner, worker, reason }.encode_to_vec())
+}
+
+pub(super) fn decode_quarantine(value: &[u8]) -> Result<Quarantine, Fault> {
+    let QuarantineRecord { owner, worker, reason } = QuarantineRecord::decode(value)?;
+    Ok(Quarantine { author: Author { owner, worker }, reason })
 }
 
 #[derive(Message)]

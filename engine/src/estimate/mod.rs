@@ -139,4 +139,8 @@ impl Method for Estimator {
     fn merger(&self) -> Box<dyn Merger> {
         Box::new(Pool::new(self.settings.seed))
     }
+
+    fn part_merger(&self) -> Box<dyn Merger> {
+        Box::new(Pool::with_gaps(self.settings.seed))
+    }
 }

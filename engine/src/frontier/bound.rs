@@ -175,20 +175,44 @@ impl Method for Bound {
 struct BestRung {
     moves: Vec<[Cell; 2]>,
     weight: u32,
-    /// Each rung's sum, and its number of unfinished slices.
-    rungs: BTreeMap<u16, (LowerBound, i64)>,
+    rungs: BTreeMap<u16, (LowerBound, Covered)>,
+}
+
+/// The share of a rung that counted slices cover, as digits in base [`Cut::ANSWERS`].
+#[derive(Default)]
+struct Covered(Vec<u8>);
+
+impl Covered {
+    fn add_slice(&mut self, mut depth: usize) {
+        self.0.resize(self.0.len().max(depth + 1), 0);
+        self.0[depth] += 1;
+        while depth > 0 && self.0[depth] == Cut::ANSWERS {
+            self.0[depth] = 0;
+            depth -= 1;
+            self.0[depth] += 1;
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.0.first() == Some(&1)
+    }
 }
 
 impl Merger for BestRung {
     fn add(&mut self, unit: &Unit, finding: &Finding) {
         let Some(Task::Count(subgraph, slice)) = Task::from_unit(unit) else { return };
-        let (bound, unfinished) = self.rungs.entry(slice.term).or_insert_with(|| {
+        let (bound, covered) = self.rungs.entry(slice.term).or_insert_with(|| {
             let left_out = self.moves.iter().enumerate().filter(|(index, _)| subgraph.leaves_out(*index));
-            (LowerBound { left_out: left_out.map(|(_, &cells)| cells).collect(), ..LowerBound::default() }, 1)
+            (
+                LowerBound { left_out: left_out.map(|(_, &cells)| cells).collect(), ..LowerBound::default() },
+                Covered::default(),
+            )
         });
         bound.at_least += &finding.count * self.weight;
-        *unfinished += Cut::of(finding).flatten().map_or(0, |_| i64::from(Cut::ANSWERS)) - 1;
-        bound.is_complete = *unfinished == 0;
+        if Cut::of(finding) == Some(None) {
+            covered.add_slice(slice.answers.len());
+        }
+        bound.is_complete = covered.is_whole();
     }
 
     fn totals_so_far(&self) -> Totals {

@@ -2,29 +2,34 @@
 
 mod status;
 
-use std::str::FromStr;
 use std::time::Duration;
 
 use leapcount_shared::{
-    Finding, Heartbeat, Job, JobState, Lease, Orders, Outcome, Report, Sample, Submission, UnitKey, UnitName,
-    Verdict,
+    Author, Finding, Heartbeat, Job, JobState, Lease, Orders, Outcome, Report, Sample, Submission, UnitKey,
+    UnitName, Verdict,
 };
+use num_bigint::BigUint;
 
 use crate::wire::report_reply::Verdict as WireVerdict;
 use crate::{PROTOCOL, wire};
 
 type Checked<T> = Result<T, tonic::Status>;
 
-/// 256! has 507 digits.
-const MAX_DIGITS: usize = 1000;
+/// The worker of a report that names none.
+const UNNAMED: &str = "unnamed";
 
 fn invalid(message: impl Into<String>) -> tonic::Status {
     tonic::Status::invalid_argument(message)
 }
 
-fn number<T: FromStr>(text: &str) -> Checked<T> {
-    let is_plain = text.len() <= MAX_DIGITS && text.bytes().all(|byte| byte.is_ascii_digit());
-    is_plain.then(|| text.parse().ok()).flatten().ok_or_else(|| invalid("a count is not a decimal number"))
+fn number(text: &str) -> Checked<BigUint> {
+    Finding::parse_count(text).ok_or_else(|| invalid("a count is not a decimal number"))
+}
+
+fn author(owner: String, worker: String) -> Checked<Author> {
+    let owner = if owner.is_empty() { Author::DEFAULT_OWNER.into() } else { owner };
+    Author::check_name(&owner).and(Author::check_name(&worker)).map_err(invalid)?;
+    Ok(Author { owner, worker })
 }
 
 fn hash(bytes: &[u8]) -> Checked<[u8; 32]> {
@@ -58,8 +63,21 @@ impl TryFrom<wire::UnitName> for UnitName {
 }
 
 impl From<Heartbeat> for wire::LeaseRequest {
-    fn from(Heartbeat { session, name, threads, memory, held, exit_when_done, leaving }: Heartbeat) -> Self {
-        Self { protocol: PROTOCOL, session, name, threads, memory, held: each(held), exit_when_done, leaving }
+    fn from(
+        Heartbeat { session, author, threads, memory, held, exit_when_done, leaving }: Heartbeat,
+    ) -> Self {
+        let Author { owner, worker: name } = author;
+        Self {
+            protocol: PROTOCOL,
+            session,
+            owner,
+            name,
+            threads,
+            memory,
+            held: each(held),
+            exit_when_done,
+            leaving,
+        }
     }
 }
 
@@ -67,20 +85,34 @@ impl TryFrom<wire::LeaseRequest> for Heartbeat {
     type Error = tonic::Status;
 
     fn try_from(request: wire::LeaseRequest) -> Checked<Self> {
-        let wire::LeaseRequest { protocol, session, name, threads, memory, held, exit_when_done, leaving } =
-            request;
+        let wire::LeaseRequest {
+            protocol,
+            session,
+            owner,
+            name,
+            threads,
+            memory,
+            held,
+            exit_when_done,
+            leaving,
+        } = request;
         if protocol != PROTOCOL {
             return Err(tonic::Status::failed_precondition(format!(
                 "the worker speaks protocol {protocol} and the coordinator {PROTOCOL}; upgrade the older one"
             )));
         }
-        if !Self::is_valid_name(&name) {
-            return Err(invalid(format!("give a name of 1 to {} printable bytes", Self::MAX_NAME_BYTES)));
-        }
         if !(1..=Self::MAX_THREADS).contains(&threads) || held.len() > 4 * Self::MAX_THREADS as usize {
             return Err(invalid(format!("give a worker 1 to {} threads", Self::MAX_THREADS)));
         }
-        Ok(Self { session, name, threads, memory, held: all(held)?, exit_when_done, leaving })
+        Ok(Self {
+            session,
+            author: author(owner, name)?,
+            threads,
+            memory,
+            held: all(held)?,
+            exit_when_done,
+            leaving,
+        })
     }
 }
 
@@ -106,10 +138,12 @@ impl TryFrom<wire::LeaseReply> for Orders {
 }
 
 impl From<Report> for wire::ReportRequest {
-    fn from(Report { session, name, outcome, checksum, took }: Report) -> Self {
+    fn from(Report { session, author, name, outcome, checksum, took }: Report) -> Self {
         let Outcome { finding: Finding { count, work, detail }, samples } = outcome;
         Self {
             session,
+            owner: author.owner,
+            worker: author.worker,
             name: Some(name.into()),
             count: count.to_string(),
             work,
@@ -128,6 +162,10 @@ impl TryFrom<wire::ReportRequest> for Report {
         let finding = Finding { count: number(&request.count)?, work: request.work, detail: request.detail };
         Ok(Self {
             session: request.session,
+            author: author(
+                request.owner,
+                Some(request.worker).filter(|name| !name.is_empty()).unwrap_or(UNNAMED.into()),
+            )?,
             name: request.name.unwrap_or_default().try_into()?,
             outcome: Outcome {
                 finding,
@@ -169,8 +207,8 @@ impl TryFrom<wire::GetJobReply> for Job {
 }
 
 impl From<Submission> for wire::SubmitRequest {
-    fn from(Submission { job, weight, max_samples }: Submission) -> Self {
-        Self { job: job.text().into(), weight, max_samples }
+    fn from(Submission { job, weight, max_samples, replicas }: Submission) -> Self {
+        Self { job: job.text().into(), weight, max_samples, replicas }
     }
 }
 
@@ -178,9 +216,9 @@ impl TryFrom<wire::SubmitRequest> for Submission {
     type Error = tonic::Status;
 
     fn try_from(
-        wire::SubmitRequest { job: text, weight, max_samples }: wire::SubmitRequest,
+        wire::SubmitRequest { job: text, weight, max_samples, replicas }: wire::SubmitRequest,
     ) -> Checked<Self> {
-        let submission = Self { job: job(text)?, weight, max_samples };
+        let submission = Self { job: job(text)?, weight, max_samples, replicas: replicas.max(1) };
         submission.check().map_err(invalid)?;
         Ok(submission)
     }

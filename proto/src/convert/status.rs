@@ -4,24 +4,40 @@ use std::sync::Arc;
 
 use leapcount_shared::bound::LowerBound;
 use leapcount_shared::estimate::{Estimate, Moments};
-use leapcount_shared::{ExactTotals, JobStatus, Magnitude, Status, Totals, WorkerStatus};
+use leapcount_shared::{
+    Author, ExactTotals, JobStatus, Magnitude, OwnerStatus, Quarantine, Status, Totals, WorkerStatus,
+};
 use num_bigint::BigUint;
 
-use super::{Checked, all, each, hash, job, number};
+use super::{Checked, all, each, hash, invalid, job, number};
 use crate::wire;
-use crate::wire::job_status::Totals as WireTotals;
+use crate::wire::job_status::{Confirmed, Totals as WireTotals};
 
 impl From<Status> for wire::StatusReply {
-    fn from(Status { jobs, workers, hold }: Status) -> Self {
-        Self { jobs: each(jobs), workers: each(workers), hold }
+    fn from(Status { jobs, workers, owners, quarantined, hold }: Status) -> Self {
+        Self {
+            jobs: each(jobs),
+            workers: each(workers),
+            owners: each(owners),
+            quarantined: each(quarantined),
+            hold,
+        }
     }
 }
 
 impl TryFrom<wire::StatusReply> for Status {
     type Error = tonic::Status;
 
-    fn try_from(wire::StatusReply { jobs, workers, hold }: wire::StatusReply) -> Checked<Self> {
-        Ok(Self { jobs: all(jobs)?, workers: each(workers), hold })
+    fn try_from(
+        wire::StatusReply { jobs, workers, owners, quarantined, hold }: wire::StatusReply,
+    ) -> Checked<Self> {
+        Ok(Self {
+            jobs: all(jobs)?,
+            workers: each(workers),
+            owners: each(owners),
+            quarantined: each(quarantined),
+            hold,
+        })
     }
 }
 
@@ -41,6 +57,15 @@ impl From<JobStatus> for wire::JobStatus {
             cores: status.cores,
             samples_kept: status.samples_kept,
             share_done: status.share_done,
+            replicas: status.replicas,
+            units_confirmed: status.units_confirmed,
+            units_unsettled: status.units_unsettled,
+            waiting_for: status.waiting_for,
+            confirmed: Some(match status.confirmed.into() {
+                WireTotals::Exact(exact) => Confirmed::ConfirmedExact(exact),
+                WireTotals::Estimate(estimate) => Confirmed::ConfirmedEstimate(estimate),
+                WireTotals::Bound(bound) => Confirmed::ConfirmedBound(bound),
+            }),
             totals: Some(status.totals.into()),
         }
     }
@@ -50,7 +75,11 @@ impl TryFrom<wire::JobStatus> for JobStatus {
     type Error = tonic::Status;
 
     fn try_from(status: wire::JobStatus) -> Checked<Self> {
-        let unknown = || tonic::Status::failed_precondition("a job's method is unknown; upgrade leapcount");
+        let unknown = || {
+            tonic::Status::failed_precondition(
+                "the coordinator's status is of another version; upgrade the older leapcount",
+            )
+        };
         Ok(Self {
             id: status.id,
             state: status.state().try_into()?,
@@ -60,11 +89,20 @@ impl TryFrom<wire::JobStatus> for JobStatus {
             units_leased: status.units_leased,
             units_waiting: status.units_waiting,
             root: hash(&status.root)?.into(),
-            work: number(&status.work)?,
+            work: status.work.parse().map_err(|_| invalid("the work is not a number"))?,
             core_seconds: status.core_seconds,
             cores: status.cores,
             samples_kept: status.samples_kept,
             share_done: status.share_done,
+            replicas: status.replicas,
+            units_confirmed: status.units_confirmed,
+            units_unsettled: status.units_unsettled,
+            waiting_for: status.waiting_for,
+            confirmed: Totals::try_from(match status.confirmed.ok_or_else(unknown)? {
+                Confirmed::ConfirmedExact(exact) => WireTotals::Exact(exact),
+                Confirmed::ConfirmedEstimate(estimate) => WireTotals::Estimate(estimate),
+                Confirmed::ConfirmedBound(bound) => WireTotals::Bound(bound),
+            })?,
             totals: status.totals.ok_or_else(unknown)?.try_into()?,
         })
     }
@@ -131,16 +169,49 @@ impl TryFrom<WireTotals> for Totals {
 }
 
 impl From<WorkerStatus> for wire::WorkerStatus {
-    fn from(
-        WorkerStatus { name, threads, units_leased, units_done, seconds_since_seen }: WorkerStatus,
-    ) -> Self {
-        Self { name, threads, units_leased, units_done, seconds_since_seen }
+    fn from(worker: WorkerStatus) -> Self {
+        let WorkerStatus { author, threads, units_leased, units_done, units_per_minute, seconds_since_seen } =
+            worker;
+        let Author { owner, worker: name } = author;
+        Self { owner, name, threads, units_leased, units_done, units_per_minute, seconds_since_seen }
     }
 }
 
 impl From<wire::WorkerStatus> for WorkerStatus {
     fn from(worker: wire::WorkerStatus) -> Self {
-        let wire::WorkerStatus { name, threads, units_leased, units_done, seconds_since_seen } = worker;
-        Self { name, threads, units_leased, units_done, seconds_since_seen }
+        let wire::WorkerStatus {
+            threads,
+            units_leased,
+            units_done,
+            units_per_minute,
+            seconds_since_seen,
+            ..
+        } = worker;
+        let author = Author { owner: worker.owner, worker: worker.name };
+        Self { author, threads, units_leased, units_done, units_per_minute, seconds_since_seen }
+    }
+}
+
+impl From<OwnerStatus> for wire::OwnerStatus {
+    fn from(OwnerStatus { name, units_done, core_seconds }: OwnerStatus) -> Self {
+        Self { name, units_done, core_seconds }
+    }
+}
+
+impl From<wire::OwnerStatus> for OwnerStatus {
+    fn from(wire::OwnerStatus { name, units_done, core_seconds }: wire::OwnerStatus) -> Self {
+        Self { name, units_done, core_seconds }
+    }
+}
+
+impl From<Quarantine> for wire::Quarantine {
+    fn from(Quarantine { author: Author { owner, worker }, reason }: Quarantine) -> Self {
+        Self { owner, worker, reason }
+    }
+}
+
+impl From<wire::Quarantine> for Quarantine {
+    fn from(wire::Quarantine { owner, worker, reason }: wire::Quarantine) -> Self {
+        Self { author: Author { owner, worker }, reason }
     }
 }

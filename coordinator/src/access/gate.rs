@@ -1,0 +1,60 @@
+//! Decides who is calling.
+
+use leapcount_shared::Author;
+use tonic::Status;
+
+use super::Access;
+
+#[derive(Clone, Debug)]
+pub enum Gate {
+    /// Only the coordinator's own process can reach it.
+    InProcess,
+    /// A caller needs no token, and names its own owner.
+    Open(Access),
+    Locked(Access),
+}
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    /// `None` if the caller may name its own.
+    pub(crate) owner: Option<String>,
+    pub(crate) is_operator: bool,
+}
+
+impl Gate {
+    pub fn admit(&self, token: Option<&str>) -> Result<Caller, Status> {
+        let (access, token) = match (self, token) {
+            (Self::InProcess, _) => {
+                return Ok(Caller { owner: Some(Author::COORDINATOR.into()), is_operator: true });
+            }
+            (Self::Open(_), None) => return Ok(Caller { owner: None, is_operator: true }),
+            (Self::Locked(_), None) => {
+                return Err(Status::unauthenticated(
+                    "this coordinator needs a token; use its join command, or give --token-file",
+                ));
+            }
+            (Self::Open(access) | Self::Locked(access), Some(token)) => (access, token),
+        };
+        let grant = token.parse().ok().map(|token| access.grant(&token)).transpose();
+        let grant = grant.map_err(|error| {
+            tracing::error!("{error}");
+            Status::unavailable("the coordinator cannot read its tokens")
+        })?;
+        let unknown = || {
+            Status::unauthenticated(
+                "the token is unknown or revoked; ask the operator for a new join command",
+            )
+        };
+        grant
+            .flatten()
+            .map(|grant| Caller { owner: Some(grant.owner), is_operator: grant.is_operator })
+            .ok_or_else(unknown)
+    }
+
+    pub(crate) fn access(&self) -> Option<&Access> {
+        match self {
+            Self::InProcess => None,
+            Self::Open(access) | Self::Locked(access) => Some(access),
+        }
+    }
+}

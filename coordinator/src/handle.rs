@@ -1,0 +1,133 @@
+//! How other threads put requests on the desk.
+
+use std::fs::File;
+use std::io::{BufWriter, Seek};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use leapcount_engine::prepare;
+use leapcount_shared::{Heartbeat, JobId, JobState, Orders, Report, Sample, Status, Submission, Verdict};
+use tokio::sync::{Mutex, oneshot, watch};
+use tokio::task::spawn_blocking;
+
+use crate::desk::{Answer, Desk, Phase, Request};
+use crate::scheduler::{Dismissal, Refusal};
+use crate::store::StoreError;
+use crate::transfer::{Export, TransferError};
+
+/// Sends requests to a coordinator. Each returns `None` if the coordinator has stopped.
+#[derive(Clone)]
+pub struct Handle {
+    requests: Sender<Request>,
+    phases: watch::Receiver<Phase>,
+    /// Ledgers are written one at a time, since each takes a core.
+    exporting: Arc<Mutex<()>>,
+}
+
+impl Handle {
+    pub(crate) fn new(requests: Sender<Request>, phases: watch::Receiver<Phase>) -> Self {
+        Self { requests, phases, exporting: Arc::default() }
+    }
+
+    pub(crate) fn stop(&self) {
+        let _already_stopped = self.requests.send(Request::Stop);
+    }
+
+    /// Runs `act` within a group, and `answer` after the group's commit.
+    async fn call<Acted: Send + 'static, T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut Desk) -> Acted + Send + 'static,
+        answer: impl FnOnce(&mut Desk, Acted) -> Result<T, StoreError> + Send + 'static,
+    ) -> Option<T> {
+        let (reply, replied) = oneshot::channel();
+        let call = move |desk: &mut Desk| -> Answer {
+            let acted = act(desk);
+            Box::new(move |desk| answer(desk, acted).map(|value| drop(reply.send(value))))
+        };
+        self.requests.send(Request::Call(Box::new(call))).ok()?;
+        replied.await.ok()
+    }
+
+    async fn act<T: Send + 'static>(&self, act: impl FnOnce(&mut Desk) -> T + Send + 'static) -> Option<T> {
+        self.call(act, |_, acted| Ok(acted)).await
+    }
+
+    pub(crate) async fn lease(&self, heartbeat: Heartbeat) -> Option<Result<Orders, Dismissal>> {
+        let (reply, replied) = oneshot::channel();
+        match self.act(|desk| desk.hear(heartbeat, reply)).await? {
+            Ok(()) => replied.await.ok().map(Ok),
+            Err(dismissal) => Some(Err(dismissal)),
+        }
+    }
+
+    pub(crate) async fn report(&self, report: Report) -> Option<Verdict> {
+        self.act(|desk| {
+            let (key, now) = (report.name.key.clone(), desk.now());
+            let verdict = desk.books.scheduler.report(report, now);
+            if let Verdict::Rejected(reason) = &verdict {
+                tracing::warn!("rejected an outcome of unit {key}: {reason}");
+            }
+            verdict
+        })
+        .await
+    }
+
+    pub(crate) async fn job_text(&self, hash: [u8; 32]) -> Option<Option<String>> {
+        self.act(move |desk| Some(desk.books.scheduler.job_with_hash(&hash)?.job.text().to_owned())).await
+    }
+
+    /// The job's id, and whether it is new.
+    pub async fn submit(&self, submission: Submission) -> Option<Result<(JobId, bool), Refusal>> {
+        let job = submission.job.clone();
+        match spawn_blocking(move || prepare(&job)).await.ok()? {
+            Ok(method) => self.act(|desk| desk.books.scheduler.submit(submission, method)).await,
+            Err(unsupported) => Some(Err(Refusal(unsupported.to_string()))),
+        }
+    }
+
+    pub(crate) async fn control(&self, id: JobId, state: JobState) -> Option<Result<(), Refusal>> {
+        self.act(move |desk| desk.books.scheduler.control(id, state)).await
+    }
+
+    pub async fn status(&self) -> Option<Status> {
+        self.call(|_| (), |desk, ()| desk.books.status_at(desk.now())).await
+    }
+
+    pub async fn samples(
+        &self,
+        id: JobId,
+        offset: usize,
+        limit: usize,
+    ) -> Option<Result<Vec<Sample>, Refusal>> {
+        self.act(move |desk| desk.books.samples(id, offset, limit)).await
+    }
+
+    /// The ledger as of one moment, in a nameless file on the database's disk.
+    pub async fn export(&self, only: Option<JobId>) -> Option<Result<File, TransferError>> {
+        let turn = self.exporting.clone().lock_owned().await;
+        let begun = self.call(|_| (), move |desk, ()| Ok(desk.books.begin_export(only))).await?;
+        let write = move |export: Export| {
+            let (_turn, mut file) = (turn, tempfile::tempfile_in(&export.db)?);
+            export.write(BufWriter::new(&file))?;
+            file.rewind()?;
+            Ok(file)
+        };
+        spawn_blocking(|| begun.and_then(write)).await.ok()
+    }
+
+    /// Waits until every job is done or cancelled.
+    pub async fn all_over(&self) -> Option<()> {
+        self.reach(Phase::AllOver).await
+    }
+
+    /// Waits until the workers that asked to hear of that have heard it.
+    pub async fn all_told(&self) -> Option<()> {
+        self.reach(Phase::AllTold).await
+    }
+
+    async fn reach(&self, phase: Phase) -> Option<()> {
+        // The round trip makes sure that the phase reflects every earlier request.
+        self.act(|_| ()).await?;
+        self.phases.clone().wait_for(|&now| now >= phase).await.ok().map(drop)
+    }
+}

@@ -1,0 +1,165 @@
+//! Who gets which unit, and when it is taken back.
+
+use std::time::Duration;
+
+use leapcount_shared::{Heartbeat, Lease, Orders, Session, UnitName};
+
+use super::job_run::JobRun;
+use super::roster::Worker;
+use super::{Now, Scheduler};
+
+const MAX_WORKERS: usize = 100_000;
+/// How long a worker whose connection broke has to come back.
+const RECONNECT_TIME: Duration = Duration::from_secs(2);
+
+/// Why a worker gets no orders. The text names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Dismissal {
+    Full(String),
+    Barred(String),
+}
+
+impl Scheduler {
+    /// Renews a worker's leases, and grants it those that it holds from before a restart or an expiry.
+    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, now: Now) -> Result<(), Dismissal> {
+        if heartbeat.leaving {
+            self.forget(heartbeat.session);
+            return Ok(());
+        }
+        if let Some(refusal) = self.trust.refusal(&heartbeat.author) {
+            return Err(Dismissal::Barred(refusal));
+        }
+        let worker = match self.roster.remove(heartbeat.session) {
+            Some(worker) => Worker { heartbeat, ..worker },
+            None if self.roster.len() < MAX_WORKERS => self.admit(heartbeat, now),
+            None => {
+                return Err(Dismissal::Full(format!(
+                    "a coordinator takes at most {MAX_WORKERS} workers; try later"
+                )));
+            }
+        };
+        self.roster.insert(Worker { seen: now, expires: now + self.lease_time, ..worker });
+        Ok(())
+    }
+
+    /// Only a newcomer adopts: a known worker has lost only overdue units, which are for others to take.
+    fn admit(&mut self, heartbeat: Heartbeat, now: Now) -> Worker {
+        let worker = Worker::new(heartbeat, now);
+        let Heartbeat { session, author, held, .. } = &worker.heartbeat;
+        let adopt = |name: &&UnitName| {
+            self.job_of(name).is_some_and(|run| {
+                run.wanted(&name.key, &author.owner).is_some() && run.pending.lease(&name.key, *session, now)
+            })
+        };
+        Worker { leased: held.iter().filter(adopt).take(worker.most_units()).cloned().collect(), ..worker }
+    }
+
+    /// What a worker should start and stop, given what it last said it holds. Asking twice gives
+    /// the same leases.
+    pub(crate) fn orders(&mut self, session: Session, now: Now) -> Orders {
+        let Some(worker) = self.roster.get_mut(session) else { return Orders::default() };
+        let is_kept = |name: &UnitName| {
+            let run = self.by_hash.get(&name.job_hash).map(|&index| &self.jobs[index]);
+            run.is_some_and(|run| run.pending.is_leased_to(&name.key, session))
+        };
+        worker.leased.retain(is_kept);
+        while let Some((index, name)) = self.next_lease(session) {
+            let run = &mut self.jobs[index];
+            run.usage.served = run.usage.served.max(self.service_floor);
+            self.service_floor = run.usage.served;
+            run.pending.lease(&name.key, session, now);
+            self.roster.get_mut(session).expect("it is on the roster").leased.insert(name);
+        }
+        let Worker { heartbeat, leased, .. } = self.roster.get(session).expect("it is on the roster");
+        let lease =
+            |name: &UnitName| Some(Lease { name: name.clone(), body: self.body(name, heartbeat)?.into() });
+        Orders {
+            leases: leased.iter().filter(|name| !heartbeat.held.contains(name)).filter_map(lease).collect(),
+            cancel: heartbeat
+                .held
+                .iter()
+                .filter(|name| self.body(name, heartbeat).is_none())
+                .cloned()
+                .collect(),
+            all_done: heartbeat.exit_when_done && self.all_over(),
+        }
+    }
+
+    /// The body of a unit that is worth this worker's time.
+    fn body(&self, name: &UnitName, heartbeat: &Heartbeat) -> Option<&[u8]> {
+        Some(&self.job_with_hash(&name.job_hash)?.wanted(&name.key, &heartbeat.author.owner)?.body)
+    }
+
+    fn next_lease(&self, session: Session) -> Option<(usize, UnitName)> {
+        let worker = self.roster.get(session).filter(|_| self.hold.is_none())?;
+        let Worker { heartbeat, leased, .. } = worker;
+        let running = || self.jobs.iter().enumerate().filter(|(_, run)| run.is_running());
+        let waiting: usize = running().map(|(_, run)| run.pending.waiting()).sum();
+        if waiting == 0 || leased.len() >= worker.most_units() {
+            return None;
+        }
+        // An overdue unit still takes its holder's thread, so a stalled worker gets no more.
+        let overdue = heartbeat
+            .held
+            .iter()
+            .filter(|name| !leased.contains(name) && self.body(name, heartbeat).is_some());
+        let in_hand: Vec<&JobRun> =
+            leased.iter().chain(overdue).filter_map(|name| self.job_with_hash(&name.job_hash)).collect();
+        // A spare unit hides the network's delay, but must not leave another worker idle.
+        let most = if waiting < 2 * self.roster.threads() {
+            heartbeat.threads as usize
+        } else {
+            worker.most_units()
+        };
+        if in_hand.len() >= most {
+            return None;
+        }
+        let free_bytes =
+            in_hand.iter().map(|run| run.method.needed_bytes()).fold(heartbeat.memory, u64::saturating_sub);
+        let offers = running().filter(|(_, run)| run.method.needed_bytes() <= free_bytes).filter_map(
+            |(index, run)| {
+                Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
+            },
+        );
+        let (_, index, key) = offers.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((index, UnitName { job_hash: *self.jobs[index].job.hash().as_bytes(), key: key.clone() }))
+    }
+
+    /// Notes that a worker's connection broke.
+    pub(crate) fn lose_contact(&mut self, session: Session, now: Now) {
+        if let Some(worker) = self.roster.get_mut(session) {
+            worker.expires = worker.expires.min(now + RECONNECT_TIME);
+        }
+    }
+
+    /// Takes back the units of workers that are slow or silent, and returns the silent ones' names.
+    pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
+        self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time));
+        self.forget_all(|worker| worker.expires <= now)
+    }
+
+    pub(super) fn forget_all(&mut self, is_gone: impl Fn(&Worker) -> bool) -> Vec<String> {
+        let gone: Vec<Session> = self
+            .roster
+            .all()
+            .filter(|worker| is_gone(worker))
+            .map(|worker| worker.heartbeat.session)
+            .collect();
+        gone.into_iter().filter_map(|session| self.forget(session)).collect()
+    }
+
+    fn forget(&mut self, session: Session) -> Option<String> {
+        let worker = self.roster.remove(session)?;
+        for name in &worker.leased {
+            if let Some(run) = self.job_of(name).filter(|run| run.pending.is_leased_to(&name.key, session)) {
+                run.pending.release(&name.key);
+            }
+        }
+        Some(worker.heartbeat.author.worker)
+    }
+
+    /// Whether some worker waits to be told that every job is over.
+    pub(crate) fn owes_farewell(&self) -> bool {
+        self.roster.all().any(|worker| worker.heartbeat.exit_when_done)
+    }
+}

@@ -1,0 +1,132 @@
+use std::fs;
+
+use leapcount_proto::wire;
+
+use crate::support::{Place, eventually, lasting_address};
+
+const JOB: &str = "6x6 --method dfs --unit-nodes 100000 --db db";
+
+#[test]
+fn the_join_command_is_all_that_a_worker_needs_and_no_log_holds_its_token() {
+    let (place, address) = (Place::new(), lasting_address());
+    let serve = format!("coordinator {JOB} --secure --listen {address}");
+    let first = place.start(&serve);
+    let url = first.url();
+    let join = first.out().split_once("leapcount ").unwrap().1.trim().to_owned();
+    let token = join.rsplit(' ').next().unwrap();
+    place.run(&format!("worker --coordinator {address}")).fails(78, &["TLS and a token"]);
+    place.run(&format!("worker --coordinator {url}")).fails(78, &["certificate is not trusted"]);
+    let (secret, fingerprint) = token.rsplit_once('_').unwrap();
+    let zeros = "0".repeat(32);
+    place.run(&format!("worker --coordinator {url} --token {secret}_{zeros}")).fails(78, &["not trusted"]);
+    place
+        .run(&format!("worker --coordinator {url} --token lc1_{zeros}_{fingerprint}"))
+        .fails(78, &["unknown or revoked"]);
+    for command in
+        ["job cancel 1", "submit 5x5", "token create --owner x", "token list", "token revoke --owner default"]
+    {
+        place.run(&format!("{command} --coordinator {url} --token {token}")).fails(78, &["cannot manage"]);
+    }
+    let cut_short = place.run(&join[..join.len() - 3]);
+    cut_short.fails(2, &["not a whole"]);
+
+    let mut logs = first.log() + &cut_short.log;
+    drop(first);
+    let second = place.start(&format!("{serve} --exit-when-done --json"));
+    let worker = place.run(&format!("{join} --owner pretender --exit-when-done"));
+    let ended = second.ends();
+    assert_eq!(ended.json()["jobs"][0]["solutions"], "8250272");
+    let ledger = place.run("export --db db --out -").out;
+    assert!(ledger.contains(r#""owner":"default""#) && !ledger.contains("pretender"));
+    logs.extend([worker.log, ended.log, ended.out, ledger]);
+    logs += &place.start_with("worker --help", &[("LEAPCOUNT_TOKEN", token)]).wait().out;
+    assert!(logs.contains("LEAPCOUNT_TOKEN") && !logs.contains(secret));
+}
+
+#[test]
+fn off_loopback_the_door_is_locked_unless_the_operator_opens_it() {
+    let place = Place::new();
+    for (flag, scheme, code) in [("", "https", 78), ("--insecure", "http", 0)] {
+        let coordinator = place.start(&format!("coordinator {JOB} --listen 0.0.0.0:0 {flag}"));
+        let port = coordinator.url().strip_prefix(&format!("{scheme}://0.0.0.0:")).unwrap().to_owned();
+        assert_eq!(place.run(&format!("status --coordinator 127.0.0.1:{port}")).code, Some(code));
+        assert_eq!(place.json("status --db db")["jobs"][0]["state"], "running");
+    }
+}
+
+#[test]
+fn tokens_have_owners_and_a_revoked_worker_stops() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("9x9 --method dfs --unit-nodes 100000 --db db --secure");
+    let operator = format!("--coordinator {url} --token-file db/access/operator-token");
+    let join = place.run(&format!("token create --owner ada {operator}")).out;
+    let ada = place.start(&format!("{} --threads 1", join.strip_prefix("leapcount ").unwrap()));
+    let id = place.json("token create --owner bo --db db --out bo")["id"].take();
+    let token = fs::read_to_string(place.path("bo")).unwrap();
+    let bo = place.start_with(
+        "worker",
+        &[("LEAPCOUNT_TOKEN", &token), ("LEAPCOUNT_COORDINATOR", &url), ("LEAPCOUNT_THREADS", "1")],
+    );
+    eventually("both owners have outcomes", || {
+        let owners = place.json("status --db db")["owners"].take();
+        (owners[0]["name"] == "ada" && owners[1]["name"] == "bo").then_some(())
+    });
+    assert_eq!(place.json(&format!("token list {operator}"))["tokens"][1]["id"], id);
+    place.json("token revoke --owner ada --db db");
+    place.json(&format!("token revoke {} {operator}", id.as_str().unwrap()));
+    [ada, bo].into_iter().for_each(|worker| worker.ends().fails(78, &["revoked"]));
+    place.run("token revoke nothing --db db").fails(2, &["no such token"]);
+    place.json(&format!("job pause 1 {operator}"));
+}
+
+#[test]
+fn an_own_certificate_may_be_renewed_under_its_authority() {
+    let place = Place::new();
+    let mut settings = rcgen::CertificateParams::default();
+    settings.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    let authority =
+        rcgen::CertifiedIssuer::self_signed(settings, rcgen::KeyPair::generate().unwrap()).unwrap();
+    place.write("authority", authority.pem());
+    for name in ["old", "new"] {
+        let key = rcgen::KeyPair::generate().unwrap();
+        let settings = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+        place.write(name, settings.signed_by(&key, &authority).unwrap().pem());
+        place.write(&format!("{name}.key"), key.serialize_pem());
+    }
+    let (old, url) = place.coordinator(&format!("{JOB} --tls-cert old --tls-key old.key"));
+    place.json("token create --owner ada --db db --out token");
+    place.json(&format!("status --coordinator {url} --token-file token"));
+    drop(old);
+    place
+        .run(&format!("coordinator {JOB} --listen 127.0.0.1:0 --tls-cert new --tls-key old.key"))
+        .fails(2, &["old.key", "give the key of"]);
+    let (_new, url) = place.coordinator(&format!("{JOB} --tls-cert new --tls-key new.key"));
+    place.run(&format!("status --coordinator {url} --token-file token")).fails(78, &["--ca-cert"]);
+    place.json(&format!("status --coordinator {url} --token-file token --ca-cert authority"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn other_versions_and_requests_past_a_limit_are_refused() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator(JOB);
+    let mut client = wire::coordinator_client::CoordinatorClient::connect(url.clone()).await.unwrap();
+    let fine = wire::LeaseRequest { protocol: 1, name: "w".into(), threads: 1, ..Default::default() };
+    for (request, words) in [
+        (wire::LeaseRequest { protocol: 99, ..fine.clone() }, "upgrade the older"),
+        (wire::LeaseRequest { name: "n".repeat(101), ..fine.clone() }, "1 to 100"),
+        (wire::LeaseRequest { name: "n".repeat(5 << 20), ..fine.clone() }, "too large"),
+        (wire::LeaseRequest { threads: 5000, ..fine.clone() }, "4096"),
+        (wire::LeaseRequest { owner: "coordinator".into(), ..fine.clone() }, "another name"),
+    ] {
+        let status = client.lease(request).await.unwrap_err();
+        assert!(status.message().contains(words), "{status}");
+    }
+    let mut from_a_page =
+        tonic::Request::new(wire::ControlRequest { id: 1, state: wire::JobState::Cancelled.into() });
+    from_a_page.metadata_mut().insert("origin", "https://example.org".parse().unwrap());
+    assert_eq!(client.control(from_a_page).await.unwrap_err().code(), tonic::Code::PermissionDenied);
+    assert!(!client.lease(fine).await.unwrap().into_inner().leases.is_empty());
+    place
+        .run(&format!("worker --coordinator {}", url.replace("http", "https")))
+        .fails(78, &["does not speak TLS"]);
+}
