@@ -5,7 +5,6 @@ mod commands;
 mod failure;
 mod files;
 mod memory;
-mod outlook;
 mod output;
 mod signals;
 

@@ -139,14 +139,38 @@ fn a_forgery_with_every_hash_redone_fails_only_when_recomputed() {
     place.run("verify forged --recompute all").fails(1, &["unit 00000000 gives another outcome"]);
 }
 
-/// These files were written by the first release, and must never be made again.
-#[test]
-fn what_the_first_release_stored_still_opens_and_its_units_give_the_same_bytes() {
+/// These files were written by the release of their format, and must never be made again.
+fn with_fixture(format: &str) -> Place {
     let place = Place::new();
-    fs::create_dir_all(place.path("db/sled")).unwrap();
-    for file in ["ledger", "db/FORMAT", "db/commit", "db/sled/conf", "db/sled/db"] {
-        fs::copy(data("format-1").join(file), place.path(file)).unwrap();
-    }
+    let copied =
+        std::process::Command::new("cp").arg("-R").arg(data(format).join(".")).arg(place.path("")).status();
+    assert!(copied.unwrap().success());
+    place
+}
+
+#[test]
+fn format_2_keeps_its_owners_copies_quarantine_tokens_and_spool() {
+    let place = with_fixture("format-2");
+    let stored = place.json("verify ledger --recompute all");
+    let (coordinator, url) = place.coordinator("--db db --exit-when-done --json");
+    let status = place.json("status --db db");
+    assert_eq!(
+        (facts(&status), &status["jobs"][0]["confirmed"]),
+        (facts(&stored), &stored["jobs"][0]["confirmed"])
+    );
+    assert_eq!(
+        [&status["quarantined"][0]["owner"], &status["jobs"][1]["units_unsettled"]],
+        [&"mallory".into(), &status["jobs"][1]["units_done"]]
+    );
+    assert_eq!(place.json("token list --db db")["tokens"][0]["owner"], "bo");
+    place.json(&format!("worker --coordinator {url} --token-file token --state-dir spool --exit-when-done"));
+    assert_eq!(coordinator.ends().json()["jobs"][1]["confirmed"]["solutions"], "12400");
+    assert_eq!(fs::read_dir(place.path("spool")).unwrap().count(), 0);
+}
+
+#[test]
+fn format_1_still_opens_and_its_units_give_the_same_bytes() {
+    let place = with_fixture("format-1");
     let stored = facts(&place.json("verify ledger --recompute all"));
     assert_eq!(facts(&place.json("run --db db --listen 127.0.0.1:0")), stored);
     assert_eq!(facts(&with_every_method().json("status --db db")), stored);

@@ -9,6 +9,7 @@ mod crashes;
 mod estimates;
 mod known_counts;
 mod ledgers;
+mod players;
 mod stand_ins;
 mod support;
 mod workers;

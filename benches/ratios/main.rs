@@ -5,6 +5,7 @@ mod estimate;
 mod frontier;
 mod measure;
 mod scale;
+mod solver;
 #[path = "../../tests/stand_ins.rs"]
 mod stand_ins;
 #[path = "../../tests/support.rs"]
@@ -16,11 +17,12 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
     ("scale", scale::scale),
+    ("solver", solver::solver),
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),

@@ -5,6 +5,7 @@ mod counting;
 mod environment;
 mod groups;
 mod network;
+mod players;
 mod puzzle;
 pub(crate) mod quantities;
 
@@ -14,6 +15,7 @@ pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
 pub(crate) use self::groups::{CountMethod, JobArguments, JobMethod, Tuning};
 pub(crate) use self::network::{DEFAULT_ADDRESS, Origin, Remote, Security, Serving, certificates};
+pub(crate) use self::players::*;
 
 /// Counts the ways to fill a grid with 1 to N, each number a leap from the last.
 #[derive(Parser, Debug)]
@@ -80,4 +82,12 @@ pub(crate) enum Command {
     Bound(Bound),
     /// Forecast the units, core time and memory of an exact count
     Plan(Plan),
+    /// Find solutions, or finish a game
+    Solve(Solve),
+    /// Say whether grids are solved, unfinished, stuck or invalid
+    Check(Check),
+    /// Find the shortest lost game
+    Worst(Worst),
+    /// Make a page to print: empty grids, or puzzles with answers
+    Sheet(Sheet),
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use leapcount_engine::{Crew, bound_settings, dfs_settings};
+use leapcount_report::{json, text};
 use leapcount_shared::bound::LowerBound;
 use leapcount_shared::{Job, MethodSettings, Totals};
 
@@ -14,8 +15,8 @@ use super::in_memory::{Ended, cancel_flag, run_in_memory};
 use crate::arguments::Bound;
 use crate::failure::{Done, Failure};
 use crate::memory;
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 
 pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
     let (began, puzzle, threads) = (Instant::now(), arguments.puzzle.puzzle()?, arguments.threads.get());

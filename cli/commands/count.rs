@@ -4,6 +4,9 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use leapcount_engine::{Crew, Outlook, forecast_sweep};
+use leapcount_report::numbers::{counted, long_time};
+use leapcount_report::outlook::outlook;
+use leapcount_report::{json, text};
 use leapcount_shared::{Clue, Job, Magnitude, MethodSettings, Puzzle, Renumbering, Symmetries, Totals};
 use num_bigint::BigUint;
 use serde_json::json;
@@ -13,10 +16,8 @@ use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
 use crate::arguments::Count;
 use crate::failure::{Done, Failure};
 use crate::memory;
-use crate::outlook::outlook;
-use crate::output::numbers::{counted, long_time};
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 
 /// A count that is forecast to take longer than this needs `--force`.
 const LONGEST_SECONDS: f64 = 3600.0;

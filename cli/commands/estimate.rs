@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use leapcount_engine::{Crew, estimate_settings, pilot};
+use leapcount_report::numbers::counted;
+use leapcount_report::outlook::outlook;
+use leapcount_report::{json, text};
 use leapcount_shared::estimate::EstimateSettings;
 use leapcount_shared::{Job, MethodSettings, Puzzle};
 
 use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
 use crate::arguments::Estimate;
 use crate::failure::{Done, Failure};
-use crate::outlook::outlook;
-use crate::output::numbers::counted;
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Units here are this much smaller than a cluster's, so that short runs use every thread.

@@ -4,15 +4,16 @@ use std::time::{Duration, Instant};
 
 use leapcount_coordinator::{Access, Books, StoreError};
 use leapcount_proto::{Client, Credentials};
+use leapcount_report::outlook::least_share;
+use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
 use leapcount_shared::{JobId, Sample, Status};
 use serde_json::{Value, json};
 
 use crate::arguments::{Origin, Samples, ShowStatus};
 use crate::failure::{Done, Failure};
-use crate::outlook::least_share;
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 use crate::signals::interruption;
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);

@@ -6,6 +6,8 @@ use std::path::Path;
 use leapcount_coordinator::TransferError;
 use leapcount_engine::Crew;
 use leapcount_ledger::{LedgerError, Seen, Verified};
+use leapcount_report::numbers::{counted, grouped};
+use leapcount_report::{json, text};
 use leapcount_shared::{JobId, Status};
 use serde_json::json;
 
@@ -14,9 +16,8 @@ use super::inspect::Source;
 use crate::arguments::{Export, Import, Verify};
 use crate::failure::{Done, Failure};
 use crate::files::{Draft, open};
-use crate::output::numbers::{counted, grouped};
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 
 pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
     let (source, _) = Source::open(&origin).await?;

@@ -1,6 +1,7 @@
 //! One module for each group of commands.
 
 mod bound;
+mod check;
 mod count;
 mod engines;
 mod estimate;
@@ -13,6 +14,8 @@ mod plan;
 mod security;
 mod serve;
 mod server;
+mod sheet;
+mod solve;
 mod tokens;
 mod worker;
 
@@ -41,6 +44,10 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Count(arguments) => count::count(&arguments, output),
             Command::Estimate(arguments) => estimate::estimate(&arguments, output),
             Command::Bound(arguments) => bound::bound(&arguments, output),
+            Command::Solve(arguments) => solve::solve(&arguments, output),
+            Command::Check(arguments) => check::check(arguments, output),
+            Command::Worst(arguments) => solve::worst(&arguments, output),
+            Command::Sheet(arguments) => sheet::sheet(&arguments, output),
             Command::Plan(arguments) => plan::plan(&arguments, output),
         }
     });

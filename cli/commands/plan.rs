@@ -4,6 +4,9 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use leapcount_engine::{Crew, SweepForecast, TreeSize, dfs_memory, dfs_settings, forecast_sweep, prepare};
+use leapcount_report::json;
+use leapcount_report::numbers::{counted, long_time, roughly};
+use leapcount_report::text::row;
 use leapcount_shared::dfs::DfsSettings;
 use leapcount_shared::frontier::FrontierSettings;
 use leapcount_shared::{Job, Magnitude, MethodSettings, Puzzle};
@@ -13,9 +16,7 @@ use super::engines::{JOB_UNIT_BYTES, exact_job};
 use super::in_memory::{Ended, Standing, cancel_flag, run_in_memory};
 use crate::arguments::Plan;
 use crate::failure::{Done, Failure};
-use crate::output::numbers::{counted, long_time, roughly};
-use crate::output::text::row;
-use crate::output::{Output, json};
+use crate::output::Output;
 
 const TRIAL_SECONDS: f64 = 3.0;
 const PROBING_TIME: Duration = Duration::from_secs(12);

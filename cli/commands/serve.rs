@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use leapcount_coordinator::{Handle, REFEREE_NAME};
+use leapcount_report::outlook::least_share;
+use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
 use leapcount_shared::{Author, JobState, Status};
 use leapcount_worker::{WorkerSettings, work};
@@ -16,9 +18,8 @@ use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Priority, Run, Serving};
 use crate::failure::{Done, Failure};
 use crate::memory;
-use crate::outlook::least_share;
+use crate::output::Output;
 use crate::output::progress::Progress;
-use crate::output::{Output, json, text};
 use crate::signals::interruption;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);

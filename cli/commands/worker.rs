@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use leapcount_report::numbers::counted;
 use leapcount_shared::Author;
 use leapcount_worker::{Ending, Spool, WorkerSettings, lower_thread_priority, work};
 use serde_json::json;
@@ -11,7 +12,6 @@ use crate::arguments::{Priority, Remote, Worker, Working, quantities};
 use crate::failure::{Done, Failure};
 use crate::memory;
 use crate::output::Output;
-use crate::output::numbers::counted;
 use crate::signals::interruption;
 
 pub(super) fn host_name() -> String {

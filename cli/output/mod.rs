@@ -1,9 +1,6 @@
 //! Results go to standard output, and progress and logs to standard error.
 
-pub(crate) mod json;
-pub(crate) mod numbers;
 pub(crate) mod progress;
-pub(crate) mod text;
 
 use std::io::{ErrorKind, Write};
 
@@ -17,14 +14,18 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// A reader that has gone, such as `head`, is not an error.
     pub(crate) fn print(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Done {
-        let result = if self.json { json().to_string() } else { printable(text().trim_end()) };
-        match writeln!(std::io::stdout(), "{result}") {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Failure::BadInput(format!("cannot write the result ({error}); send it somewhere else")))
-            }
-            _ => Ok(()),
+        write(&(if self.json { json().to_string() } else { printable(text().trim_end()) } + "\n")).map(drop)
+    }
+}
+
+/// False if the reader has gone, as `head` does. That is not an error.
+pub(crate) fn write(text: &str) -> Done<bool> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => {
+            Err(Failure::BadInput(format!("cannot write the result ({error}); send it somewhere else")))
         }
     }
 }

@@ -27,17 +27,18 @@ enum Place {
 }
 
 impl Books {
-    /// Opens a database to run it, or makes a new one. A database that fails a check is not touched.
+    /// Opens a database to run it, or makes a new one.
     pub(crate) fn open(path: &Path, settings: Settings) -> Result<Self, StoreError> {
         let folder = Folder::for_writing(path)?;
         let open = || {
-            let (scheduler, roots) = {
-                let trial = folder.trial_place()?;
-                folder.copy_sled_to(trial.path())?;
-                restore(&Store::open(trial.path())?, folder.last_commit()?, settings)?
-            };
-            folder.write_format()?;
+            let last_commit = folder.last_commit()?;
+            let tried = folder
+                .trial_copy()?
+                .map(|trial| restore(&Store::open(trial.path())?, last_commit, settings))
+                .transpose()?;
             let store = Store::open(&folder.sled_path())?;
+            let (scheduler, roots) = tried.map_or_else(|| restore(&store, last_commit, settings), Ok)?;
+            folder.write_format()?;
             Store::sync_files(&folder.sled_path())?;
             let commits = folder.commit_log()?;
             Self { scheduler, roots, store, path: path.into(), place: Place::Own(folder, commits) }

@@ -3,7 +3,7 @@
 
 use leapcount_engine::prepare;
 use leapcount_ledger::{RootBuilder, RootIndex, Tiling};
-use leapcount_shared::{History, Job, JobId, Sample, UnitKey};
+use leapcount_shared::{History, Job, JobId, Sample};
 
 use crate::Settings;
 use crate::scheduler::{Change, JobRun, Review, Scheduler, Trust};
@@ -65,13 +65,13 @@ pub(crate) fn audit(
 ) -> Result<(), Fault> {
     let in_job = |fault: &dyn std::fmt::Display| Fault::damaged(format!("in job {id}, {fault}"));
     let mut tiling = Tiling::new(job);
-    for history in store.units(id, &UnitKey::default(), None) {
-        let history = history?;
+    store.scan_units(id, |history| {
         if !history.passes_checksums(job) {
             return Err(in_job(&format_args!("unit {} fails its checksum", history.unit.key)));
         }
         tiling.add(&history.unit, history.finding()).map_err(|error| in_job(&error))?;
         visit(history);
-    }
+        Ok(())
+    })?;
     tiling.finish().map_err(|error| in_job(&error))
 }

@@ -63,6 +63,39 @@ impl<const W: usize> CellSet<W> {
     }
 }
 
+/// For sets that may have more than 256 members.
+impl<const W: usize> CellSet<W> {
+    #[inline(always)]
+    pub(crate) fn bit(index: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(word == index / 64) << (index % 64)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn indices(self) -> impl Iterator<Item = usize> {
+        let in_word =
+            move |index| CellSet([self.0[index]]).cells().map(move |bit| 64 * index + usize::from(bit));
+        (0..W).flat_map(in_word)
+    }
+
+    /// Each member plus one, and 0 too if `length - 1` is a member.
+    #[inline(always)]
+    pub(crate) fn turned_up(self, length: usize) -> Self {
+        let wraps = u64::from(!(self & Self::bit(length - 1)).is_empty());
+        Self(std::array::from_fn(|word| {
+            self.0[word] << 1 | if word == 0 { wraps } else { self.0[word - 1] >> 63 }
+        }))
+    }
+
+    /// Each member minus one, modulo `length`.
+    #[inline(always)]
+    pub(crate) fn turned_down(self, length: usize) -> Self {
+        let down = Self(std::array::from_fn(|word| {
+            self.0[word] >> 1 | self.0.get(word + 1).map_or(0, |next| next << 63)
+        }));
+        if self.0[0] & 1 == 1 { down | Self::bit(length - 1) } else { down }
+    }
+}
+
 impl<const W: usize> FromIterator<Cell> for CellSet<W> {
     fn from_iter<Cells: IntoIterator<Item = Cell>>(cells: Cells) -> Self {
         cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::only(cell as u8))

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 
 use crate::{estimate_settings, pilot};
 
-const GOOD_ENOUGH_ERROR: f64 = 0.02;
+const GOOD_ENOUGH_ERROR: f64 = 0.04;
 /// The pilot stops at this share of a unit, which keeps it to a fraction of a second.
 const LARGEST_PILOT: u64 = 16;
 /// A search that has found fewer solutions a second than this has met a barren part of its tree.

@@ -1,5 +1,6 @@
 //! The counting methods. Each splits a job into units, runs a unit, checks an outcome cheaply,
 //! and merges outcomes; [`Method`] is all that the rest of the product knows of them.
+//! For players there are also a solver and [`game`].
 
 mod backlog;
 mod burnside;
@@ -11,10 +12,12 @@ mod end_clues;
 mod estimate;
 mod forecast;
 mod frontier;
+pub mod game;
 mod local;
 mod method;
 pub mod naive;
 mod random;
+mod solve;
 
 pub use backlog::Backlog;
 pub use crew::Crew;
@@ -24,6 +27,7 @@ pub use forecast::{Outlook, TreeSize};
 pub use frontier::{SweepForecast, bound_settings, forecast_sweep, frontier_settings};
 pub use local::{LocalError, run_locally};
 pub use method::{Inconsistent, Merger, Method, Rejection, RunError, Unsupported, prepare};
+pub use solve::{Answer, Ending, Limit, for_each_solution, obstacle, solve};
 
 /// The most cells that a puzzle may have to be counted.
 pub const MAX_CELLS: usize = 256;

@@ -8,6 +8,7 @@
 //! to unvisited cells. Addresses sort like the tree, so an interval is a pair of byte strings.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::{ByteBuf, Bytes};
 
 use crate::encoding::{decode, encode};
 use crate::{Cell, Finding, Puzzle, Symmetry, Unit, UnitKey};
@@ -71,7 +72,7 @@ pub enum Term {
 
 /// 0, 1 or 2 for each cell, packed four to a byte.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct EndWeights(Vec<u8>);
+pub struct EndWeights(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl EndWeights {
     pub fn new(weights: &[u8]) -> Self {
@@ -98,12 +99,13 @@ pub struct Interval {
 impl Interval {
     pub fn to_unit(&self, rank: u64) -> Unit {
         let key = [&self.trunk_index.to_be_bytes()[..], &self.from].concat();
-        Unit { key: UnitKey(key), rank, body: encode(&(&self.trunk, &self.until)) }
+        Unit { key: UnitKey(key), rank, body: encode(&(&self.trunk, self.until.as_deref().map(Bytes::new))) }
     }
 
     pub fn from_unit(unit: &Unit) -> Option<Self> {
         let (trunk_index, from) = unit.key.0.split_first_chunk()?;
-        let (trunk, until) = decode(&unit.body)?;
+        let (trunk, until): (_, Option<ByteBuf>) = decode(&unit.body)?;
+        let until = until.map(ByteBuf::into_vec);
         Some(Self { trunk_index: u32::from_be_bytes(*trunk_index), trunk, from: from.to_vec(), until })
     }
 }
@@ -112,8 +114,10 @@ impl Interval {
 /// before `from`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remainder {
+    #[serde(with = "serde_bytes")]
     pub from: Vec<u8>,
     /// Where to cut the rest in two, unless it is too small for that.
+    #[serde(with = "serde_bytes")]
     pub cut: Option<Vec<u8>>,
 }
 

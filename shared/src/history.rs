@@ -118,8 +118,9 @@ impl History {
     }
 
     fn convinces(&self, attempt: &Attempt, owners: u32) -> bool {
-        let backers = self.backers(attempt);
-        backers.len() >= owners as usize || backers.contains(Author::COORDINATOR)
+        let is_own = |other: &Attempt| other.checksum == attempt.checksum && other.author.is_coordinator();
+        self.attempts.iter().any(is_own)
+            || self.attempts.len() >= owners as usize && self.backers(attempt).len() >= owners as usize
     }
 
     fn backers(&self, attempt: &Attempt) -> BTreeSet<&str> {

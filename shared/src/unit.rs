@@ -1,6 +1,7 @@
 //! Units and outcomes as every method has them. Only the method reads `body` and `detail`.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use num_bigint::BigUint;
 
@@ -73,7 +74,9 @@ impl Receipt {
     /// Binds the outcome to its job and unit. docs/protocol.md lists the hashed bytes.
     pub fn checksum(&self, job: &Job, unit: &Unit) -> blake3::Hash {
         let Finding { count, work, detail } = &self.finding;
-        let mut hasher = blake3::Hasher::new_derive_key("leapcount outcome 1");
+        static HASHER: LazyLock<blake3::Hasher> =
+            LazyLock::new(|| blake3::Hasher::new_derive_key("leapcount outcome 1"));
+        let mut hasher = HASHER.clone();
         let job_hash = job.hash();
         let fields: [&[u8]; 6] =
             [job_hash.as_bytes(), &unit.key.0, &unit.body, &count.to_bytes_le(), &work.to_le_bytes(), detail];

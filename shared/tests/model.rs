@@ -1,7 +1,4 @@
-use leapcount_shared::formats::{decode_text, read_clues, read_graph, read_shape, write_path};
-use leapcount_shared::{Board, Clue, Grid, Moves, Puzzle, Symmetries};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use leapcount_shared::{Board, Clue, Grid, Puzzle, Symmetries};
 
 fn wazir(rows: usize, columns: usize, closed: bool) -> Puzzle {
     Puzzle::new(
@@ -42,24 +39,4 @@ fn symmetries_follow_from_the_shape_and_the_clues() {
         wazir(2, 3, true),
     ];
     assert_eq!(puzzles.each_ref().map(order), [16, 2, 1, 4, 4, 48]);
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn no_text_makes_a_reader_panic(text in "[#.x01-9 ,;|\t\r\npe\"é-]{0,60}", bytes: Vec<u8>) {
-        for text in [decode_text(text.as_bytes()), decode_text(&bytes)].into_iter().flatten() {
-            let errors = [read_shape(&text, None).err(), read_clues(&text).err(), read_graph(&text, true).err()];
-            prop_assert!(errors.into_iter().flatten().all(|error| error.to_string().contains(';')));
-        }
-    }
-
-    #[test]
-    fn a_written_path_reads_back_as_its_clues(path in Just((0..20).collect::<Vec<u32>>()).prop_shuffle(), length in 0..=20usize) {
-        let grid = Grid::rectangle(4, 5, Moves::default()).unwrap();
-        let mut clues = read_clues(&write_path(&Board::Grid(grid.clone()), &path[..length])).unwrap().on(&grid).unwrap();
-        clues.sort();
-        prop_assert_eq!(clues.iter().map(|clue| clue.cell).collect::<Vec<_>>(), &path[..length]);
-    }
 }

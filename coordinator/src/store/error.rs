@@ -23,7 +23,7 @@ pub enum StoreError {
     )]
     Newer { path: PathBuf, reason: String },
     #[error(
-        "the database {path:?} is damaged: {reason}. It was left as it is; restore it from a backup, \
+        "the database {path:?} is damaged: {reason}; restore it from a backup, \
          or start again with another --db"
     )]
     Damaged { path: PathBuf, reason: String },

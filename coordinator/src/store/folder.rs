@@ -1,7 +1,7 @@
 //! The files around sled's own: the format marker, the lock, and the record of the last commit.
 //!
 //! sled answers damage by silently dropping what follows it, and writes as soon as it opens. So a
-//! database is first opened as a copy, and compared with a commit number kept outside sled.
+//! database is compared with a commit number kept outside sled, and a small one is first opened as a copy.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek, Write};
@@ -20,6 +20,7 @@ const COMMIT_FILE: &str = "commit";
 const ADDRESS_FILE: &str = "address";
 const SLED_FOLDER: &str = "sled";
 const TRIAL_FOLDER: &str = "trial";
+const LARGEST_TRIAL_BYTES: u64 = 128 << 20;
 /// A killed process takes a moment to let go, and a reader a moment to copy.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -68,10 +69,15 @@ impl Folder {
         self.path.join(SLED_FOLDER)
     }
 
-    /// An empty place for a writer's trial copy, on the database's own disk.
-    pub(crate) fn trial_place(&self) -> io::Result<tempfile::TempDir> {
+    /// A copy for a writer to check first, unless making one would hold up the start.
+    pub(crate) fn trial_copy(&self) -> io::Result<Option<tempfile::TempDir>> {
         absent_as_none(fs::remove_dir_all(self.path.join(TRIAL_FOLDER)))?;
-        tempfile::Builder::new().prefix(TRIAL_FOLDER).rand_bytes(0).tempdir_in(&self.path)
+        let log = absent_as_none(self.sled_path().join("db").metadata())?;
+        if log.is_some_and(|log| log.len() > LARGEST_TRIAL_BYTES) {
+            return Ok(None);
+        }
+        let trial = tempfile::Builder::new().prefix(TRIAL_FOLDER).rand_bytes(0).tempdir_in(&self.path)?;
+        self.copy_sled_to(trial.path()).map(|()| Some(trial))
     }
 
     pub(crate) fn copy_sled_to(&self, target: &Path) -> io::Result<()> {

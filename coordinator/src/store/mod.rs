@@ -7,6 +7,7 @@ mod snapshot;
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::sync::mpsc;
 
 use leapcount_shared::{History, Job, JobId, JobState, Quarantine, Sample, Submission, UnitKey};
 use prost::Message;
@@ -20,6 +21,7 @@ use self::snapshot::Snapshots;
 use crate::scheduler::Change;
 
 const CACHE_BYTES: u64 = 16 << 20;
+const BATCH_UNITS: usize = 200;
 
 pub(crate) struct Store {
     tree: sled::Db,
@@ -140,6 +142,44 @@ impl Store {
         self.tree.range(key(UNIT, id, &from.0)..end).map(|entry| {
             let (key, value) = entry?;
             records::decode_unit(&key, &value)
+        })
+    }
+
+    /// All of a job's units in key order. sled is read on another thread, which hands over plain
+    /// bytes: the allocator is slow to free on one thread what another allocated.
+    pub(crate) fn scan_units(
+        &self,
+        id: JobId,
+        mut visit: impl FnMut(History) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (sender, batches) = mpsc::sync_channel(4);
+        let read = move || {
+            let mut entries = self.tree.scan_prefix(key(UNIT, id, &[])).peekable();
+            while entries.peek().is_some() {
+                let (mut bytes, mut lengths) =
+                    (Vec::with_capacity(BATCH_UNITS * 512), Vec::with_capacity(BATCH_UNITS));
+                for entry in entries.by_ref().take(BATCH_UNITS) {
+                    let (key, value) = entry?;
+                    lengths.push([&key, &value].map(|part| part.len()));
+                    [key, value].iter().for_each(|part| bytes.extend_from_slice(part));
+                }
+                if sender.send((bytes, lengths)).is_err() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(read);
+            for (bytes, lengths) in batches {
+                let mut rest = bytes.as_slice();
+                for lengths in lengths {
+                    let [key, value] =
+                        lengths.map(|length| rest.split_off(..length).expect("the lengths add up"));
+                    visit(records::decode_unit(key, value)?)?;
+                }
+            }
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 

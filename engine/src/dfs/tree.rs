@@ -4,6 +4,8 @@
 use leapcount_shared::dfs::{Pin, Term, Trunk};
 use leapcount_shared::{Cell, Path, Puzzle};
 
+use crate::MAX_CELLS;
+
 /// While more cells than this are free, the moves with the fewest onward moves come first, which
 /// leads a large board's units to where the solutions are. After that, cell order is cheaper.
 pub(super) const SORTED_ABOVE: usize = 40;
@@ -62,52 +64,31 @@ impl<'a> Tree<'a> {
 
     /// The moves from a node, in tree order.
     pub(super) fn moves(&self, path: &[Cell]) -> Vec<Cell> {
-        let pin = self.pin.map(|pin| pin.cell);
-        let mut is_free = vec![true; self.puzzle.cell_count()];
-        path.iter().chain(&pin).for_each(|&cell| is_free[cell as usize] = false);
-        let free_around =
-            |cell| self.puzzle.neighbours(cell).iter().copied().filter(|&next| is_free[next as usize]);
-        let Some(head) = path.last().copied().or(pin) else { return self.puzzle.cells().collect() };
-        let mut moves: Vec<Cell> = free_around(head).collect();
-        if self.sorted && self.height() - path.len() > SORTED_ABOVE {
-            moves.sort_by_key(|&cell| free_around(cell).count());
-        }
-        moves
+        Cursor::at(self, path).moves().into()
     }
 
     /// `None` unless `path` is a node below `stem`.
     pub(super) fn address(&self, stem: &[Cell], path: &[Cell]) -> Option<Vec<u8>> {
-        let rank = |depth: usize| self.moves(&path[..depth]).iter().position(|&cell| cell == path[depth]);
-        path.starts_with(stem)
-            .then(|| (stem.len()..path.len()).map(|depth| Some(rank(depth)? as u8)).collect())?
+        let mut cursor = Cursor::at(self, stem);
+        let rank = |&cell: &Cell| {
+            let rank = cursor.moves().iter().position(|&next| next == cell)?;
+            cursor.push(cell);
+            Some(rank as u8)
+        };
+        path.strip_prefix(stem)?.iter().map(rank).collect()
     }
 
     pub(super) fn has_address(&self, stem: &[Cell], address: &[u8]) -> bool {
-        let step = |mut path: Path, &rank: &u8| {
-            path.push(*self.moves(&path).get(usize::from(rank))?);
-            Some(path)
-        };
-        address.iter().try_fold(stem.to_vec(), step).is_some()
+        let mut cursor = Cursor::at(self, stem);
+        address.iter().all(|&rank| {
+            cursor.moves().get(usize::from(rank)).copied().map(|cell| cursor.push(cell)).is_some()
+        })
     }
 
     /// The fewest subtrees that make up the addresses `from..until`, in order.
     pub(super) fn cover(&self, stem: &[Cell], from: &[u8], until: Option<&[u8]>) -> Vec<Node> {
         let mut cover = Vec::new();
-        let mut pending = vec![Node { address: Vec::new(), path: stem.to_vec() }];
-        while let Some(node) = pending.pop() {
-            let address = node.address.as_slice();
-            let holds = |bound: &[u8]| bound.len() > address.len() && bound.starts_with(address);
-            if holds(from) || until.is_some_and(holds) {
-                let children =
-                    self.moves(&node.path).into_iter().enumerate().rev().map(|(rank, cell)| Node {
-                        address: [address, &[rank as u8]].concat(),
-                        path: [&node.path[..], &[cell]].concat(),
-                    });
-                pending.extend(children);
-            } else if address >= from && until.is_none_or(|until| address < until) {
-                cover.push(node);
-            }
-        }
+        Cursor::at(self, stem).cover(&mut Vec::new(), (from, until), &mut cover);
         cover
     }
 
@@ -127,5 +108,74 @@ impl<'a> Tree<'a> {
             solution.pop_if(|last| *last == pin.cell)?;
         }
         Some(solution)
+    }
+}
+
+/// A node that moves through its tree.
+struct Cursor<'a> {
+    tree: &'a Tree<'a>,
+    path: Path,
+    is_free: [bool; MAX_CELLS],
+    moves: [Cell; MAX_CELLS],
+}
+
+impl<'a> Cursor<'a> {
+    fn at(tree: &'a Tree<'a>, path: &[Cell]) -> Self {
+        let mut cursor = Self {
+            tree,
+            path: Vec::with_capacity(tree.height()),
+            is_free: [true; MAX_CELLS],
+            moves: [0; MAX_CELLS],
+        };
+        path.iter().for_each(|&cell| cursor.push(cell));
+        tree.pin.iter().for_each(|pin| cursor.is_free[pin.cell as usize] = false);
+        cursor
+    }
+
+    fn push(&mut self, cell: Cell) {
+        self.is_free[cell as usize] = false;
+        self.path.push(cell);
+    }
+
+    fn moves(&mut self) -> &[Cell] {
+        let Self { tree, path, is_free, moves } = self;
+        let Some(head) = path.last().copied().or(tree.pin.map(|pin| pin.cell)) else {
+            tree.puzzle.cells().for_each(|cell| moves[cell as usize] = cell);
+            return &moves[..tree.puzzle.cell_count()];
+        };
+        let free_around =
+            |cell| tree.puzzle.neighbours(cell).iter().copied().filter(|&next| is_free[next as usize]);
+        let is_sorted = tree.sorted && tree.height() - path.len() > SORTED_ABOVE;
+        let mut count = 0;
+        // The onward moves go above the cell's own 8 bits, so that one sort orders by both.
+        for cell in free_around(head) {
+            moves[count] = if is_sorted { (free_around(cell).count() as Cell) << 8 | cell } else { cell };
+            count += 1;
+        }
+        let moves = &mut moves[..count];
+        moves.sort_unstable();
+        moves.iter_mut().for_each(|cell| *cell &= 0xff);
+        moves
+    }
+
+    fn cover(
+        &mut self,
+        address: &mut Vec<u8>,
+        bounds @ (from, until): (&[u8], Option<&[u8]>),
+        cover: &mut Vec<Node>,
+    ) {
+        let holds = |bound: &[u8]| bound.len() > address.len() && bound.starts_with(address);
+        if holds(from) || until.is_some_and(holds) {
+            for (rank, cell) in self.moves().to_vec().into_iter().enumerate() {
+                address.push(rank as u8);
+                self.push(cell);
+                self.cover(address, bounds, cover);
+                self.is_free[cell as usize] = true;
+                self.path.pop();
+                address.pop();
+            }
+        } else if address.as_slice() >= from && until.is_none_or(|until| address.as_slice() < until) {
+            cover.push(Node { address: address.clone(), path: self.path.clone() });
+        }
     }
 }

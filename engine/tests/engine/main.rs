@@ -4,4 +4,5 @@ mod bound;
 mod dfs;
 mod estimate;
 mod frontier;
+mod players;
 mod puzzles;

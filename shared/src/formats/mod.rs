@@ -1,16 +1,30 @@
-//! The files that describe puzzles, and the text that shows solutions.
+//! The files that describe puzzles and games, and the text and pictures that show them.
+//!
+//! A file becomes a [`Document`], whatever its encoding or kind. Its grids are then read in stages:
+//! `rows` takes each line apart, `tables` gathers rows, and `layout` or `lists` places the numbers.
 
-mod clues;
+mod directions;
+mod filling;
+mod games;
 mod graph;
+mod layout;
+mod lists;
+mod named;
+mod picture;
+mod rows;
 mod shape;
+mod tables;
 mod text;
+mod workbook;
 mod write;
 
-pub use clues::{ClueGrid, read_clues};
+use filling::{Expected, Filling};
+pub use games::{Mark, Written, read_games};
 pub use graph::read_graph;
+pub use picture::{Picture, escape_markup};
 pub use shape::read_shape;
-pub use text::{MAX_FILE_BYTES, decode_text};
-pub use write::{write_cells, write_path};
+pub use text::{Document, MAX_FILE_BYTES};
+pub use write::{write_cells, write_csv, write_markdown, write_path};
 
 /// Why a file cannot be read. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +34,10 @@ pub struct FormatError(String);
 impl FormatError {
     fn on_line(line: usize, message: impl std::fmt::Display) -> Self {
         Self(format!("line {line}: {message}"))
+    }
+
+    fn too_large() -> Self {
+        Self(format!("it is too large; a board has at most {} rows and columns", crate::Grid::MAX_SIDE))
     }
 }
 

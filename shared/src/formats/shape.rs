@@ -11,7 +11,16 @@ const USUAL_HOLES: &str = ".-_·□";
 /// Returns rows of flags, true for a cell. `cell_mark` settles which mark is a cell; without it
 /// the usual conventions decide, and a drawing that fits none of them is refused.
 pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>, FormatError> {
-    let lines = board_lines(text)?;
+    let mut lines = board_lines(text)?;
+    // A title, a comment or a code fence may stand above the drawing, and a fence below it.
+    let is_prose = |line: &str| {
+        let letters: BTreeSet<char> =
+            line.chars().filter(|mark| mark.is_alphabetic()).map(|mark| mark.to_ascii_lowercase()).collect();
+        letters.len() > 2 || line.starts_with("```")
+    };
+    let first = lines.iter().position(|(_, line)| !is_prose(line) && !is_blank(line));
+    lines.drain(..first.unwrap_or(0));
+    lines.pop_if(|(_, line)| line.starts_with("```") && first.is_some());
     if let Some((number, _)) = lines.iter().find(|(_, line)| is_blank(line)) {
         return Err(FormatError::on_line(*number, "it is blank; remove it, or draw a row of holes as dots"));
     }

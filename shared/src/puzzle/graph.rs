@@ -60,7 +60,16 @@ impl Graph {
         &self.names
     }
 
-    pub(super) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
+    /// The edges as given, whether they join or keep apart.
+    pub fn edges(&self) -> &[(Cell, Cell)] {
+        &self.edges
+    }
+
+    pub fn is_apart(&self) -> bool {
+        self.apart
+    }
+
+    pub(crate) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
         match self.names.binary_search_by_key(&name_order(name), |other| name_order(other)) {
             Ok(index) => Ok(index as Cell),
             Err(_) => Err(PuzzleError(format!(

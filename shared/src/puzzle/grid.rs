@@ -65,6 +65,10 @@ impl Grid {
         Self { moves, ..self }
     }
 
+    pub fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
     pub fn rows(&self) -> usize {
         self.rows
     }

@@ -6,6 +6,7 @@ mod moves;
 mod presets;
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +58,26 @@ impl Board {
         }
     }
 
+    /// Where each cell is drawn, as (x, y) in widths of a cell. A graph with no drawing is a circle.
+    pub fn centres(&self) -> Vec<(f64, f64)> {
+        let cells = 0..self.cell_count() as Cell;
+        let (count, turn) = (self.cell_count() as f64, std::f64::consts::TAU);
+        let radius = (1.5 * count / turn).max(1.2);
+        let on_circle = |cell| {
+            let (sine, cosine) = libm::sincos(turn * f64::from(cell) / count);
+            (0.5 + radius * (1.0 + sine), 0.5 + radius * (1.0 - cosine))
+        };
+        match self {
+            Self::Grid(grid) => cells
+                .map(|cell| grid.place(cell))
+                .map(|(row, column)| (column as f64 + 0.5, row as f64 + 0.5))
+                .collect(),
+            Self::Graph(graph) => {
+                presets::preset_centres(graph).unwrap_or_else(|| cells.map(on_circle).collect())
+            }
+        }
+    }
+
     /// The rotations and mirrors that map the board onto itself, as distinct permutations of
     /// the cells. The identity is first.
     pub fn symmetries(&self) -> Vec<Vec<Cell>> {
@@ -90,7 +111,7 @@ pub struct Puzzle {
     clues: Vec<Clue>,
     closed: bool,
     #[serde(skip)]
-    neighbours: Vec<Vec<Cell>>,
+    neighbours: Arc<[Vec<Cell>]>,
 }
 
 #[derive(Deserialize)]
@@ -110,15 +131,24 @@ impl TryFrom<Description> for Puzzle {
 }
 
 impl Puzzle {
-    pub fn new(board: Board, mut clues: Vec<Clue>, closed: bool) -> Result<Self, PuzzleError> {
-        clues.sort_unstable();
-        clues.dedup();
-        check_clues(&board, &clues)?;
+    pub fn new(board: Board, clues: Vec<Clue>, closed: bool) -> Result<Self, PuzzleError> {
+        let clues = sorted_clues(&board, clues)?;
         let neighbours = match &board {
             Board::Grid(grid) => grid.neighbours(),
             Board::Graph(graph) => graph.neighbours(),
         };
-        Ok(Self { board, clues, closed, neighbours })
+        Ok(Self { board, clues, closed, neighbours: neighbours.into() })
+    }
+
+    /// The same board with other clues.
+    pub fn with_clues(&self, clues: Vec<Clue>) -> Result<Self, PuzzleError> {
+        let clues = sorted_clues(&self.board, clues)?;
+        Ok(Self {
+            board: self.board.clone(),
+            clues,
+            closed: self.closed,
+            neighbours: self.neighbours.clone(),
+        })
     }
 
     pub fn board(&self) -> &Board {
@@ -178,28 +208,31 @@ impl fmt::Display for Puzzle {
     }
 }
 
-fn check_clues(board: &Board, sorted_clues: &[Clue]) -> Result<(), PuzzleError> {
+fn sorted_clues(board: &Board, mut clues: Vec<Clue>) -> Result<Vec<Clue>, PuzzleError> {
+    clues.sort_unstable();
+    clues.dedup();
     let cells = board.cell_count();
     let mut number_on = vec![None; cells];
     let mut previous: Option<Clue> = None;
-    for &clue in sorted_clues {
+    for &clue in &clues {
         let Clue { number, cell } = clue;
         let Some(slot) = number_on.get_mut(cell as usize) else {
             return Err(PuzzleError(format!("clue {number} is off the board; put it on a cell")));
         };
-        let here = board.cell_name(cell);
+        let here = || board.cell_name(cell);
         if !(1..=cells).contains(&(number as usize)) {
             return Err(PuzzleError(format!(
-                "clue {number} at {here} is out of range; this board takes 1 to {cells}"
+                "clue {number} at {} is out of range; this board takes 1 to {cells}",
+                here()
             )));
         }
         if let Some(other) = slot.replace(number) {
-            return Err(PuzzleError(format!("cell {here} is given both {other} and {number}; keep one")));
+            return Err(PuzzleError(format!("cell {} is given both {other} and {number}; keep one", here())));
         }
         if let Some(twin) = previous.replace(clue).filter(|previous| previous.number == number) {
             let there = board.cell_name(twin.cell);
-            return Err(PuzzleError(format!("{number} is placed at both {there} and {here}; keep one")));
+            return Err(PuzzleError(format!("{number} is placed at both {there} and {}; keep one", here())));
         }
     }
-    Ok(())
+    Ok(clues)
 }

@@ -20,6 +20,26 @@ const CONNECTED_EDGES: [&str; 3] =
 /// The images of `ABCDEFGHIJ` when the drawing is flipped left to right, top to bottom, and both.
 const CONNECTED_FLIPS: [&str; 3] = ["ADCBFEIHGJ", "JGHIEFBCDA", "JIHGFEDCBA"];
 
+const CONNECTED_CENTRES: [(f64, f64); 10] = [
+    (3.2, 0.5),
+    (1.75, 1.75),
+    (3.2, 2.15),
+    (4.65, 1.75),
+    (0.5, 3.0),
+    (5.9, 3.0),
+    (1.75, 4.25),
+    (3.2, 3.85),
+    (4.65, 4.25),
+    (3.2, 5.5),
+];
+
+/// Where a preset graph's circles are drawn, as (x, y) in widths of a cell.
+pub(super) fn preset_centres(graph: &Graph) -> Option<Vec<(f64, f64)>> {
+    let is_preset = |levels| matches!(connected_numbers(levels), Board::Graph(preset) if preset == *graph);
+    (graph.names().len() == CONNECTED_CENTRES.len() && (1..=CONNECTED_EDGES.len()).any(is_preset))
+        .then(|| CONNECTED_CENTRES.into())
+}
+
 /// The board with one of the [`PRESET_NAMES`].
 pub fn preset(name: &str) -> Option<Board> {
     match PRESET_NAMES.iter().position(|known| *known == name)? {

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use crate::outlook::job_outlook;
 
 /// `None` past the range of a double.
-pub(crate) fn number(value: Magnitude) -> Option<f64> {
+pub fn number(value: Magnitude) -> Option<f64> {
     Some(value.to_f64()).filter(|number| number.is_finite())
 }
 
-pub(crate) fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
+pub fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
     let count = |count: &Option<BigUint>| count.as_ref().map(BigUint::to_string);
     match totals {
         Totals::Bound(bound) => json!({
@@ -32,7 +32,7 @@ pub(crate) fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
                 "relative_error": estimate.relative_error(),
                 "samples": estimate.moments.samples,
                 "seed": estimate.seed,
-                "warning": super::text::warning(estimate),
+                "warning": crate::text::warning(estimate),
             })
         }
         Totals::Exact(exact) => {
@@ -51,7 +51,7 @@ pub(crate) fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
 }
 
 /// The fields of both objects.
-pub(crate) fn joined(mut first: Value, second: Value) -> Value {
+pub fn joined(mut first: Value, second: Value) -> Value {
     if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
         first.extend(second);
     }
@@ -86,7 +86,7 @@ fn job(status: &JobStatus) -> Value {
     joined(joined(fields, totals(&status.totals, status.job.puzzle())), proof)
 }
 
-pub(crate) fn status(status: &Status) -> Value {
+pub fn status(status: &Status) -> Value {
     let worker = |worker: &WorkerStatus| {
         json!({
             "name": worker.author.worker,
@@ -110,7 +110,7 @@ pub(crate) fn status(status: &Status) -> Value {
 }
 
 /// `[row, column]` from 1 for each cell, or the vertices' names.
-pub(crate) fn path(board: &Board, path: &[Cell]) -> Value {
+pub fn path(board: &Board, path: &[Cell]) -> Value {
     let cell = |&cell: &Cell| match board {
         Board::Grid(grid) => json!([grid.place(cell).0 + 1, grid.place(cell).1 + 1]),
         Board::Graph(_) => json!(board.cell_name(cell)),
@@ -119,7 +119,7 @@ pub(crate) fn path(board: &Board, path: &[Cell]) -> Value {
 }
 
 /// Rows of counts, with `null` in a hole; for a graph, an object by the vertices' names.
-pub(crate) fn by_cell(board: &Board, counts: &[BigUint]) -> Value {
+pub fn by_cell(board: &Board, counts: &[BigUint]) -> Value {
     match board {
         Board::Grid(grid) => {
             let count = |row, column| Some(counts[grid.cell_at(row, column)? as usize].to_string());

@@ -5,13 +5,13 @@ use std::fmt::Display;
 use leapcount_shared::Magnitude;
 
 /// `8,250,272`.
-pub(crate) fn grouped(number: impl Display) -> String {
+pub fn grouped(number: impl Display) -> String {
     let digits: Vec<char> = number.to_string().chars().collect();
     digits.rchunks(3).rev().map(String::from_iter).collect::<Vec<_>>().join(",")
 }
 
 /// Three digits at most: `0.52`, `730`, `1.24e8`.
-pub(crate) fn rough(number: f64) -> String {
+pub fn rough(number: f64) -> String {
     match number {
         100_000.0.. => format!("{number:.2e}"),
         10.0.. => grouped(number.round()),
@@ -20,7 +20,7 @@ pub(crate) fn rough(number: f64) -> String {
 }
 
 /// Like [`rough`], for any size.
-pub(crate) fn roughly(number: Magnitude) -> String {
+pub fn roughly(number: Magnitude) -> String {
     match number.to_f64() {
         small @ ..1e300 => rough(small),
         _ => format!("{:.2}e{}", leading(number, number.log10().floor()), number.log10().floor()),
@@ -32,7 +32,7 @@ fn leading(number: Magnitude, power_of_ten: f64) -> f64 {
 }
 
 /// A value and the ends of its interval, down to the digit that the interval leaves in doubt.
-pub(crate) fn with_interval(value: Magnitude, relative_radius: f64) -> [String; 3] {
+pub fn with_interval(value: Magnitude, relative_radius: f64) -> [String; 3] {
     let power = if value.log10() < 6.0 { 0.0 } else { value.log10().floor() };
     let middle = leading(value, power);
     let radius = middle * relative_radius;
@@ -51,7 +51,7 @@ pub(crate) fn with_interval(value: Magnitude, relative_radius: f64) -> [String; 
 }
 
 /// Two digits of a share: `12%`, `0.020%`, `4.7e-18%`.
-pub(crate) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     match 100.0 * share {
         0.0 => "0%".into(),
         tiny @ ..0.0001 => format!("{tiny:.1e}%"),
@@ -59,12 +59,12 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
-pub(crate) fn time(seconds: f64) -> String {
+pub fn time(seconds: f64) -> String {
     long_time(seconds.into())
 }
 
 /// In the largest unit that gives at least two of it.
-pub(crate) fn long_time(seconds: Magnitude) -> String {
+pub fn long_time(seconds: Magnitude) -> String {
     let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
     let (name, size) =
         units.into_iter().find(|(_, size)| seconds.to_f64() >= 2.0 * size).unwrap_or(("seconds", 1.0));
@@ -77,7 +77,7 @@ pub(crate) fn long_time(seconds: Magnitude) -> String {
 }
 
 /// `1 unit`, `1,200 units`.
-pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -10,12 +10,7 @@ use leapcount_shared::{Job, JobStatus, MethodSettings, Totals};
 static TREE_SIZES: LazyLock<Mutex<HashMap<blake3::Hash, Option<TreeSize>>>> = LazyLock::new(Mutex::default);
 
 /// `None` for a job that has no end, or where too little is known.
-pub(crate) fn outlook(
-    job: &Job,
-    totals: &Totals,
-    share_done: Option<f64>,
-    core_seconds: f64,
-) -> Option<Outlook> {
+pub fn outlook(job: &Job, totals: &Totals, share_done: Option<f64>, core_seconds: f64) -> Option<Outlook> {
     match job.method() {
         _ if core_seconds == 0.0 => None,
         MethodSettings::Dfs(_) => {
@@ -36,13 +31,13 @@ fn at_same_pace(share_done: f64, core_seconds: f64) -> Option<Outlook> {
         .then(|| Outlook { share_done, core_seconds_left: (core_seconds * (1.0 / share_done - 1.0)).into() })
 }
 
-pub(crate) fn job_outlook(status: &JobStatus) -> Option<Outlook> {
+pub fn job_outlook(status: &JobStatus) -> Option<Outlook> {
     (!status.state.is_over())
         .then(|| outlook(&status.job, &status.totals, status.share_done, status.core_seconds))?
 }
 
 /// The share done of the least advanced job, if every unfinished job has one.
-pub(crate) fn least_share(jobs: &[JobStatus]) -> Option<f64> {
+pub fn least_share(jobs: &[JobStatus]) -> Option<f64> {
     let shares = jobs.iter().filter(|job| !job.state.is_over()).map(|job| Some(job_outlook(job)?.share_done));
     shares.collect::<Option<Vec<f64>>>()?.into_iter().reduce(f64::min)
 }

@@ -9,14 +9,14 @@ use leapcount_shared::{
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::numbers::{counted, grouped, long_time, percent, rough, time, with_interval};
+use crate::numbers::{counted, grouped, long_time, percent, rough, time, with_interval};
 use crate::outlook::job_outlook;
 
 /// Standard errors on each side of a 95% interval.
 const SPREAD: f64 = 1.96;
 const MOST_LISTED: usize = 20;
 
-pub(crate) fn row(label: &str, value: impl AsRef<str>) -> String {
+pub fn row(label: &str, value: impl AsRef<str>) -> String {
     format!("  {label:<18}{}\n", value.as_ref())
 }
 
@@ -25,7 +25,7 @@ fn interval(estimate: &Estimate) -> Option<[String; 3]> {
     Some(with_interval(estimate.mean()?, SPREAD * estimate.relative_error()?))
 }
 
-pub(crate) fn warning(estimate: &Estimate) -> Option<&'static str> {
+pub fn warning(estimate: &Estimate) -> Option<&'static str> {
     if estimate.is_heavy_tailed() {
         Some(
             "a few samples carry most of the weight, so the error may be far larger than shown; take more samples",
@@ -37,7 +37,7 @@ pub(crate) fn warning(estimate: &Estimate) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn totals(totals: &Totals) -> String {
+pub fn totals(totals: &Totals) -> String {
     match totals {
         Totals::Bound(bound) if bound.is_exact() => {
             row("solutions", format!("{} (exact)", grouped(&bound.at_least)))
@@ -81,7 +81,7 @@ pub(crate) fn totals(totals: &Totals) -> String {
 }
 
 /// The totals in a few words.
-pub(crate) fn headline(totals: &Totals) -> String {
+pub fn headline(totals: &Totals) -> String {
     match totals {
         Totals::Bound(bound) => format!("at least {}", counted(&bound.at_least, "solution")),
         Totals::Estimate(estimate) => match interval(estimate) {
@@ -96,7 +96,7 @@ pub(crate) fn headline(totals: &Totals) -> String {
 }
 
 /// A clause on how much is left, if that is known.
-pub(crate) fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
+pub fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
     outlook.map_or_else(String::new, |outlook| format!(", {}", forecast(outlook, cores)))
 }
 
@@ -110,7 +110,7 @@ fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> S
 }
 
 /// What the estimates among the jobs say.
-pub(crate) fn answer(status: &Status) -> String {
+pub fn answer(status: &Status) -> String {
     let estimates = status
         .jobs
         .iter()
@@ -190,7 +190,7 @@ fn job(status: &JobStatus) -> String {
     text + &row("ledger root", status.root.to_string())
 }
 
-pub(crate) fn jobs(status: &Status) -> String {
+pub fn jobs(status: &Status) -> String {
     let hold = status.hold.iter().map(|hold| format!("{hold}\n"));
     let quarantine =
         |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
@@ -198,7 +198,7 @@ pub(crate) fn jobs(status: &Status) -> String {
     status.jobs.iter().map(job).chain(quarantined).chain(hold).collect::<Vec<_>>().join("\n")
 }
 
-pub(crate) fn workers(workers: &[WorkerStatus]) -> String {
+pub fn workers(workers: &[WorkerStatus]) -> String {
     let threads: u64 = workers.iter().map(|worker| u64::from(worker.threads)).sum();
     let mut text = format!("{} with {}\n", counted(workers.len(), "worker"), counted(threads, "thread"));
     for worker in workers.iter().take(MOST_LISTED) {
@@ -217,7 +217,7 @@ pub(crate) fn workers(workers: &[WorkerStatus]) -> String {
 }
 
 /// The largest contributors, if there are several.
-pub(crate) fn owners(owners: &[OwnerStatus]) -> String {
+pub fn owners(owners: &[OwnerStatus]) -> String {
     let mut ranked: Vec<&OwnerStatus> = owners.iter().collect();
     ranked.sort_by(|a, b| b.core_seconds.total_cmp(&a.core_seconds));
     let line = |owner: &&OwnerStatus| {
@@ -233,7 +233,7 @@ pub(crate) fn owners(owners: &[OwnerStatus]) -> String {
 }
 
 /// One line for each job that is not over.
-pub(crate) fn progress(status: &Status) -> String {
+pub fn progress(status: &Status) -> String {
     let line = |job: &JobStatus| {
         let mut line =
             format!("job {}: {}, {}", job.id, headline(&job.totals), counted(job.units_done, "unit"));
@@ -250,6 +250,6 @@ pub(crate) fn progress(status: &Status) -> String {
     lines.chain(status.hold.clone()).collect::<Vec<_>>().join("\n")
 }
 
-pub(crate) fn by_cell(board: &Board, counts: &[BigUint]) -> String {
+pub fn by_cell(board: &Board, counts: &[BigUint]) -> String {
     write_cells(board, &counts.iter().map(grouped).collect::<Vec<_>>())
 }

@@ -1,0 +1,8 @@
+//! Results as text and as JSON, the same for the command line and the web pages.
+
+pub mod games;
+pub mod json;
+pub mod numbers;
+pub mod outlook;
+pub mod sheet;
+pub mod text;

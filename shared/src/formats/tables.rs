@@ -1,0 +1,310 @@
+//! Gathers a document's rows into tables, whose rows have equal lengths and no labels.
+
+use super::FormatError;
+use super::rows::{Entry, MOST_ENTRIES, Piece, Row, pieces};
+use crate::Grid;
+
+/// Four of the largest boards.
+const MOST_ENTRIES_IN_ALL: usize = 4 * MOST_ENTRIES * MOST_ENTRIES;
+
+pub(super) struct Table {
+    pub(super) line: usize,
+    pub(super) rows: Vec<Vec<Entry>>,
+    /// Empty cells at its edges may have left no trace.
+    pub(super) is_open_ended: bool,
+    pub(super) notes: Vec<String>,
+}
+
+impl Table {
+    pub(super) fn size(&self) -> (usize, usize) {
+        (self.rows.len(), self.rows.first().map_or(0, Vec::len))
+    }
+
+    pub(super) fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.rows.iter().flatten().filter_map(Entry::number)
+    }
+
+    pub(super) fn has_signs(&self) -> bool {
+        self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign { .. }))
+    }
+}
+
+/// Runs of rows, and the lines of prose between them. Single rows with a blank line after each are
+/// one run, unless the board has one row.
+pub(super) fn blocks(text: &str, has_one_row: bool) -> Result<(Vec<Vec<Row>>, Vec<usize>), FormatError> {
+    let (mut blocks, mut prose, mut entries) = (Vec::<Vec<Row>>::new(), Vec::new(), 0);
+    let (mut block, mut after_gap, mut is_framed, mut is_double_spaced) =
+        (Vec::<Row>::new(), false, false, false);
+    for (line, text) in (1..).zip(text.lines()) {
+        entries += 1 + text.len() / 16;
+        if entries > MOST_ENTRIES_IN_ALL || text.len() > 16 * MOST_ENTRIES * MOST_ENTRIES {
+            return Err(FormatError::too_large());
+        }
+        for piece in pieces(line, text) {
+            match piece {
+                Piece::Row(row) => {
+                    entries += row.entries.len();
+                    let could_space = !has_one_row
+                        && block.len() == 1
+                        && (block[0].entries.len().abs_diff(row.entries.len()) <= 1);
+                    is_double_spaced = after_gap && (is_double_spaced || could_space);
+                    if std::mem::take(&mut after_gap) && !is_double_spaced {
+                        blocks.push(std::mem::take(&mut block));
+                    }
+                    block.push(row);
+                }
+                // Markdown needs a header, and people leave it empty.
+                Piece::Ruling
+                    if !is_framed
+                        && matches!(&block[..], [header] if header.entries.iter().all(|entry| *entry == Entry::Blank)) =>
+                {
+                    (block, is_framed) = (Vec::new(), true);
+                }
+                Piece::Ruling => is_framed = true,
+                Piece::Gap => (after_gap, is_framed) = (true, false),
+                Piece::Prose(line) => {
+                    prose.extend((line > 0).then_some(line));
+                    blocks.push(std::mem::take(&mut block));
+                    (is_framed, is_double_spaced) = (false, false);
+                }
+            }
+        }
+    }
+    blocks.push(block);
+    blocks.retain(|block| !block.is_empty());
+    blocks.dedup_by(|lower, upper| {
+        let is_one = are_halves(upper, lower, &prose);
+        upper.extend(lower.drain(..if is_one { lower.len() } else { 0 }));
+        is_one
+    });
+    Ok((blocks, prose))
+}
+
+/// Whether a stray blank line has cut one square grid in two.
+fn are_halves(upper: &[Row], lower: &[Row], prose: &[usize]) -> bool {
+    let (last, width) = (&upper[upper.len() - 1], lower[0].entries.len());
+    let has_1 = |rows: &[Row]| rows.iter().any(|row| row.entries.contains(&Entry::Number(1)));
+    lower[0].line == last.line + 2
+        && prose.binary_search(&(last.line + 1)).is_err()
+        && last.entries.len() == width
+        && (width.saturating_sub(1).max(5)..=width).contains(&(upper.len() + lower.len()))
+        && has_1(upper) != has_1(lower)
+}
+
+/// `steps_are_moves`: whether consecutive numbers may stand side by side, as labels do.
+pub(super) fn table(mut rows: Vec<Row>, steps_are_moves: bool) -> Result<Table, FormatError> {
+    let (line, mut notes) = (rows[0].line, Vec::new());
+    drop_dash_rulings(&mut rows);
+    for is_last in [false, true] {
+        let Some(index) =
+            rows.len().checked_sub(1).filter(|&last| last > 1).map(|last| if is_last { last } else { 0 })
+        else {
+            break;
+        };
+        let others =
+            || rows.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, row)| &row.entries);
+        let written: Vec<&Entry> = rows[index].entries.iter().filter(|entry| entry.is_cell()).collect();
+        let width = others().next().map_or(0, Vec::len);
+        let is_caption =
+            rows[index].entries.len() <= 2 && width > 3 && others().all(|entries| entries.len() == width);
+        if is_caption
+            || written.len() + 2 >= width && are_labels(&written, others().flatten(), steps_are_moves)
+        {
+            notes.push(format!(
+                "took line {} for {}",
+                rows.remove(index).line,
+                if is_caption { "a caption" } else { "the columns' labels" }
+            ));
+        }
+    }
+    let is_aligned = align(&mut rows);
+    split_fused(&mut rows);
+    let mut table = Table { line, is_open_ended: is_aligned, notes, rows: Vec::new() };
+    let lines: Vec<usize> = rows.iter().map(|row| row.line).collect();
+    table.rows = evened(rows)?;
+    drop_label_columns(&mut table, steps_are_moves);
+    for (line, entry) in
+        lines.into_iter().zip(&table.rows).flat_map(|(line, row)| row.iter().map(move |entry| (line, entry)))
+    {
+        if let Entry::Text(text) = entry {
+            return Err(FormatError::on_line(
+                line,
+                format!("{text:?} is not a number; correct it, or write a dot for an empty cell"),
+            ));
+        }
+    }
+    Ok(table)
+}
+
+/// Rows of dashes alone are rulings, unless dashes mark empty cells in other rows too.
+fn drop_dash_rulings(rows: &mut Vec<Row>) {
+    let dashes =
+        |row: &Row| row.entries.iter().filter(|entry| **entry == Entry::Sign { is_dash: true }).count();
+    let is_ruling = |row: &Row| dashes(row) == row.entries.len();
+    if rows.iter().all(|row| dashes(row) == 0 || is_ruling(row)) && !rows.iter().all(is_ruling) {
+        let has_empty_header =
+            rows[0].entries.iter().all(|entry| *entry == Entry::Blank) && rows.get(1).is_some_and(is_ruling);
+        rows.drain(..usize::from(has_empty_header));
+        rows.retain(|row| !is_ruling(row));
+    }
+}
+
+/// Whether these count from 0 or 1, up or down, and cannot be a part of the game.
+fn are_labels<'a>(
+    entries: &[&Entry],
+    others: impl Iterator<Item = &'a Entry>,
+    steps_are_moves: bool,
+) -> bool {
+    let Some(mut numbers) = entries.iter().map(|entry| entry.number()).collect::<Option<Vec<u32>>>() else {
+        return false;
+    };
+    if numbers.first() > numbers.last() {
+        numbers.reverse();
+    }
+    let [first @ (0 | 1), _, .., last] = numbers[..] else { return false };
+    let repeats = || others.filter_map(Entry::number).filter(|number| (1..=last).contains(number)).count();
+    numbers.iter().copied().eq(first..=last) && (!steps_are_moves || 2 * repeats() > numbers.len())
+}
+
+/// Cuts rows by their columns where spaces alone would miscount: numbers that touch, or cells left
+/// blank. Returns whether there were blanks.
+fn align(rows: &mut [Row]) -> bool {
+    let Some(lines) = rows
+        .iter()
+        .map(|row| row.spaced.as_deref().filter(|text| text.is_ascii() && !text.contains('\t')))
+        .collect::<Option<Vec<&str>>>()
+    else {
+        return false;
+    };
+    let words = |line: &str| -> Vec<(usize, usize)> {
+        let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
+        line.split_ascii_whitespace().map(|word| (offset(word), offset(word) + word.len())).collect()
+    };
+    let spans: Vec<(usize, usize)> = lines.iter().flat_map(|line| words(line)).collect();
+    let is_even = rows.iter().all(|row| row.entries.len() == rows[0].entries.len());
+    let cut = |by_ends: bool| {
+        let edges = || spans.iter().map(|&(start, end)| if by_ends { end } else { start });
+        let (first, last) = (edges().min()?, edges().max()?);
+        let width = edges().fold(0, |width, edge| gcd(width, edge - first));
+        let is_fused = spans.iter().any(|(start, end)| end - start > width);
+        if !(2..=12).contains(&width) || is_even && is_fused || (last - first) / width > MOST_ENTRIES {
+            return None;
+        }
+        let entry = |line: &str, edge: usize| {
+            let (start, end) =
+                if by_ends { (edge.saturating_sub(width), edge) } else { (edge, edge + width) };
+            Entry::of(&line[start.min(line.len())..end.min(line.len())])
+        };
+        let cut: Vec<Vec<Entry>> = lines
+            .iter()
+            .map(|line| (first..=last).step_by(width).map(|edge| entry(line, edge)).collect())
+            .collect();
+        let has = |is_kind: fn(&Entry) -> bool| cut.iter().flatten().any(is_kind);
+        let has_blanks = has(|entry| *entry == Entry::Blank);
+        // Whoever writes dots for empty cells leaves none blank, so a blank is a lost entry.
+        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign { .. }));
+        let is_sound = !has_lost_entry
+            && !has(|entry| matches!(entry, Entry::Text(_)))
+            && spans
+                .iter()
+                .all(|&(start, end)| if by_ends { start + width >= first } else { end <= last + width });
+        is_sound.then_some((cut, has_blanks))
+    };
+    let Some((cut, has_blanks)) = cut(true).or_else(|| cut(false)) else { return false };
+    // Even rows with all their gaps at the ends are only indented unevenly.
+    let has_inner_blanks = |row: &Vec<Entry>| {
+        row.split(|entry| *entry == Entry::Blank).filter(|run| !run.is_empty()).count() > 1
+    };
+    if is_even && !cut.iter().any(has_inner_blanks) && rows[0].entries.len() > 1 {
+        return false;
+    }
+    rows.iter_mut().zip(cut).for_each(|(row, entries)| row.entries = entries);
+    has_blanks
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// In a row that is one short, parts `60100` into 60 and the last number.
+fn split_fused(rows: &mut [Row]) {
+    let width = rows.iter().map(|row| row.entries.len()).max().unwrap_or(0);
+    let last = (rows.len() * width).to_string();
+    for row in rows.iter_mut().filter(|row| row.entries.len() + 1 == width) {
+        let parts = |(index, entry): (usize, &Entry)| {
+            let text = entry.number()?.to_string();
+            let before = text.strip_suffix(&last).map(|rest| [rest, &last]);
+            let parts = before.or(text.strip_prefix(&last).map(|rest| [&last, rest]))?;
+            Some((index, [parts[0].parse().ok()?, parts[1].parse().ok()?].map(Entry::Number)))
+        };
+        if let Some((index, parts)) = row.entries.iter().enumerate().find_map(parts) {
+            row.entries.splice(index..=index, parts);
+        }
+    }
+}
+
+/// Some programs leave out a row's last separators.
+fn evened(rows: Vec<Row>) -> Result<Vec<Vec<Entry>>, FormatError> {
+    let written =
+        |row: &Row| row.entries.iter().rposition(|entry| *entry != Entry::Blank).map_or(0, |last| last + 1);
+    let width = rows.iter().map(|row| row.entries.len()).max().unwrap_or(0);
+    if width > MOST_ENTRIES && rows.len() > 1
+        || rows.len() > Grid::MAX_SIDE * Grid::MAX_SIDE
+        || rows.len() * width > MOST_ENTRIES_IN_ALL
+    {
+        return Err(FormatError::too_large());
+    }
+    let uses_blanks = rows.iter().any(|row| row.entries[..written(row)].contains(&Entry::Blank))
+        && !rows.iter().flat_map(|row| &row.entries).any(|entry| matches!(entry, Entry::Sign { .. }));
+    let is_even = |length: fn(&Row) -> usize| rows.iter().all(|row| length(row) == length(&rows[0]));
+    let cells = |row: &Row| row.entries.iter().filter(|entry| entry.is_cell()).count();
+    if !uses_blanks && !is_even(|row| row.entries.len()) && !is_even(cells) {
+        let usual = rows
+            .iter()
+            .max_by_key(|row| rows.iter().take(9).filter(|other| cells(other) == cells(row)).count());
+        let usual = usual.expect("a block has rows");
+        let odd = rows.iter().find(|row| cells(row) != cells(usual)).expect("the rows differ");
+        return Err(FormatError::on_line(
+            odd.line,
+            format!(
+                "it has {} entries but line {} has {}; separate the numbers, and write every empty cell as a dot",
+                cells(odd),
+                usual.line,
+                cells(usual)
+            ),
+        ));
+    }
+    let pad = |mut row: Row| {
+        row.entries.resize(width, Entry::Blank);
+        row.entries
+    };
+    Ok(rows.into_iter().map(pad).collect())
+}
+
+/// Drops a first or last column of labels or remarks, with the blank columns beyond it.
+fn drop_label_columns(table: &mut Table, steps_are_moves: bool) {
+    for is_last in [false, true] {
+        let (height, width) = table.size();
+        let column = |index: usize| {
+            table.rows.iter().map(move |row| &row[index]).filter(|entry| **entry != Entry::Blank)
+        };
+        let mut used = (0..width).filter(|&index| column(index).next().is_some());
+        let Some(index) = (if is_last { used.next_back() } else { used.next() }).filter(|_| width > 1) else {
+            return;
+        };
+        let entries: Vec<&Entry> = column(index).collect();
+        let others = (0..width).filter(|&other| other != index).flat_map(column);
+        let is_words = entries.iter().all(|entry| matches!(entry, Entry::Text(_)));
+        let is_counting =
+            width > 2 && entries.len() + 2 >= height && are_labels(&entries, others, steps_are_moves);
+        if is_words || is_counting {
+            table
+                .rows
+                .iter_mut()
+                .for_each(|row| drop(row.drain(if is_last { index..width } else { 0..index + 1 })));
+            table
+                .notes
+                .push(format!("took the {} column for labels", if is_last { "last" } else { "first" }));
+        }
+    }
+}
