@@ -1,21 +1,64 @@
 //! How much memory a count may use.
 
+use std::fs;
+use std::path::Path;
+
 use sysinfo::System;
 
 /// What the program needs besides its states.
 const OWN_BYTES: u64 = 16 << 20;
 pub(crate) const LEAST_BYTES: u64 = 2 * OWN_BYTES;
 
-/// Half of what is free on the machine, or in its cgroup if that is less.
+/// Half of what is free on the machine, or of its cgroup's limit if that is less.
 pub(crate) fn safe_share() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
-    let in_cgroup =
-        system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    (system.available_memory().min(in_cgroup) / 2).max(LEAST_BYTES)
+    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let limit = cgroup_limit(&membership, Path::new("/sys/fs/cgroup")).unwrap_or(u64::MAX);
+    (system.available_memory().min(limit) / 2).max(LEAST_BYTES)
+}
+
+/// The least limit of this process's cgroup and those above it. sysinfo sees only the topmost,
+/// which is right in a container but not under systemd or Slurm.
+fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
+    let limits = membership.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (top, files) = match controllers {
+            "" => (root.to_owned(), &["memory.max", "memory.high"][..]),
+            "memory" => (root.join("memory"), &["memory.limit_in_bytes"][..]),
+            _ => return None,
+        };
+        let paths = Path::new(group)
+            .ancestors()
+            .flat_map(|group| files.iter().map(|file| top.join(group).join(file)).collect::<Vec<_>>());
+        paths.filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok()).min()
+    });
+    limits.min()
 }
 
 /// The part of a limit that states may fill. The rest is for the program and its allocator.
 pub(crate) fn for_states(limit: u64) -> u64 {
     limit.saturating_sub(OWN_BYTES) / 4 * 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_limit_on_the_way_up_holds() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("a/memory.max", "700\n"),
+            ("a/b/memory.max", "max\n"),
+            ("a/b/memory.high", "900\n"),
+            ("memory/memory.limit_in_bytes", "500\n"),
+        ] {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        let limits = ["0::/a/b", "0::/c", "3:cpu:/a\n4:memory:/docker/unseen"]
+            .map(|membership| cgroup_limit(membership, root.path()));
+        assert_eq!(limits, [Some(700), None, Some(500)]);
+    }
 }

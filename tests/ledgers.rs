@@ -149,7 +149,7 @@ fn with_fixture(format: &str) -> Place {
 }
 
 #[test]
-fn format_2_keeps_its_owners_copies_quarantine_tokens_and_spool() {
+fn format_2_keeps_its_owners_copies_quarantine_tokens_spool_and_bundles() {
     let place = with_fixture("format-2");
     let stored = place.json("verify ledger --recompute all");
     let (coordinator, url) = place.coordinator("--db db --exit-when-done --json");
@@ -163,6 +163,8 @@ fn format_2_keeps_its_owners_copies_quarantine_tokens_and_spool() {
         [&"mallory".into(), &status["jobs"][1]["units_done"]]
     );
     assert_eq!(place.json("token list --db db")["tokens"][0]["owner"], "bo");
+    assert_eq!(place.json("bundle run bundles/1.bundle")["outcomes"], 2);
+    assert_eq!(place.json(&format!("bundle return bundles/1.outcomes --coordinator {url}"))["accepted"], 2);
     place.json(&format!("worker --coordinator {url} --token-file token --state-dir spool --exit-when-done"));
     assert_eq!(coordinator.ends().json()["jobs"][1]["confirmed"]["solutions"], "12400");
     assert_eq!(fs::read_dir(place.path("spool")).unwrap().count(), 0);

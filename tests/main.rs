@@ -3,10 +3,12 @@
 mod access;
 mod bad_input;
 mod bounds;
+mod bundles;
 mod cluster;
 mod confirmation;
 mod crashes;
 mod estimates;
+mod http;
 mod known_counts;
 mod ledgers;
 mod players;

@@ -45,6 +45,16 @@ fn every_flag_of_a_service_has_a_variable() {
 }
 
 #[test]
+fn completions_and_man_pages_name_the_commands() {
+    let place = Place::new();
+    for command in ["completions bash", "completions zsh", "completions fish", "man"] {
+        assert!(place.run(command).out.contains("coordinator"), "{command}");
+    }
+    place.run("man --out pages");
+    assert!(std::fs::read_to_string(place.path("pages/leapcount-worker.1")).unwrap().contains("LEAPCOUNT_IDLE_TIMEOUT"));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_worker_computes_at_idle_priority() {
     let place = Place::new();

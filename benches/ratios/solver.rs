@@ -62,9 +62,11 @@ pub(crate) fn solver(_: &Peers) {
     };
     spread("grids with 20 scattered clues", (1000..1100).map(scattered).collect());
     let make = |seed| {
-        seconds(|| drop(make_clues(&board, &solution(&board, seed), seed, limit(600_000)).unwrap().unwrap()))
+        seconds(|| {
+            assert!(make_clues(&board, &solution(&board, seed), 0, seed, limit(600_000)).unwrap().is_minimal)
+        })
     };
-    spread("puzzles made", (0..10).map(make).collect());
+    spread("puzzles made", (0..5).map(make).collect());
     for size in ["100x100", "1000x1000"] {
         line(
             &format!("the command `solve {size}`"),
@@ -75,7 +77,7 @@ pub(crate) fn solver(_: &Peers) {
         );
     }
 
-    let games: Vec<Path> = (0..2000).map(|_| played_game(&Rules::of(&board), &mut rng)).collect();
+    let games: Vec<Path> = (0..1000).map(|_| played_game(&Rules::of(&board), &mut rng)).collect();
     let positions =
         games.iter().flat_map(|game| [game, &game[..rng.usize(1..game.len())]]).collect::<Vec<_>>();
     let mut unknown = 0;

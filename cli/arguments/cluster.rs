@@ -49,9 +49,6 @@ pub(crate) struct Working {
     /// The name that status shows [default: the host's name]
     #[arg(long, value_name = "S", value_parser = quantities::name)]
     pub(crate) name: Option<String>,
-    /// Whose worker this is, where no token says so
-    #[arg(long, value_name = "S", default_value = Author::DEFAULT_OWNER, value_parser = quantities::owner)]
-    pub(crate) owner: String,
     /// Whether computing gives way to other programs
     #[arg(long, value_name = "P", default_value = "idle")]
     pub(crate) priority: Priority,
@@ -66,6 +63,9 @@ pub(crate) struct Worker {
     pub(crate) remote: Remote,
     #[command(flatten)]
     pub(crate) working: Working,
+    /// Whose worker this is, where no token says so
+    #[arg(long, value_name = "S", default_value = Author::DEFAULT_OWNER, value_parser = quantities::owner)]
+    pub(crate) owner: String,
     /// Keep outcomes here while the coordinator is away [default: under ~/.local/state/leapcount]
     #[arg(long, value_name = "DIR")]
     pub(crate) state_dir: Option<PathBuf>,

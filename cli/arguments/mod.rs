@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+mod bundles;
 mod cluster;
 mod counting;
 mod environment;
@@ -11,6 +12,7 @@ pub(crate) mod quantities;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+pub(crate) use self::bundles::*;
 pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
 pub(crate) use self::groups::{CountMethod, JobArguments, JobMethod, Tuning};
@@ -64,6 +66,9 @@ pub(crate) enum Command {
     /// Make, list and revoke workers' tokens
     #[command(subcommand)]
     Token(TokenCommand),
+    /// Take units to machines with no network, and bring their outcomes back
+    #[command(subcommand)]
+    Bundle(BundleCommand),
     /// Show progress, totals and workers
     Status(ShowStatus),
     /// List or print the solutions that a job has kept
@@ -90,4 +95,14 @@ pub(crate) enum Command {
     Worst(Worst),
     /// Make a page to print: empty grids, or puzzles with answers
     Sheet(Sheet),
+    /// Serve the game, for a browser
+    Play(Play),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man {
+        /// Write it to this folder, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        out: Option<std::path::PathBuf>,
+    },
 }

@@ -55,6 +55,9 @@ pub(crate) struct Security {
     /// Its private key, as PEM
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     pub(crate) tls_key: Option<PathBuf>,
+    /// Let anyone see the dashboard and play, with no token
+    #[arg(long)]
+    pub(crate) public: bool,
     /// The address in join commands [default: this host's name and port]
     #[arg(long, value_name = "URL", value_parser = quantities::url)]
     pub(crate) public_url: Option<String>,

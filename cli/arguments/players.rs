@@ -81,11 +81,18 @@ pub(crate) struct Sheet {
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Give up on a puzzle after this long
-    #[arg(long, value_name = "T", default_value = "1m", value_parser = quantities::time)]
+    #[arg(long, value_name = "T", default_value = "10m", value_parser = quantities::time)]
     pub(crate) time: Duration,
     /// Where to write the page, as HTML [default: standard output]
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Play {
+    /// 0.0.0.0:7200 lets phones on your network play too [default: 127.0.0.1:7200]
+    #[arg(long, value_name = "ADDR")]
+    pub(crate) listen: Option<String>,
 }

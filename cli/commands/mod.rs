@@ -1,6 +1,7 @@
 //! One module for each group of commands.
 
 mod bound;
+mod bundles;
 mod check;
 mod count;
 mod engines;
@@ -10,7 +11,9 @@ mod inspect;
 mod jobs;
 mod ledgers;
 mod listener;
+mod manual;
 mod plan;
+mod play;
 mod security;
 mod serve;
 mod server;
@@ -36,6 +39,7 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Submit(arguments) => jobs::submit(arguments, output).await,
             Command::Job(arguments) => jobs::control(arguments, output).await,
             Command::Token(command) => tokens::token(command, output).await,
+            Command::Bundle(command) => bundles::bundle(command, output).await,
             Command::Status(arguments) => inspect::status(arguments, output).await,
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
             Command::Export(arguments) => ledgers::export(arguments, output).await,
@@ -48,6 +52,9 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Check(arguments) => check::check(arguments, output),
             Command::Worst(arguments) => solve::worst(&arguments, output),
             Command::Sheet(arguments) => sheet::sheet(&arguments, output),
+            Command::Play(arguments) => play::play(arguments, output).await,
+            Command::Completions { shell } => manual::completions(shell),
+            Command::Man { out } => manual::man(out.as_deref()),
             Command::Plan(arguments) => plan::plan(&arguments, output),
         }
     });

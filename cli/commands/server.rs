@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use axum::Router;
 use axum::http::StatusCode;
-use leapcount_coordinator::{Coordinator, Gate, Handle, Settings, grpc_service};
+use leapcount_coordinator::{
+    Coordinator, Gate, Handle, Settings, grpc_service, health_service, with_reflection,
+};
 use leapcount_proto::Client;
 use leapcount_shared::{Board, Grid, JobState, JobStatus, Moves, Puzzle, Status, Submission};
+use leapcount_web::{Audience, Joining, coordinator_site};
+use tonic::service::Routes;
 
 use super::jobs::submissions;
 use super::listener::{listen, reachable, serve};
@@ -53,9 +56,22 @@ impl Server {
             ),
             None => {}
         }
-        let routes =
-            grpc_service(server.handle.clone(), gate).into_axum_router().fallback(StatusCode::NOT_FOUND);
-        tokio::spawn(serve(listener, routes, tls.map(|acceptor| (acceptor, Router::new()))));
+        let audience = match &gate {
+            _ if serving.security.public => Audience::Anyone,
+            Gate::Locked(_) => Audience::TokenHolders(gate.clone()),
+            _ if address.ip().is_loopback() => Audience::ThisMachine(public_url.clone()),
+            _ => Audience::Anyone,
+        };
+        let pages = coordinator_site(
+            server.handle.clone(),
+            audience,
+            Joining { url: public_url, needs_token: tls.is_some() },
+        );
+        let health = health_service().await;
+        let grpc = grpc_service(with_reflection(health.clone()), server.handle.clone(), gate);
+        let routes = grpc.into_axum_router().fallback(StatusCode::NOT_FOUND).merge(pages);
+        tokio::spawn(serve(listener, routes, tls.map(|acceptor| (acceptor, health.into_axum_router()))));
+        tracing::info!("the dashboard is at {scheme}://{}/", reachable(address));
         let verb = if server.is_resumed { "resuming" } else { "starting" };
         tracing::info!("{verb} {:?}; listening on {scheme}://{address}", server.db);
         Ok(server)
@@ -63,7 +79,7 @@ impl Server {
 
     /// For a worker in this process, whose outcomes are the coordinator's own.
     pub(super) fn own_client(&self) -> Client {
-        Client::in_process(grpc_service(self.handle.clone(), Gate::InProcess))
+        Client::in_process(grpc_service(Routes::default(), self.handle.clone(), Gate::InProcess))
     }
 
     async fn add_jobs(&mut self, arguments: &JobArguments, mut wanted: Vec<Submission>) -> Done {

@@ -2,12 +2,13 @@
 
 use leapcount_engine::game::make_clues;
 use leapcount_engine::{Answer, Crew, Limit, solve};
+use leapcount_report::games::no_solution;
 use leapcount_report::{json, sheet};
 use leapcount_shared::{Clue, Path, Puzzle};
 use serde_json::{Value, json};
 
 use super::in_memory::cancel_flag;
-use super::solve::{gave_up, no_solution};
+use super::solve::gave_up;
 use crate::arguments::Sheet;
 use crate::failure::{Done, Failure};
 use crate::files::Draft;
@@ -50,7 +51,8 @@ fn make(puzzle: &Puzzle, count: u32, &Sheet { seed, time, .. }: &Sheet) -> Done<
         let (seed, limit) = (seed.rotate_left(16) ^ u64::from(index), Limit::new(time, &cancel));
         match solve(puzzle, seed, limit)? {
             Answer::Solved(path) => {
-                Ok((make_clues(puzzle, &path, seed, limit)?.ok_or_else(out_of_time)?, path))
+                let made = make_clues(puzzle, &path, 0, seed, limit)?;
+                made.is_minimal.then_some((made.clues, path)).ok_or_else(out_of_time)
             }
             Answer::Impossible => Err(Failure::No(no_solution(puzzle))),
             Answer::Unknown => Err(out_of_time()),

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use leapcount_engine::game::{Worst as Found, longest_game, worst_game};
 use leapcount_engine::{Ending, Limit, for_each_solution, obstacle};
+use leapcount_report::games::no_solution;
 use leapcount_report::json;
 use leapcount_report::numbers::counted;
 use leapcount_shared::formats::{Picture, write_csv, write_markdown, write_path};
@@ -74,10 +75,6 @@ pub(super) fn gave_up(cancel: &AtomicBool, what_is_known: &str) -> Failure {
         true => format!("interrupted; {what_is_known}"),
         false => format!("gave up after the time limit; {what_is_known}. Give more --time"),
     })
-}
-
-pub(super) fn no_solution(puzzle: &Puzzle) -> String {
-    format!("no solution exists: {}", obstacle(puzzle).unwrap_or("a complete search found none".into()))
 }
 
 pub(super) fn solve(arguments: &Solve, output: Output) -> Done {

@@ -19,12 +19,15 @@ pub(super) fn host_name() -> String {
 }
 
 /// Also lowers this thread's priority if the flags say so, since `ps` shows that one.
-pub(super) fn settings(Working { threads, memory, name, owner, priority, .. }: &Working) -> WorkerSettings {
+pub(super) fn settings(
+    Working { threads, memory, name, priority, .. }: &Working,
+    owner: String,
+) -> WorkerSettings {
     if *priority == Priority::Idle {
         lower_thread_priority();
     }
     WorkerSettings {
-        author: Author { owner: owner.clone(), worker: name.clone().unwrap_or_else(host_name) },
+        author: Author { owner, worker: name.clone().unwrap_or_else(host_name) },
         threads: threads.get(),
         memory: memory::for_states(memory.get()),
         is_idle_priority: *priority == Priority::Idle,
@@ -35,13 +38,13 @@ pub(super) fn settings(Working { threads, memory, name, owner, priority, .. }: &
 }
 
 pub(super) async fn worker(
-    Worker { remote, working, state_dir, exit_when_done, idle_timeout }: Worker,
+    Worker { remote, working, owner, state_dir, exit_when_done, idle_timeout }: Worker,
     output: Output,
 ) -> Done {
     let interrupted = interruption();
     let client = remote.client()?;
-    let spool = spool(state_dir, &remote, &working.owner)?;
-    let settings = WorkerSettings { exit_when_done, idle_timeout, spool, ..settings(&working) };
+    let spool = spool(state_dir, &remote, &owner)?;
+    let settings = WorkerSettings { exit_when_done, idle_timeout, spool, ..settings(&working, owner) };
     tracing::info!(
         "worker {:?} offers {} and {} MiB to {}",
         settings.author.worker,

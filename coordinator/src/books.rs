@@ -2,19 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use leapcount_ledger::RootIndex;
 use leapcount_shared::{History, JobId, JobState, Quarantine, Sample, Status};
 
-use crate::Settings;
 use crate::restore::{audit, restore, review};
 use crate::scheduler::{Change, JobRun, Now, Refusal, Scheduler};
 use crate::store::{CommitLog, Fault, Folder, Store, StoreError};
+use crate::timeline::Timeline;
+use crate::{Moment, Settings};
 
 /// An open database. Opened with [`Books::inspect`], it is a private copy.
 pub struct Books {
     pub(crate) scheduler: Scheduler,
     roots: Vec<RootIndex>,
+    timelines: Vec<Timeline>,
     pub(crate) store: Store,
     path: PathBuf,
     /// Last, so that the store is closed before its folder is unlocked or removed.
@@ -37,12 +40,11 @@ impl Books {
                 .map(|trial| restore(&Store::open(trial.path())?, last_commit, settings))
                 .transpose()?;
             let store = Store::open(&folder.sled_path())?;
-            let (scheduler, roots) = tried.map_or_else(|| restore(&store, last_commit, settings), Ok)?;
+            let restored = tried.map_or_else(|| restore(&store, last_commit, settings), Ok)?;
             folder.write_format()?;
             Store::sync_files(&folder.sled_path())?;
             let commits = folder.commit_log()?;
-            Self { scheduler, roots, store, path: path.into(), place: Place::Own(folder, commits) }
-                .committed()
+            Self::new(path, restored, store, Place::Own(folder, commits))
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -56,8 +58,8 @@ impl Books {
             let last_commit = folder.last_commit()?;
             drop(folder);
             let store = Store::open(copy.path())?;
-            let (scheduler, roots) = restore(&store, last_commit, Settings::default())?;
-            Self { scheduler, roots, store, path: path.into(), place: Place::Copy(copy) }.committed()
+            let restored = restore(&store, last_commit, Settings::default())?;
+            Self::new(path, restored, store, Place::Copy(copy))
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -76,8 +78,47 @@ impl Books {
         self.try_commit().map_err(|fault| fault.at(&self.path))
     }
 
-    fn committed(mut self) -> Result<Self, Fault> {
-        self.try_commit().map(|()| self)
+    /// Also stores what the review at start-up has changed.
+    fn new(
+        path: &Path,
+        (scheduler, roots): (Scheduler, Vec<RootIndex>),
+        store: Store,
+        place: Place,
+    ) -> Result<Self, Fault> {
+        let timelines = scheduler
+            .jobs()
+            .iter()
+            .map(|run| store.moments(run.id).map(Timeline))
+            .collect::<Result<_, _>>()?;
+        let mut books = Self { scheduler, roots, timelines, store, path: path.into(), place };
+        books.try_commit().map(|()| books)
+    }
+
+    /// They are stored with the next commit.
+    pub(crate) fn record_moments(&mut self) {
+        let unix_millis = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let mut changes = Vec::new();
+        self.timelines.resize_with(self.scheduler.jobs().len(), Timeline::default);
+        for (run, timeline) in self.scheduler.jobs().iter().zip(&mut self.timelines) {
+            if timeline.is_due(
+                run.tally.units_done(),
+                run.is_running() && self.scheduler.hold.is_none(),
+                unix_millis,
+            ) {
+                timeline.record(
+                    &run.tally.status(run.id, run.job.clone(), run.state(), [0; 32].into()),
+                    unix_millis,
+                    &mut changes,
+                );
+            }
+        }
+        self.scheduler.changes.extend(changes);
+    }
+
+    pub(crate) fn timeline(&self, id: JobId) -> Vec<Moment> {
+        id.checked_sub(1)
+            .and_then(|index| self.timelines.get(index as usize))
+            .map_or_else(Vec::new, |timeline| timeline.0.clone())
     }
 
     fn try_commit(&mut self) -> Result<(), Fault> {

@@ -16,6 +16,7 @@ use crate::scheduler::{Dismissal, Now};
 use crate::store::StoreError;
 
 const TICK: Duration = Duration::from_millis(100);
+const MOMENT_INTERVAL: Duration = Duration::from_secs(1);
 const LARGEST_GROUP: usize = 512;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
@@ -78,7 +79,7 @@ impl Desk {
     }
 
     fn run(mut self, requests: &Receiver<Request>) -> Result<Status, StoreError> {
-        let mut next_tick = Now::ZERO;
+        let (mut next_tick, mut next_moment) = (Now::ZERO, Now::ZERO);
         loop {
             let first = match requests.recv_timeout(TICK) {
                 Ok(request) => Some(request),
@@ -91,6 +92,10 @@ impl Desk {
                     Request::Call(call) => answers.push(call(&mut self)),
                     Request::Stop => stopping = true,
                 }
+            }
+            if stopping || self.now() >= next_moment {
+                next_moment = self.now() + MOMENT_INTERVAL;
+                self.books.record_moments();
             }
             self.books.commit()?;
             answers.into_iter().try_for_each(|answer| answer(&mut self))?;

@@ -6,10 +6,14 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use leapcount_engine::prepare;
-use leapcount_shared::{Heartbeat, JobId, JobState, Orders, Report, Sample, Status, Submission, Verdict};
+use leapcount_shared::{
+    Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status, Submission, UnitName,
+    Verdict,
+};
 use tokio::sync::{Mutex, oneshot, watch};
 use tokio::task::spawn_blocking;
 
+use crate::Moment;
 use crate::desk::{Answer, Desk, Phase, Request};
 use crate::scheduler::{Dismissal, Refusal};
 use crate::store::StoreError;
@@ -70,6 +74,26 @@ impl Handle {
             verdict
         })
         .await
+    }
+
+    pub(crate) async fn check_out(&self, checkout: Checkout) -> Option<Result<Bundle, Refusal>> {
+        self.act(|desk| {
+            let now = desk.now();
+            desk.books.scheduler.check_out(checkout, now)
+        })
+        .await
+    }
+
+    pub(crate) async fn check_in(&self, names: Vec<UnitName>) -> Option<()> {
+        self.act(move |desk| names.iter().for_each(|name| desk.books.scheduler.check_in(name))).await
+    }
+
+    pub async fn job(&self, id: JobId) -> Option<Result<Arc<Job>, Refusal>> {
+        self.act(move |desk| Ok(desk.books.scheduler.job(id)?.job.clone())).await
+    }
+
+    pub async fn timeline(&self, id: JobId) -> Option<Vec<Moment>> {
+        self.act(move |desk| desk.books.timeline(id)).await
     }
 
     pub(crate) async fn job_text(&self, hash: [u8; 32]) -> Option<Option<String>> {

@@ -3,18 +3,22 @@
 mod access;
 mod books;
 mod desk;
+mod discovery;
 mod handle;
 mod restore;
 mod scheduler;
 mod service;
 mod store;
+mod timeline;
 mod transfer;
 
 pub use access::{Access, Caller, Entrance, Gate, Grant, Revocation, TokenEntry};
 pub use books::Books;
 pub use desk::{Coordinator, Settings};
+pub use discovery::{health_service, with_reflection};
 pub use handle::Handle;
 pub use scheduler::{REFEREE_NAME, Refusal};
 pub use service::grpc_service;
 pub use store::StoreError;
+pub use timeline::Moment;
 pub use transfer::{TransferError, import};

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
-use leapcount_shared::{Author, Heartbeat, Report};
+use leapcount_shared::{Author, Checkout, Heartbeat, Report};
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
@@ -19,8 +19,9 @@ const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
 
-pub fn grpc_service(handle: Handle, gate: Gate) -> Routes {
-    Routes::new(CoordinatorServer::new(Service { handle, gate }))
+/// Adds the service to `routes`.
+pub fn grpc_service(routes: Routes, handle: Handle, gate: Gate) -> Routes {
+    routes.add_service(CoordinatorServer::new(Service { handle, gate }))
 }
 
 struct Service {
@@ -62,11 +63,14 @@ impl Service {
     }
 }
 
+fn true_owner(claimed: String, caller: Caller) -> Result<String, Status> {
+    caller
+        .owner
+        .map_or_else(|| Author::check_owner(&claimed).map(|()| claimed).map_err(Status::invalid_argument), Ok)
+}
+
 fn signed(author: Author, caller: Caller) -> Result<Author, Status> {
-    match caller.owner {
-        Some(owner) => Ok(Author { owner, ..author }),
-        None => Author::check_owner(&author.owner).map(|()| author).map_err(Status::invalid_argument),
-    }
+    Ok(Author { owner: true_owner(author.owner, caller)?, ..author })
 }
 
 fn token_list(entries: Vec<TokenEntry>) -> wire::TokenList {
@@ -113,6 +117,20 @@ impl Coordinator for Service {
         Ok(Response::new(wire::GetJobReply {
             job: heard(self.handle.job_text(hash).await)?.ok_or_else(unknown)?,
         }))
+    }
+
+    async fn check_out(&self, request: Request<wire::CheckOutRequest>) -> Reply<wire::Bundle> {
+        let (caller, request) = self.admit(request)?;
+        let checkout = Checkout::try_from(request)?;
+        let bundle =
+            self.handle.check_out(Checkout { owner: true_owner(checkout.owner, caller)?, ..checkout }).await;
+        Ok(Response::new(granted(bundle)?.into()))
+    }
+
+    async fn check_in(&self, request: Request<wire::CheckInRequest>) -> Reply<wire::CheckInReply> {
+        let names =
+            self.admit(request)?.1.units.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?;
+        heard(self.handle.check_in(names).await).map(|()| Response::new(wire::CheckInReply {}))
     }
 
     async fn submit(&self, request: Request<wire::SubmitRequest>) -> Reply<wire::SubmitReply> {

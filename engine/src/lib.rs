@@ -25,7 +25,7 @@ pub use dfs::{dfs_memory, dfs_settings};
 pub use estimate::{estimate_settings, pilot};
 pub use forecast::{Outlook, TreeSize};
 pub use frontier::{SweepForecast, bound_settings, forecast_sweep, frontier_settings};
-pub use local::{LocalError, run_locally};
+pub use local::{LocalError, run_locally, run_units};
 pub use method::{Inconsistent, Merger, Method, Rejection, RunError, Unsupported, prepare};
 pub use solve::{Answer, Ending, Limit, for_each_solution, obstacle, solve};
 

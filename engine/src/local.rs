@@ -1,6 +1,7 @@
 //! Runs a whole job on this machine's threads, in memory.
 
 use std::sync::{Condvar, Mutex};
+use std::time::{Duration, Instant};
 
 use leapcount_shared::{Outcome, Totals, Unit};
 
@@ -16,12 +17,11 @@ pub enum LocalError {
     Inconsistent(#[from] Inconsistent),
 }
 
-struct Progress<Observer> {
+struct Progress<Finish> {
     backlog: Backlog,
     running: usize,
     share_done: f64,
-    merger: Box<dyn Merger>,
-    observe: Observer,
+    finish: Finish,
     failure: Option<LocalError>,
 }
 
@@ -30,18 +30,27 @@ struct Progress<Observer> {
 pub fn run_locally(
     method: &dyn Method,
     crew: Crew<'_>,
-    observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+    mut observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
 ) -> Result<Totals, LocalError> {
+    let mut merger = method.merger();
+    run_units(method, method.roots(), crew, |unit, outcome, _| {
+        merger.add(unit, &outcome.finding);
+        observe(unit, outcome, merger.as_ref());
+        method.split(unit, &outcome.finding)
+    })?;
+    Ok(merger.final_totals()?)
+}
+
+/// Runs and checks units. `finish` sees each outcome with its time, and returns further units to run.
+pub fn run_units(
+    method: &dyn Method,
+    units: Vec<Unit>,
+    crew: Crew<'_>,
+    finish: impl FnMut(&Unit, &Outcome, Duration) -> Vec<Unit> + Send,
+) -> Result<(), LocalError> {
     let mut backlog = Backlog::default();
-    backlog.extend(method.roots());
-    let progress = Mutex::new(Progress {
-        backlog,
-        running: 0,
-        share_done: 0.0,
-        merger: method.merger(),
-        observe,
-        failure: None,
-    });
+    backlog.extend(units);
+    let progress = Mutex::new(Progress { backlog, running: 0, share_done: 0.0, finish, failure: None });
     let changed = Condvar::new();
     let work = || {
         let mut state = progress.lock().expect("no thread panics");
@@ -58,17 +67,15 @@ pub fn run_locally(
             drop(state);
             let share = method.share(&unit).unwrap_or(0.0);
             let on_progress = |done: f64| (crew.on_progress)(share_before + share * done);
+            let began = Instant::now();
             let result = run_checked(method, &unit, Crew { on_progress: &on_progress, ..crew });
             state = progress.lock().expect("no thread panics");
             state.running -= 1;
             match result {
                 Ok(outcome) => {
-                    let Progress { backlog, merger, observe, share_done, .. } = &mut *state;
-                    let parts = method.split(&unit, &outcome.finding);
-                    *share_done += if parts.is_empty() { share } else { 0.0 };
-                    backlog.extend(parts);
-                    merger.add(&unit, &outcome.finding);
-                    observe(&unit, &outcome, merger.as_ref());
+                    let parts = (state.finish)(&unit, &outcome, began.elapsed());
+                    state.share_done += if parts.is_empty() { share } else { 0.0 };
+                    state.backlog.extend(parts);
                 }
                 Err(error) => state.failure = Some(error),
             }
@@ -81,11 +88,7 @@ pub fn run_locally(
         }
         work();
     });
-    let state = progress.into_inner().expect("no thread panics");
-    match state.failure {
-        Some(error) => Err(error),
-        None => Ok(state.merger.final_totals()?),
-    }
+    progress.into_inner().expect("no thread panics").failure.map_or(Ok(()), Err)
 }
 
 fn run_checked(method: &dyn Method, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, LocalError> {

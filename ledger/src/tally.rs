@@ -53,6 +53,10 @@ impl Tally {
         Ok(())
     }
 
+    pub fn units_done(&self) -> u64 {
+        self.units_done
+    }
+
     pub fn is_finished(&self) -> bool {
         self.final_totals.is_some()
     }

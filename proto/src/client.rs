@@ -1,7 +1,8 @@
 //! A client that speaks in the product's own types.
 
 use leapcount_shared::{
-    Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status, Submission, Verdict,
+    Bundle, BundledUnit, Checkout, Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status,
+    Submission, Verdict,
 };
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -13,6 +14,7 @@ use crate::{BadAddress, Credentials, wire};
 
 type Reply<T> = Result<T, tonic::Status>;
 
+const NAMES_PER_CALL: usize = 1000;
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
 /// Connects on first use, and again after any failure. Clones share the connection.
@@ -63,6 +65,21 @@ impl Client {
             .await?
             .into_inner()
             .try_into()
+    }
+
+    pub async fn check_out(&self, checkout: Checkout) -> Reply<Bundle> {
+        self.0.clone().check_out(wire::CheckOutRequest::from(checkout)).await?.into_inner().try_into()
+    }
+
+    pub async fn check_in(&self, Bundle { job, units, .. }: Bundle) -> Reply<()> {
+        let name = |bundled: &BundledUnit| wire::UnitName {
+            job_hash: job.hash().as_bytes().into(),
+            key: bundled.unit.key.0.clone(),
+        };
+        for units in units.chunks(NAMES_PER_CALL) {
+            self.0.clone().check_in(wire::CheckInRequest { units: units.iter().map(name).collect() }).await?;
+        }
+        Ok(())
     }
 
     /// The job's id, and whether it is new.

@@ -15,6 +15,9 @@ pub use trust::crypto_provider;
 #[allow(unreachable_pub, clippy::all)]
 pub mod wire {
     tonic::include_proto!("leapcount.v1");
+
+    /// For gRPC reflection.
+    pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 }
 
 /// A worker and a coordinator must agree on this.

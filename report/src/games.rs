@@ -1,12 +1,26 @@
 //! What `check` says of a game.
 
-use leapcount_engine::Limit;
 use leapcount_engine::game::{Checked, LastChance, Prospect, Verdict, check, prospect};
+use leapcount_engine::{Limit, obstacle};
 use leapcount_shared::formats::{Mark, write_path};
 use leapcount_shared::{Path, Puzzle, Symmetries};
 use serde_json::{Value, json};
 
 use crate::json::path;
+
+pub fn verdict_name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Solved => "solved",
+        Verdict::Unfinished => "unfinished",
+        Verdict::Stuck => "stuck",
+        Verdict::Invalid => "invalid",
+    }
+}
+
+/// For a puzzle that is proved to have none.
+pub fn no_solution(puzzle: &Puzzle) -> String {
+    format!("no solution exists: {}", obstacle(puzzle).unwrap_or("a complete search found none".into()))
+}
 
 pub struct Review {
     pub puzzle: Puzzle,
@@ -31,15 +45,6 @@ impl Review {
             )
         });
         Self { puzzle, checked, prospect, canonical, notes }
-    }
-
-    pub fn verdict(&self) -> &'static str {
-        match self.checked.verdict {
-            Verdict::Solved => "solved",
-            Verdict::Unfinished => "unfinished",
-            Verdict::Stuck => "stuck",
-            Verdict::Invalid => "invalid",
-        }
     }
 
     /// Whether it can still be won, as a sentence.
@@ -68,7 +73,7 @@ impl Review {
             Some(Prospect::Unknown) | None => (None, None),
         };
         json!({
-            "verdict": self.verdict(),
+            "verdict": verdict_name(self.checked.verdict),
             "puzzle": self.puzzle.to_string(),
             "path": path(board, cells),
             "id": self.canonical.as_ref().map(|(id, _)| id),
@@ -87,9 +92,14 @@ impl Review {
         let Checked { verdict, path, problems } = &self.checked;
         let mut text = match verdict {
             Verdict::Unfinished | Verdict::Stuck => {
-                format!("{} at {} of {}", self.verdict(), path.len(), self.puzzle.cell_count())
+                format!(
+                    "{} at {} of {}",
+                    verdict_name(self.checked.verdict),
+                    path.len(),
+                    self.puzzle.cell_count()
+                )
             }
-            _ => self.verdict().into(),
+            _ => verdict_name(self.checked.verdict).into(),
         };
         text += &format!(" ({})\n", self.puzzle);
         let id = self.canonical.as_ref().map(|(id, _)| format!("id {id}"));

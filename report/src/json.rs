@@ -58,7 +58,7 @@ pub fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-fn job(status: &JobStatus) -> Value {
+pub fn job(status: &JobStatus) -> Value {
     let outlook = job_outlook(status);
     let fields = json!({
         "id": status.id,

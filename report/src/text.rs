@@ -21,7 +21,7 @@ pub fn row(label: &str, value: impl AsRef<str>) -> String {
 }
 
 /// The estimate, and the ends of its 95% interval.
-fn interval(estimate: &Estimate) -> Option<[String; 3]> {
+pub fn interval(estimate: &Estimate) -> Option<[String; 3]> {
     Some(with_interval(estimate.mean()?, SPREAD * estimate.relative_error()?))
 }
 
@@ -100,7 +100,7 @@ pub fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
     outlook.map_or_else(String::new, |outlook| format!(", {}", forecast(outlook, cores)))
 }
 
-fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
+pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
     let (cores, kind) = if cores > 0.05 { (cores, "") } else { (1.0, " of core time") };
     format!(
         "{} done, {}{kind} left (forecast)",
@@ -127,6 +127,12 @@ fn solutions_per_core_second(status: &JobStatus) -> Option<f64> {
         .to_f64()
         .filter(|_| status.core_seconds > 0.0)
         .map(|solutions| solutions / status.core_seconds)
+}
+
+/// The job's recent pace, where solutions a second mean something.
+pub fn rate(status: &JobStatus) -> Option<String> {
+    let rate = solutions_per_core_second(status).filter(|_| status.cores > 0.0)?;
+    Some(format!("{} solutions a second", rough(rate * status.cores)))
 }
 
 fn confirmation(status: &JobStatus) -> String {
@@ -237,11 +243,11 @@ pub fn progress(status: &Status) -> String {
     let line = |job: &JobStatus| {
         let mut line =
             format!("job {}: {}, {}", job.id, headline(&job.totals), counted(job.units_done, "unit"));
-        match solutions_per_core_second(job) {
+        match rate(job) {
             _ if job.state == JobState::Paused => line += ", paused",
             _ if status.workers.is_empty() => line += ", waiting for workers",
             _ if let Some(wish) = &job.waiting_for => line += &format!(", waiting for {wish}"),
-            Some(rate) => line += &format!(", {} solutions a second", rough(rate * job.cores)),
+            Some(rate) => line += &format!(", {rate}"),
             None => {}
         }
         line + &remaining(job_outlook(job), job.cores)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Author, Job, Outcome, UnitKey};
+use crate::{Author, Job, JobId, Outcome, Unit, UnitKey};
 
 /// Names one worker process.
 pub type Session = u64;
@@ -60,6 +60,36 @@ pub enum Verdict {
     Accepted,
     NotNeeded,
     Rejected(String),
+}
+
+/// Asks for units to run with no network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkout {
+    /// The first running job, if `None`.
+    pub job: Option<JobId>,
+    pub owner: String,
+    pub units: u32,
+    /// How long they are kept from others.
+    pub hold: Duration,
+}
+
+impl Checkout {
+    pub const MAX_UNITS: u32 = 20_000;
+    pub const LONGEST_HOLD: Duration = Duration::from_secs(30 * 24 * 3600);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bundle {
+    pub job: Job,
+    pub owner: String,
+    pub units: Vec<BundledUnit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BundledUnit {
+    pub unit: Unit,
+    /// It has an outcome already, so others have what was split from it.
+    pub is_copy: bool,
 }
 
 /// A job, and the settings that do not change its units.

@@ -19,7 +19,9 @@ mod symmetry;
 mod totals;
 mod unit;
 
-pub use exchange::{Heartbeat, Lease, Orders, Report, Session, Submission, UnitName, Verdict};
+pub use exchange::{
+    Bundle, BundledUnit, Checkout, Heartbeat, Lease, Orders, Report, Session, Submission, UnitName, Verdict,
+};
 pub use history::{Attempt, Author, History, Quarantine};
 pub use job::{Job, JobError, JobId, JobState, MethodSettings};
 pub use magnitude::Magnitude;

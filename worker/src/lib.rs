@@ -1,6 +1,8 @@
 //! A worker: it keeps one lease request open, runs what it is given, and reports until heard.
 
+mod bundle_files;
 mod lease_loop;
+mod offline;
 mod priority;
 mod retry;
 mod runner;
@@ -12,7 +14,9 @@ use std::time::Duration;
 
 use leapcount_shared::Author;
 
+pub use bundle_files::{BundleError, decode_bundle, encode_bundle, read_outcomes};
 pub use lease_loop::work;
+pub use offline::{BundleRun, run_bundle};
 pub use priority::lower_thread_priority;
 pub use self_test::self_test;
 pub use spool::Spool;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use leapcount_engine::{Method, RunError, prepare};
 use leapcount_proto::Client;
-use leapcount_shared::{Author, Job, Lease, Report, Session, Unit, UnitName, Verdict};
+use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitName, Verdict};
 use tokio::sync::{Mutex, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
@@ -20,25 +20,16 @@ const SPOOL_AFTER: Duration = Duration::from_millis(250);
 
 type Prepared = Arc<(Job, Arc<dyn Method>)>;
 
-pub(crate) fn run_unit(
+pub(crate) fn report(
     job: &Job,
-    method: &dyn Method,
     unit: &Unit,
-    cancel: &AtomicBool,
+    outcome: Outcome,
+    took: Duration,
     session: Session,
     author: Author,
-) -> Result<Report, RunError> {
-    let began = Instant::now();
-    let outcome = method.run(unit, cancel)?;
+) -> Report {
     let name = UnitName { job_hash: *job.hash().as_bytes(), key: unit.key.clone() };
-    Ok(Report {
-        session,
-        author,
-        name,
-        checksum: outcome.receipt().checksum(job, unit),
-        outcome,
-        took: began.elapsed(),
-    })
+    Report { session, author, name, checksum: outcome.receipt().checksum(job, unit), outcome, took }
 }
 
 pub(crate) struct Runner {
@@ -92,8 +83,11 @@ impl Runner {
             if is_idle_priority {
                 lower_thread_priority();
             }
-            let unit = Unit { key: name.key, rank: 0, body };
-            let report = run_unit(&prepared.0, prepared.1.as_ref(), &unit, &cancel, session, author);
+            let (unit, (job, method), began) =
+                (Unit { key: name.key, rank: 0, body }, &*prepared, Instant::now());
+            let report = method
+                .run(&unit, &cancel)
+                .map(|outcome| report(job, &unit, outcome, began.elapsed(), session, author));
             last_busy.send_replace(Instant::now());
             drop(permit);
             let _no_longer_wanted = finish.send(report);

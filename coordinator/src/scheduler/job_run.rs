@@ -41,7 +41,7 @@ pub(crate) struct JobRun {
     /// What the operator asked for. Being done follows from the units, and is not stored.
     pub(super) asked: JobState,
     pub(super) pending: Pending,
-    pub(super) tally: Tally,
+    pub(crate) tally: Tally,
     share_done: Option<f64>,
     pub(super) usage: Usage,
 }
@@ -90,7 +90,7 @@ impl JobRun {
         }
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         self.state() == JobState::Running
     }
 
@@ -172,9 +172,14 @@ impl JobRun {
         self.pending.open_to(key, owner).filter(|_| self.is_running())
     }
 
-    pub(super) fn tick(&mut self, now: Now, lease_time: Duration) {
+    pub(super) fn tick(&mut self, now: Now, lease_time: Duration, has_workers: bool) {
         let longest = self.usage.longest;
-        self.pending.reclaim_overdue(now, lease_time.max(PATIENCE * longest), !longest.is_zero());
+        self.pending.reclaim_overdue(
+            now,
+            lease_time.max(PATIENCE * longest),
+            !longest.is_zero(),
+            has_workers,
+        );
         self.pending.note_neglect(now, lease_time);
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use leapcount_shared::{Heartbeat, Lease, Orders, Session, UnitName};
 
 use super::job_run::JobRun;
+use super::pending::Holder;
 use super::roster::Worker;
 use super::{Now, Scheduler};
 
@@ -48,7 +49,8 @@ impl Scheduler {
         let Heartbeat { session, author, held, .. } = &worker.heartbeat;
         let adopt = |name: &&UnitName| {
             self.job_of(name).is_some_and(|run| {
-                run.wanted(&name.key, &author.owner).is_some() && run.pending.lease(&name.key, *session, now)
+                run.wanted(&name.key, &author.owner).is_some()
+                    && run.pending.lease(&name.key, Holder::Worker(*session), now)
             })
         };
         Worker { leased: held.iter().filter(adopt).take(worker.most_units()).cloned().collect(), ..worker }
@@ -67,7 +69,7 @@ impl Scheduler {
             let run = &mut self.jobs[index];
             run.usage.served = run.usage.served.max(self.service_floor);
             self.service_floor = run.usage.served;
-            run.pending.lease(&name.key, session, now);
+            run.pending.lease(&name.key, Holder::Worker(session), now);
             self.roster.get_mut(session).expect("it is on the roster").leased.insert(name);
         }
         let Worker { heartbeat, leased, .. } = self.roster.get(session).expect("it is on the roster");
@@ -134,7 +136,7 @@ impl Scheduler {
 
     /// Takes back the units of workers that are slow or silent, and returns the silent ones' names.
     pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
-        self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time));
+        self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time, self.roster.threads() > 0));
         self.forget_all(|worker| worker.expires <= now)
     }
 

@@ -1,6 +1,7 @@
 //! Who gets which unit, and what an outcome changes. It has no sockets, disk or clock: it is told
 //! the time, and lists the [`Change`]s that must be stored before its answers are sent.
 
+mod bundles;
 mod gallery;
 mod job_run;
 mod judge;
@@ -30,19 +31,21 @@ pub(crate) use self::review::Review;
 pub use self::roster::REFEREE_NAME;
 use self::roster::Roster;
 pub(crate) use self::trust::Trust;
+use crate::Moment;
 
 /// Time since the coordinator started, from a clock that never jumps.
 pub(crate) type Now = Duration;
 
 const MAX_JOBS: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
     Job { id: JobId, submission: Submission, state: JobState },
     Unit { id: JobId, history: History },
     Withdrawn { id: JobId, key: UnitKey },
     Sample { id: JobId, class: [u8; 32], sample: Option<Sample> },
     Quarantine(Quarantine),
+    Moment { id: JobId, moment: Moment, is_kept: bool },
 }
 
 /// A request that cannot be granted. The text names the cause and the remedy.

@@ -55,9 +55,15 @@ struct Line {
     is_neglected: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holder {
+    Worker(Session),
+    Bundle { until: Now },
+}
+
 struct Leased {
     history: History,
-    holder: Session,
+    holder: Holder,
     since: Now,
     /// Since when the job has had nothing else to hand out.
     last_since: Option<Now>,
@@ -89,6 +95,10 @@ impl Pending {
         self.unsettled.len()
     }
 
+    pub(super) fn needs_copy(&self, key: &UnitKey) -> bool {
+        self.unsettled.contains_key(key)
+    }
+
     pub(super) fn leased(&self) -> usize {
         self.leased.len()
     }
@@ -117,13 +127,13 @@ impl Pending {
         }
     }
 
-    /// Also says since when it was leased.
+    /// Also says since when a worker has held it.
     pub(super) fn remove(&mut self, key: &UnitKey) -> Option<(History, Option<Now>)> {
-        let Some(Leased { history, since, .. }) = self.leased.remove(key) else {
+        let Some(Leased { history, holder, since, .. }) = self.leased.remove(key) else {
             return Some((self.remove_waiting(key)?, None));
         };
         self.leased_copies -= usize::from(!history.attempts.is_empty());
-        Some((history, Some(since)))
+        Some((history, matches!(holder, Holder::Worker(_)).then_some(since)))
     }
 
     fn remove_waiting(&mut self, key: &UnitKey) -> Option<History> {
@@ -155,7 +165,7 @@ impl Pending {
     }
 
     /// False if the unit is not waiting.
-    pub(super) fn lease(&mut self, key: &UnitKey, holder: Session, since: Now) -> bool {
+    pub(super) fn lease(&mut self, key: &UnitKey, holder: Holder, since: Now) -> bool {
         let Some(history) = self.remove_waiting(key) else { return false };
         self.leased_copies += usize::from(!history.attempts.is_empty());
         self.leased.insert(key.clone(), Leased { history, holder, since, last_since: None });
@@ -163,7 +173,11 @@ impl Pending {
     }
 
     pub(super) fn is_leased_to(&self, key: &UnitKey, session: Session) -> bool {
-        self.leased.get(key).is_some_and(|leased| leased.holder == session)
+        self.leased.get(key).is_some_and(|leased| leased.holder == Holder::Worker(session))
+    }
+
+    pub(super) fn is_bundled(&self, key: &UnitKey) -> bool {
+        self.leased.get(key).is_some_and(|leased| matches!(leased.holder, Holder::Bundle { .. }))
     }
 
     pub(super) fn release(&mut self, key: &UnitKey) {
@@ -188,11 +202,20 @@ impl Pending {
     }
 
     /// Offers units to others if their holders are slow. The holders may go on.
-    pub(super) fn reclaim_overdue(&mut self, now: Now, wait: Duration, is_pace_known: bool) {
+    pub(super) fn reclaim_overdue(
+        &mut self,
+        now: Now,
+        wait: Duration,
+        is_pace_known: bool,
+        has_workers: bool,
+    ) {
         let are_last = self.fresh.is_empty();
-        let is_overdue = |leased: &mut Leased| match are_last {
-            true => now >= *leased.last_since.get_or_insert(now.max(leased.since)) + wait,
-            false => is_pace_known && now >= leased.since + PATIENCE_WHILE_BUSY * wait,
+        let is_overdue = |leased: &mut Leased| match leased.holder {
+            Holder::Bundle { until } if now >= until => true,
+            // A bundle keeps no connected worker waiting.
+            Holder::Bundle { .. } if !(are_last && has_workers) => false,
+            _ if are_last => now >= *leased.last_since.get_or_insert(now) + wait,
+            _ => is_pace_known && now >= leased.since + PATIENCE_WHILE_BUSY * wait,
         };
         let overdue =
             self.leased.iter_mut().filter_map(|(key, leased)| is_overdue(leased).then(|| key.clone()));

@@ -70,7 +70,7 @@ impl Rig {
                 }
                 Change::Sample { id, class, sample: None } => drop(self.samples.remove(&(id, class))),
                 Change::Quarantine(quarantine) => self.quarantined.push(quarantine),
-                Change::Job { .. } => {}
+                Change::Job { .. } | Change::Moment { .. } => {}
             }
         }
     }

@@ -15,9 +15,10 @@ use prost::Message;
 pub(crate) use self::error::Fault;
 pub use self::error::StoreError;
 pub(crate) use self::folder::{CommitLog, Folder, absent_as_none, require_database, sync_folder};
-use self::records::{COMMIT_KEY, JOB, JobRecord, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key};
+use self::records::{COMMIT_KEY, JOB, JobRecord, MOMENT, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key};
 pub(crate) use self::snapshot::Snapshot;
 use self::snapshot::Snapshots;
+use crate::Moment;
 use crate::scheduler::Change;
 
 const CACHE_BYTES: u64 = 16 << 20;
@@ -93,6 +94,10 @@ impl Store {
                     let key = key(UNIT, id, &unit.0);
                     self.snapshots.preserve(&self.tree, &key)?;
                     batch.remove(key);
+                }
+                Change::Moment { id, moment, is_kept } => {
+                    let key = key(MOMENT, id, &moment.unix_millis.to_be_bytes());
+                    if is_kept { batch.insert(key, moment.encode_to_vec()) } else { batch.remove(key) }
                 }
                 Change::Quarantine(quarantine) => {
                     let (key, value) = records::encode_quarantine(quarantine);
@@ -185,6 +190,14 @@ impl Store {
 
     pub(crate) fn snapshot(&mut self) -> Snapshot {
         self.snapshots.take(&self.tree)
+    }
+
+    pub(crate) fn moments(&self, id: JobId) -> Result<Vec<Moment>, Fault> {
+        self.tree
+            .scan_prefix(key(MOMENT, id, &[]))
+            .values()
+            .map(|value| Ok(Moment::decode(value?.as_ref())?))
+            .collect()
     }
 
     pub(crate) fn quarantined(&self) -> Result<Vec<Quarantine>, Fault> {

@@ -8,6 +8,7 @@
 //! | `u` id unit-key | [`UnitRecord`] |
 //! | `s` id class | [`SampleRecord`] |
 //! | `q` owner 0 worker | [`QuarantineRecord`] |
+//! | `m` id time | [`crate::Moment`] |
 
 use std::time::Duration;
 
@@ -25,6 +26,7 @@ pub(super) const TEXT: u8 = b't';
 pub(super) const UNIT: u8 = b'u';
 pub(super) const SAMPLE: u8 = b's';
 pub(super) const QUARANTINE: u8 = b'q';
+pub(super) const MOMENT: u8 = b'm';
 pub(super) const PREFIX_BYTES: usize = 5;
 /// sled may put larger values in files that it never syncs.
 pub(super) const PIECE_BYTES: usize = 1500;

@@ -4,6 +4,7 @@ mod advice;
 mod check;
 mod longest;
 mod maker;
+mod score;
 mod worst;
 
 use leapcount_shared::{Cell, Clue, Path, Puzzle};
@@ -11,7 +12,8 @@ use leapcount_shared::{Cell, Clue, Path, Puzzle};
 pub use self::advice::{MoveAdvice, Remaining, advise};
 pub use self::check::{Checked, Problem, Verdict, check};
 pub use self::longest::{Longest, longest_game};
-pub use self::maker::make_clues;
+pub use self::maker::{Made, make_clues};
+pub use self::score::{score, weights};
 pub use self::worst::{Worst, worst_game};
 use crate::{Answer, Limit, Unsupported, solve};
 

@@ -1,5 +1,6 @@
 //! Finding solutions, or proving that there is none. docs/solver.md explains the methods.
 
+mod cover;
 mod edges;
 mod limit;
 mod numbers;
@@ -100,7 +101,7 @@ fn visit_solutions(
     let finder = Finder { ring, banned, seen: HashSet::new(), visit, limit };
     let (random, banned) = (Random::new([seed, 0, 0]), banned.map(|clue| (clue.cell, clue.position())));
     Ok(match puzzle.cell_count() {
-        _ if ring.is_one_run() && banned.is_none() => finder.find(edges, Unnumbered, random),
+        _ if ring.is_one_run() && banned.is_none() => finder.find(edges, Unnumbered::default(), random),
         ..128 => finder.find(edges, Numbers::<2>::new(ring, banned), random),
         128..320 => finder.find(edges, Numbers::<5>::new(ring, banned), random),
         320..=MAX_CLUED_CELLS => finder.find(edges, Numbers::<17>::new(ring, banned), random),

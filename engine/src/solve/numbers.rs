@@ -1,6 +1,7 @@
 //! Which positions each vertex may still have, for clues in mid-path. A position stays only if
 //! two different neighbours can take the ones before and after it, and no other vertex needs it.
 
+use super::cover::Cover;
 use super::edges::{Conflict, Edges, Kept, State};
 use super::ring::{Ring, Vertex};
 use crate::cell_set::CellSet;
@@ -18,17 +19,21 @@ pub(super) trait Numbering {
     fn freedom(&self, vertex: Vertex) -> u32;
 }
 
+/// The first cover of a larger ring would take longer than patching it.
+const MOST_COVERED: usize = 1024;
+
 /// For a puzzle whose edges say everything.
-pub(super) struct Unnumbered;
+#[derive(Default)]
+pub(super) struct Unnumbered(Cover);
 
 impl Numbering for Unnumbered {
     fn settle(&mut self, edges: &mut Edges<'_>, mark: usize) -> Kept {
-        // It takes as long as the ring is large, so a large ring has it less often.
+        // These take as long as the ring is large, so a large ring has them less often.
         let interval = edges.ring.len() / 32 + 1;
-        if mark == 0 || mark / interval != edges.mark() / interval {
-            edges.check_cut_vertices()
-        } else {
-            Ok(())
+        match mark {
+            1.. if mark / interval == edges.mark() / interval => Ok(()),
+            _ if edges.ring.len() > MOST_COVERED => edges.check_cut_vertices(),
+            _ => edges.check_cut_vertices().and_then(|()| self.0.check(edges)),
         }
     }
 

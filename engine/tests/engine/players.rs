@@ -195,7 +195,9 @@ fn a_made_puzzle_has_one_solution_and_no_clue_to_spare() {
             .cycle(),
     ) {
         let solution = solved(bare, seed);
-        let clues = make_clues(bare, &solution, seed, limit()).unwrap().unwrap();
+        let Made { clues, is_minimal: true } = make_clues(bare, &solution, 0, seed, limit()).unwrap() else {
+            panic!()
+        };
         assert_eq!(all_solutions(&bare.with_clues(clues.clone()).unwrap()), [solution]);
         for spared in &clues {
             let fewer = clues.iter().copied().filter(|clue| clue != spared).collect();

@@ -1,5 +1,6 @@
 //! Between wire types and the product's own. Whatever arrives is validated here.
 
+mod bundles;
 mod status;
 
 use std::time::Duration;
@@ -26,10 +27,14 @@ fn number(text: &str) -> Checked<BigUint> {
     Finding::parse_count(text).ok_or_else(|| invalid("a count is not a decimal number"))
 }
 
-fn author(owner: String, worker: String) -> Checked<Author> {
-    let owner = if owner.is_empty() { Author::DEFAULT_OWNER.into() } else { owner };
-    Author::check_name(&owner).and(Author::check_name(&worker)).map_err(invalid)?;
-    Ok(Author { owner, worker })
+fn owner(name: String) -> Checked<String> {
+    let name = if name.is_empty() { Author::DEFAULT_OWNER.into() } else { name };
+    Author::check_name(&name).map(|()| name).map_err(invalid)
+}
+
+fn author(claimed_owner: String, worker: String) -> Checked<Author> {
+    Author::check_name(&worker).map_err(invalid)?;
+    Ok(Author { owner: owner(claimed_owner)?, worker })
 }
 
 fn hash(bytes: &[u8]) -> Checked<[u8; 32]> {

@@ -57,7 +57,30 @@ fn check_archive(bytes: &[u8]) -> Result<bool, FormatError> {
             ))
         })?;
     }
-    Ok(archive.index_for_name("content.xml").is_some())
+    let Ok(mut content) = archive.by_name("content.xml") else { return Ok(false) };
+    let mut xml = String::new();
+    content.read_to_string(&mut xml).map_err(unreadable)?;
+    if ods_area(&xml) > MOST_CELLS { Err(FormatError::too_large()) } else { Ok(true) }
+}
+
+/// About the number of cells that calamine will make. A few bytes can repeat a cell millions of
+/// times, which is harmless only for the empty ones at a sheet's end.
+fn ods_area(xml: &str) -> usize {
+    let reach = |text: &str, element: &str, attribute: &str| {
+        let repeats = |part: &str| part.split_once(attribute)?.1.split(['"', '\'']).nth(1)?.parse().ok();
+        let add = |(all, used): (usize, usize), part: &str| {
+            let all = all.saturating_add(repeats(part).unwrap_or(1));
+            (all, if ["value", "formula"].iter().any(|word| part.contains(word)) { all } else { used })
+        };
+        text.split(element).skip(1).fold((0, 0), add).1
+    };
+    let area = |sheet: &str| {
+        let columns = sheet.split("<table:table-row").map(|row| {
+            reach(&row.replace("<table:covered-", "<table:"), "<table:table-cell", "number-columns-repeated")
+        });
+        reach(sheet, "<table:table-row", "number-rows-repeated").saturating_mul(columns.max().unwrap_or(0))
+    };
+    xml.split("</table:table>").map(area).fold(0, usize::saturating_add)
 }
 
 fn put(sheet: &mut Sheet, place: (u32, u32), value: &Data) -> Result<(), FormatError> {

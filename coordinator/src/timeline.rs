@@ -1,0 +1,62 @@
+//! A few hundred moments of each job's life, for plots.
+
+use leapcount_shared::{JobId, JobStatus, Totals};
+use num_traits::ToPrimitive;
+
+use crate::scheduler::Change;
+
+const MOST_MOMENTS: usize = 240;
+/// A job that stands still gets a moment this often, so that the pause shows.
+const IDLE_MILLIS: u64 = 60_000;
+
+/// It is stored as this message.
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub struct Moment {
+    #[prost(uint64, tag = "1")]
+    pub unix_millis: u64,
+    #[prost(uint64, tag = "2")]
+    pub units_done: u64,
+    #[prost(double, tag = "3")]
+    pub core_seconds: f64,
+    /// Of the total so far, the bound or the estimate, unless that is zero.
+    #[prost(double, optional, tag = "4")]
+    pub log10: Option<f64>,
+    #[prost(double, optional, tag = "5")]
+    pub relative_error: Option<f64>,
+}
+
+#[derive(Default)]
+pub(crate) struct Timeline(pub(crate) Vec<Moment>);
+
+impl Timeline {
+    pub(crate) fn is_due(&self, units_done: u64, is_running: bool, unix_millis: u64) -> bool {
+        self.0.last().is_none_or(|last| {
+            last.units_done != units_done || is_running && unix_millis >= last.unix_millis + IDLE_MILLIS
+        })
+    }
+
+    /// When it is full, the moment with the closest neighbours goes, which keeps them evenly spread.
+    pub(crate) fn record(&mut self, status: &JobStatus, unix_millis: u64, changes: &mut Vec<Change>) {
+        let (id, moments): (JobId, _) = (status.id, &mut self.0);
+        let log10 = match &status.totals {
+            Totals::Exact(exact) => exact.solutions.to_f64().map(f64::log10),
+            Totals::Bound(bound) => bound.at_least.to_f64().map(f64::log10),
+            Totals::Estimate(estimate) => estimate.mean().map(|mean| mean.log10()),
+        };
+        let moment = Moment {
+            // The wall clock may be set back.
+            unix_millis: unix_millis.max(moments.last().map_or(0, |last| last.unix_millis + 1)),
+            units_done: status.units_done,
+            core_seconds: status.core_seconds,
+            log10: log10.filter(|log10| log10.is_finite()),
+            relative_error: status.totals.estimate().and_then(|estimate| estimate.relative_error()),
+        };
+        moments.push(moment);
+        changes.push(Change::Moment { id, moment, is_kept: true });
+        let crowded = (1..moments.len() - 1)
+            .min_by_key(|&index| moments[index + 1].unix_millis - moments[index - 1].unix_millis);
+        if let Some(index) = crowded.filter(|_| moments.len() > MOST_MOMENTS) {
+            changes.push(Change::Moment { id, moment: moments.remove(index), is_kept: false });
+        }
+    }
+}

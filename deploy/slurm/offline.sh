@@ -1,0 +1,26 @@
+#!/bin/bash
+# Runs a coordinator's job on nodes with no network, in rounds: check out, run an array, hand back.
+# Start it on a login node, in a folder that the nodes share. It ends when no unit is left for it.
+#
+#   deploy/slurm/offline.sh TASKS [sbatch options]
+set -euo pipefail
+leapcount=${LEAPCOUNT:-leapcount}
+tasks=${1:?give the number of tasks in a round}
+shift
+# A young job has few units, so rounds are short until there are enough for every task.
+long=${LONG_ROUND:-3h}
+short=${SHORT_ROUND:-1m}
+
+while true; do
+    round=$(mktemp -d "$PWD/round-XXXXXX")
+    "$leapcount" bundle checkout --out "$round" --bundles "$tasks" --hold "${HOLD:-7d}" || {
+        code=$?
+        rmdir "$round"
+        exit $((code == 1 ? 0 : code))
+    }
+    bundles=("$round"/*.bundle)
+    if ((${#bundles[@]} < tasks)); then runtime=$short; else runtime=$long; fi
+    sbatch --wait --array="1-${#bundles[@]}" --output="$round/%a.log" "$@" "$(dirname "$0")/bundle.sbatch" "$round" "$runtime" ||
+        echo "some tasks failed or were cancelled; see the logs in $round" >&2
+    "$leapcount" bundle return "$round"/*.bundle
+done

@@ -1,0 +1,79 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Place, eventually};
+
+#[test]
+fn bundles_alone_finish_a_job_through_kills_and_double_returns() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("6x6 --method dfs --unit-nodes 3000 --db db");
+    let at = format!("--coordinator {url}");
+    assert_eq!(
+        place.json(&format!("bundle checkout --out a --bundles 2 --units 100 {at}"))["bundles"],
+        json!(["a/1.bundle", "a/2.bundle"])
+    );
+    assert_eq!(place.run(&format!("bundle checkout --out b {at}")).code, Some(1));
+    place.json(&format!("bundle return a/2.bundle {at}"));
+    assert_eq!(place.json(&format!("bundle checkout --out b {at}"))["bundles"], json!(["b/1.bundle"]));
+    place.run(&format!("bundle checkout --out a {at}")).fails(2, &["not empty"]);
+
+    let killed = place.start("bundle run a/1.bundle --threads 1");
+    eventually("there are outcomes", || {
+        fs::metadata(place.path("a/1.outcomes")).ok().filter(|file| file.len() > 2000)
+    });
+    drop(killed);
+    place.write("a/1.outcomes", &fs::read(place.path("a/1.outcomes")).unwrap()[..1900]);
+    let early = place.json(&format!("bundle return a/1.outcomes {at}"))["accepted"].take();
+    let outcomes = [1, 2]
+        .map(|number| place.json(&format!("bundle run a/{number}.bundle"))["outcomes"].as_u64().unwrap());
+    let all = format!("bundle return a/1.outcomes a/2.outcomes {at}");
+    assert_eq!(place.json(&all)["not_needed"], early);
+    assert_eq!(
+        place.json(&all),
+        json!({ "accepted": 0, "not_needed": outcomes[0] + outcomes[1], "rejected": 0 })
+    );
+    let job = place.json(&format!("status --watch {at}"))["jobs"][0].take();
+    assert_eq!(
+        (&job["solutions"], &job["units_done"]),
+        (&"8250272".into(), &(outcomes[0] + outcomes[1]).into())
+    );
+    assert!(job["units_confirmed"].as_u64() > Some(0), "no spot check was made");
+}
+
+#[test]
+fn returned_outcomes_are_checked_and_a_second_owners_bundle_confirms_them() {
+    let place = Place::new();
+    let (_coordinator, url) =
+        place.coordinator("6x6 --method frontier --unit-memory 40K --replicas 2 --db db");
+    for owner in ["ada", "bo"] {
+        place
+            .json(&format!("bundle checkout --out {owner} --units 1000 --owner {owner} --coordinator {url}"));
+        place.json(&format!("bundle run {owner}/1.bundle"));
+        let outcomes = fs::read_to_string(place.path(&format!("{owner}/1.outcomes"))).unwrap();
+        place.write("edited", outcomes.lines().next().unwrap().replace(r#""count":""#, r#""count":"1"#));
+        let edited = place.run(&format!("bundle return edited --coordinator {url}"));
+        assert!(edited.code == Some(1) && edited.log.contains("checksum"), "{edited:?}");
+        place.json(&format!("bundle return {owner}/1.outcomes --coordinator {url}"));
+    }
+    assert_eq!(place.json("status --db db")["jobs"][0]["confirmed"]["canonical"], "515743");
+    place.run("bundle run ada/1.outcomes").fails(2, &["not a whole bundle"]);
+    place
+        .run(&format!("bundle return db/FORMAT --coordinator {url}"))
+        .fails(2, &["line 1", "not a whole outcome"]);
+    place.write("later", r#"{"leapcount_bundle":2}"#);
+    place.run("bundle run later").fails(2, &["upgrade"]);
+}
+
+#[test]
+fn an_endless_bundle_stops_at_its_time_and_a_lost_one_keeps_no_worker_waiting() {
+    let place = Place::new();
+    let (coordinator, url) = place.coordinator("5x5 --db db --lease-time 1s --exit-when-done --json");
+    place.json(&format!("bundle checkout --out lost --coordinator {url}"));
+    place.json(&format!("submit 10x10 --method dfs --coordinator {url}"));
+    place.json(&format!("bundle checkout --out endless --job 2 --coordinator {url}"));
+    assert_eq!(place.json("bundle run endless/1.bundle --max-runtime 300ms")["is_finished"], false);
+    place.json(&format!("job cancel 2 --coordinator {url}"));
+    place.json(&format!("worker --coordinator {url} --exit-when-done"));
+    assert_eq!(coordinator.ends().json()["jobs"][0]["solutions"], "12400");
+}

@@ -1,0 +1,98 @@
+// The dashboard's page: it asks for the status every second, and leads with the answer.
+
+import { get } from "./api.js";
+import { byId, element, fill, find, sentence } from "./dom.js";
+import { showFleet } from "./fleet.js";
+import { JobCard } from "./job.js";
+import { grouped, inWords, shortened, typeset } from "./numbers.js";
+
+/** @import { Answer, Status } from "./api.js" */
+
+const POLL_MS = 1000;
+/** @type {Map<number, JobCard>} */
+const cards = new Map();
+
+/**
+ * @param {string} title
+ * @param {string} value
+ * @param {string} meaning
+ */
+const fact = (title, value, meaning) =>
+  element(
+    "div",
+    "",
+    element("h3", "", title),
+    element("strong", "", ...typeset(value)),
+    element("p", "muted", ...typeset(meaning)),
+  );
+
+/** @param {Answer} answer */
+function headline({ estimate, exact, computed }) {
+  if (exact?.is_total) return ["exactly", grouped(exact.solutions), "Every solution has been counted."];
+  if (estimate) {
+    const { middle, low, high, log10, samples } = estimate;
+    const interval = `An estimate from ${grouped(samples)} random samples: we are 95% sure that the true number is between ${low} and ${high}.`;
+    return ["about", middle, `That is ${inWords(log10)}. ${interval}`];
+  }
+  if (computed && computed !== "0")
+    return ["at least", shortened(computed), "The count is still going on, so the true number is higher."];
+  return ["", "Not known yet", "The first results will appear here."];
+}
+
+/** @param {Answer} answer */
+function showAnswer(answer) {
+  const { exact, proven, computed } = answer;
+  const [qualifier, number, meaning] = headline(answer);
+  fill(byId("question"), `How many solutions does the ${answer.puzzle.replace(/^(\d+)x/, "$1×")} puzzle have?`);
+  fill(byId("number"), element("small", "", qualifier), " ", ...typeset(number));
+  fill(byId("meaning"), ...typeset(meaning));
+  const facts = [];
+  if (proven !== null && computed !== null && !exact?.is_total) {
+    const more = proven === computed ? "" : ` Work that is not yet confirmed reaches ${shortened(computed)}.`;
+    facts.push(fact("Proven", `at least ${shortened(proven)}`, `This many certainly exist.${more}`));
+  }
+  if (exact) {
+    const { solutions, confirmed, is_total } = exact;
+    const tenths = solutions === "0" ? 0n : (1000n * BigInt(confirmed)) / BigInt(solutions);
+    if (!is_total)
+      facts.push(fact("Counted so far", shortened(solutions), "Exact for the part of the search that is finished."));
+    facts.push(
+      fact(
+        "Confirmed",
+        `${Number(tenths) / 10}%`,
+        "Of that count: found by two owners' machines, or by the coordinator itself.",
+      ),
+    );
+  }
+  fill(byId("facts"), ...facts);
+}
+
+/** @param {Status} status */
+function show(status) {
+  if (status.answer) showAnswer(status.answer);
+  fill(byId("hold"), status.hold ? sentence(status.hold) : "");
+  for (const [id, card] of cards) {
+    if (id > status.jobs.length && cards.delete(id)) card.root.remove();
+  }
+  for (const job of status.jobs) {
+    const card =
+      cards.get(job.id) ?? new JobCard(job.id, status.jobs.find((other) => other.puzzle === job.puzzle) === job);
+    if (!cards.has(job.id)) byId("jobs").append(card.root);
+    cards.set(job.id, card);
+    card.show(job);
+  }
+  showFleet(status);
+}
+
+async function poll() {
+  const query = new URLSearchParams({ find: find("find", HTMLInputElement).value });
+  /** @type {Status | null} */
+  const status = await get(`status?${query}`).catch(() => null);
+  setTimeout(poll, POLL_MS);
+  document.body.classList.toggle("lost", !status);
+  byId("lost").hidden = status !== null;
+  fill(byId("link"), status ? "live" : "lost");
+  if (status) show(status);
+}
+
+poll();

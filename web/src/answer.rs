@@ -1,0 +1,43 @@
+//! What all the jobs on one puzzle say together about its number of solutions.
+
+use leapcount_report::text::interval;
+use leapcount_shared::{JobState, JobStatus, Totals};
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+fn counted(totals: &Totals) -> Option<&BigUint> {
+    match totals {
+        Totals::Exact(exact) => Some(&exact.solutions),
+        Totals::Bound(bound) => Some(&bound.at_least),
+        Totals::Estimate(_) => None,
+    }
+}
+
+/// For the puzzle of the first job that is not cancelled.
+pub(crate) fn answer(jobs: &[JobStatus]) -> Option<Value> {
+    let puzzle = jobs.iter().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
+    let jobs = || jobs.iter().filter(|job| job.job.puzzle() == puzzle);
+    let estimate =
+        jobs().filter_map(|job| job.totals.estimate()).max_by_key(|estimate| estimate.moments.samples);
+    let estimate = estimate.and_then(|estimate| {
+        let [middle, low, high] = interval(&estimate)?;
+        Some(json!({ "middle": middle, "low": low, "high": high, "log10": estimate.mean()?.log10(), "samples": estimate.moments.samples }))
+    });
+    let is_exact = |job: &&JobStatus| match &job.totals {
+        Totals::Bound(bound) => bound.is_exact(),
+        totals => totals.exact().is_some(),
+    };
+    let exact = jobs()
+        .filter(is_exact)
+        .max_by_key(|job| (job.state == JobState::Done, counted(&job.totals)))
+        .map(|job| {
+            let [solutions, confirmed] =
+                [&job.totals, &job.confirmed].map(|totals| counted(totals).map(BigUint::to_string));
+            json!({ "solutions": solutions, "confirmed": confirmed, "is_total": job.state == JobState::Done })
+        });
+    let proven = jobs().filter_map(|job| counted(&job.confirmed)).max().map(BigUint::to_string);
+    let computed = jobs().filter_map(|job| counted(&job.totals)).max().map(BigUint::to_string);
+    Some(
+        json!({ "puzzle": puzzle.to_string(), "estimate": estimate, "exact": exact, "proven": proven, "computed": computed }),
+    )
+}

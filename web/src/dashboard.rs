@@ -1,0 +1,204 @@
+//! The dashboard's page and API. Nothing here changes a job.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+use axum::routing::get;
+use axum::{Json, Router};
+use leapcount_coordinator::{Handle, Moment, TransferError};
+use leapcount_engine::game::advise;
+use leapcount_report::outlook::job_outlook;
+use leapcount_report::{json, text};
+use leapcount_shared::{Author, Job, JobId, JobStatus, Sample, Status};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::{Mutex, Semaphore};
+use tokio_stream::StreamExt;
+use tokio_util::io::ReaderStream;
+
+use crate::answer::answer;
+use crate::boards::{self, MAX_CELLS, drawing, names};
+use crate::metrics::metrics;
+use crate::problem::{Problem, Reply};
+use crate::solvers::Solvers;
+use crate::{Joining, assets};
+
+/// However many people watch, the coordinator is asked only this often.
+const STATUS_LIFE: Duration = Duration::from_millis(500);
+const MOST_ROWS: usize = 50;
+const SAMPLES_SHOWN: usize = 6;
+const STARTS_TIME: Duration = Duration::from_secs(2);
+/// Each download keeps a whole ledger on the database's disk.
+const MOST_DOWNLOADS: usize = 2;
+
+struct Dashboard {
+    handle: Handle,
+    solvers: Solvers,
+    joining: Joining,
+    latest: Mutex<Option<(Instant, Arc<Status>)>>,
+    /// By puzzle.
+    starts: Mutex<HashMap<String, Value>>,
+    downloads: Arc<Semaphore>,
+}
+
+type Shared = State<Arc<Dashboard>>;
+
+pub(crate) fn routes(handle: Handle, solvers: Solvers, joining: Joining) -> Router {
+    let downloads = Arc::new(Semaphore::new(MOST_DOWNLOADS));
+    Router::new()
+        .route("/", get(Html(assets::DASHBOARD_PAGE)))
+        .route("/metrics", get(scrape))
+        .route("/api/status", get(overview))
+        .route("/api/jobs/{id}", get(job))
+        .route("/api/jobs/{id}/starts", get(starts))
+        .route("/api/jobs/{id}/ledger", get(ledger))
+        .with_state(Arc::new(Dashboard {
+            handle,
+            solvers,
+            joining,
+            latest: Mutex::default(),
+            starts: Mutex::default(),
+            downloads,
+        }))
+}
+
+impl Dashboard {
+    async fn status(&self) -> Reply<Arc<Status>> {
+        let mut latest = self.latest.lock().await;
+        if let Some((_, status)) = latest.as_ref().filter(|(at, _)| at.elapsed() < STATUS_LIFE) {
+            return Ok(status.clone());
+        }
+        let status = Arc::new(self.handle.status().await.ok_or_else(Problem::stopping)?);
+        Ok(latest.insert((Instant::now(), status)).1.clone())
+    }
+
+    async fn job(&self, id: JobId) -> Reply<Arc<Job>> {
+        Ok(self.handle.job(id).await.ok_or_else(Problem::stopping)??)
+    }
+}
+
+async fn scrape(State(dashboard): Shared) -> Reply<impl IntoResponse> {
+    let text = metrics(&*dashboard.status().await?).map_err(Problem::unavailable)?;
+    Ok(([(header::CONTENT_TYPE, prometheus::TEXT_FORMAT)], text))
+}
+
+#[derive(Deserialize)]
+struct Search {
+    #[serde(default)]
+    find: String,
+}
+
+async fn overview(State(dashboard): Shared, Query(Search { find }): Query<Search>) -> Reply {
+    let status = dashboard.status().await?;
+    // A forecast may take a pilot estimate, the first time.
+    let describe = move || describe(&status, &find.to_lowercase(), &dashboard.joining);
+    tokio::task::spawn_blocking(describe).await.map(Json).map_err(|_| Problem::stopping())
+}
+
+fn describe(status: &Status, find: &str, Joining { url, needs_token }: &Joining) -> Value {
+    let is_found = |name: &str| name.to_lowercase().contains(find);
+    let is_wanted = |author: &Author| is_found(&author.worker) || is_found(&author.owner);
+    let mut shown = Status {
+        workers: status.workers.iter().filter(|worker| is_wanted(&worker.author)).cloned().collect(),
+        owners: status.owners.iter().filter(|owner| is_found(&owner.name)).cloned().collect(),
+        quarantined: status
+            .quarantined
+            .iter()
+            .filter(|entry| is_wanted(&entry.author))
+            .take(MOST_ROWS)
+            .cloned()
+            .collect(),
+        hold: status.hold.clone(),
+        jobs: Vec::new(),
+    };
+    shown.workers.sort_by_key(|worker| std::cmp::Reverse(worker.units_done));
+    shown.owners.sort_by(|a, b| b.core_seconds.total_cmp(&a.core_seconds));
+    shown.workers.truncate(MOST_ROWS);
+    shown.owners.truncate(MOST_ROWS);
+    let job = |job: &JobStatus| {
+        let forecast = job_outlook(job).map(|outlook| text::forecast(outlook, job.cores));
+        json::joined(
+            json::job(job),
+            json!({ "headline": text::headline(&job.totals), "forecast": forecast, "rate": text::rate(job) }),
+        )
+    };
+    let fields = json!({
+        "answer": answer(&status.jobs),
+        "jobs": status.jobs.iter().map(job).collect::<Value>(),
+        "fleet": {
+            "workers": status.workers.len(),
+            "threads": status.workers.iter().map(|worker| u64::from(worker.threads)).sum::<u64>(),
+            "owners": status.owners.len(),
+            "quarantined": status.quarantined.len(),
+            "core_seconds": status.owners.iter().map(|owner| owner.core_seconds).sum::<f64>(),
+        },
+        "join": { "url": url, "needs_token": needs_token },
+    });
+    json::joined(json::status(&shown), fields)
+}
+
+async fn job(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply {
+    let job = dashboard.job(id).await?;
+    let samples = dashboard.handle.samples(id, 0, SAMPLES_SHOWN).await.ok_or_else(Problem::stopping)??;
+    let timeline = dashboard.handle.timeline(id).await.ok_or_else(Problem::stopping)?;
+    let (puzzle, is_drawn) = (job.puzzle(), job.puzzle().cell_count() <= MAX_CELLS);
+    let sample = |Sample { path, .. }: &Sample| json!({ "id": puzzle.solution_id(path).to_string(), "path": names(puzzle.board(), path) });
+    let moment = |moment: &Moment| {
+        json!({
+            "time": moment.unix_millis as f64 / 1000.0,
+            "units": moment.units_done,
+            "core_seconds": moment.core_seconds,
+            "log10": moment.log10,
+            "relative_error": moment.relative_error,
+        })
+    };
+    Ok(Json(json!({
+        "timeline": timeline.iter().map(moment).collect::<Value>(),
+        "board": is_drawn.then(|| drawing(puzzle)),
+        "samples": samples.iter().filter(|_| is_drawn).map(sample).collect::<Value>(),
+    })))
+}
+
+/// No job's units say where their solutions start, since each stands for reversed ones too. So
+/// this is estimated here, once.
+async fn starts(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply {
+    let puzzle = dashboard.job(id).await?.puzzle().clone();
+    if puzzle.cell_count() > MAX_CELLS {
+        return Ok(Json(json!({ "starts": [] })));
+    }
+    let (key, mut known) = (json!(puzzle).to_string(), dashboard.starts.lock().await);
+    if !known.contains_key(&key) {
+        let work = dashboard.solvers.run(STARTS_TIME, move |limit| {
+            Ok(advise(&puzzle, &[], limit)?
+                .iter()
+                .map(|advice| boards::advice(puzzle.board(), advice))
+                .collect())
+        });
+        known.insert(key.clone(), work.await?);
+    }
+    Ok(Json(json!({ "starts": known[&key] })))
+}
+
+async fn ledger(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply<impl IntoResponse> {
+    let busy = |_| Problem::unavailable("two ledgers are being downloaded; try again when one is done");
+    let turn = dashboard.downloads.clone().try_acquire_owned().map_err(busy)?;
+    let file =
+        dashboard.handle.export(Some(id)).await.ok_or_else(Problem::stopping)?.map_err(
+            |error| match error {
+                TransferError::Refused(refusal) => refusal.into(),
+                other => Problem::unavailable(other),
+            },
+        )?;
+    let pieces = ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16)
+        .map(move |piece| (&turn, piece).1);
+    let headers = [
+        (header::CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()),
+        (header::CONTENT_DISPOSITION, format!(r#"attachment; filename="job-{id}.ledger""#)),
+    ];
+    Ok((headers, Body::from_stream(pieces)))
+}

@@ -1,0 +1,194 @@
+//! The game's page and API. It keeps no state: each request names its puzzle and its game.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::extract::rejection::{BytesRejection, JsonRejection, QueryRejection};
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use leapcount_engine::game::{Checked, Rules, Verdict, advise, check, make_clues, score};
+use leapcount_engine::{Answer, Limit, obstacle, solve};
+use leapcount_report::games::{Review, no_solution, verdict_name};
+use leapcount_report::{json, sheet};
+use leapcount_shared::formats::{Document, Mark, Picture, Written, read_games, write_path};
+use leapcount_shared::{Board, Clue, Moves, Puzzle};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::assets;
+use crate::boards::{self, PuzzleName, check_size, drawing, names};
+use crate::problem::{Problem, Reply};
+use crate::solvers::Solvers;
+
+const MAX_REQUEST_BYTES: usize = 1 << 20;
+const MOST_GRIDS: usize = 20;
+const ADVICE_TIME: Duration = Duration::from_millis(250);
+const SEARCH_TIME: Duration = Duration::from_secs(3);
+const SHEET_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
+
+pub(crate) fn routes(solvers: Solvers, has_dashboard: bool) -> Router {
+    let page = if has_dashboard {
+        assets::GAME_PAGE.replace(" hidden>Dashboard", ">Dashboard")
+    } else {
+        assets::GAME_PAGE.into()
+    };
+    Router::new()
+        .route("/play", get(Html(page)))
+        .route("/assets/{name}", get(assets::file))
+        .route("/sheet", get(print_sheet))
+        .route("/api/position", post(position))
+        .route("/api/picture", post(picture))
+        .route("/api/advice", post(advice))
+        .route("/api/review", post(review))
+        .route("/api/clues", post(clues))
+        .route("/api/check", post(check_file))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+        .with_state(solvers)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GameRequest {
+    #[serde(default)]
+    puzzle: PuzzleName,
+    #[serde(default)]
+    path: Vec<String>,
+}
+
+type Game = Result<Json<GameRequest>, JsonRejection>;
+
+fn legal_game(request: Game) -> Reply<(Puzzle, Vec<Mark>, Checked)> {
+    let GameRequest { puzzle, path } = request?.0;
+    let puzzle = puzzle.puzzle()?;
+    let mark =
+        |(number, name): (u32, &String)| Ok(Mark { number, cell: Ok(puzzle.board().cell_named(name)?) });
+    let marks = (1..).zip(&path).take(puzzle.cell_count() + 1).map(mark).collect::<Reply<Vec<_>>>()?;
+    let checked = check(&puzzle, &marks);
+    if checked.path.len() < path.len() {
+        let cause = checked.problems.first().map_or("a move is not allowed", |problem| &problem.text);
+        return Err(Problem::bad_request(format!("that is not a legal game: {cause}; start a new one")));
+    }
+    Ok((puzzle, marks, checked))
+}
+
+async fn position(request: Game) -> Reply {
+    let (puzzle, _, Checked { verdict, path, .. }) = legal_game(request)?;
+    Ok(Json(json!({
+        "board": drawing(&puzzle),
+        "verdict": verdict_name(verdict),
+        "moves": names(puzzle.board(), &Rules::of(&puzzle).moves(&path)),
+        "score": score(&puzzle, &path),
+        "id": (verdict == Verdict::Solved).then(|| puzzle.solution_id(&path).to_string()),
+        "text": write_path(puzzle.board(), &path),
+        "obstacle": obstacle(&puzzle),
+    })))
+}
+
+async fn picture(request: Game) -> Reply<impl IntoResponse> {
+    let (puzzle, _, Checked { path, .. }) = legal_game(request)?;
+    Ok((
+        [(header::CONTENT_TYPE, "image/svg+xml")],
+        Picture { board: puzzle.board(), clues: puzzle.clues(), path: &path }.svg(),
+    ))
+}
+
+async fn advice(State(solvers): State<Solvers>, request: Game) -> Reply {
+    let (puzzle, _, Checked { path, .. }) = legal_game(request)?;
+    let work = move |limit: Limit<'_>| {
+        let moves = advise(&puzzle, &path, limit)?;
+        Ok(Json(
+            json!({ "moves": moves.iter().map(|advice| boards::advice(puzzle.board(), advice)).collect::<Value>() }),
+        ))
+    };
+    solvers.run(ADVICE_TIME, work).await
+}
+
+async fn review(State(solvers): State<Solvers>, request: Game) -> Reply {
+    let (puzzle, marks, _) = legal_game(request)?;
+    solvers
+        .run(SEARCH_TIME, move |limit| Ok(Json(Review::new(puzzle, &marks, Vec::new(), limit).json())))
+        .await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CluesRequest {
+    #[serde(default)]
+    puzzle: PuzzleName,
+    seed: u64,
+    /// Of the cells, how many keep their number at least.
+    share: f64,
+}
+
+async fn clues(State(solvers): State<Solvers>, request: Result<Json<CluesRequest>, JsonRejection>) -> Reply {
+    let CluesRequest { puzzle, seed, share } = request?.0;
+    let puzzle = puzzle.puzzle()?;
+    let work = move |limit: Limit<'_>| match solve(&puzzle, seed, limit)? {
+        Answer::Solved(path) => {
+            let made = make_clues(&puzzle, &path, (share * path.len() as f64) as usize, seed, limit)?;
+            let pair = |clue: &Clue| json!([clue.number, puzzle.board().cell_name(clue.cell)]);
+            Ok(Json(json!({ "clues": made.clues.iter().map(pair).collect::<Value>() })))
+        }
+        Answer::Impossible => {
+            Err(Problem::bad_request(format!("{}; change the board", no_solution(&puzzle))))
+        }
+        Answer::Unknown => Err(Problem::unavailable("no solution was found in time; change the board")),
+    };
+    solvers.run(SEARCH_TIME, work).await
+}
+
+#[derive(Deserialize)]
+struct PuzzleQuery {
+    puzzle: Option<String>,
+}
+
+fn queried(query: Result<Query<PuzzleQuery>, QueryRejection>) -> Reply<Option<Puzzle>> {
+    query?.0.puzzle.map(|text| PuzzleName::parse(&text)?.puzzle()).transpose()
+}
+
+async fn print_sheet(query: Result<Query<PuzzleQuery>, QueryRejection>) -> Reply<impl IntoResponse> {
+    let page = sheet::blank(&queried(query)?.unwrap_or_default(), sheet::GRIDS_A_PAGE);
+    Ok(([(header::CONTENT_SECURITY_POLICY, SHEET_POLICY)], Html(page)))
+}
+
+async fn check_file(
+    State(solvers): State<Solvers>,
+    query: Result<Query<PuzzleQuery>, QueryRejection>,
+    file: Result<Bytes, BytesRejection>,
+) -> Reply {
+    let (named, file) = (queried(query)?, file?);
+    let work = move |limit: Limit<'_>| {
+        let games =
+            read_games(&Document::decode(&file)?, named.as_ref().map(Puzzle::board), &Moves::default())?;
+        let count = games.len();
+        if count > MOST_GRIDS {
+            return Err(Problem::bad_request(format!(
+                "it holds {count} grids; give at most {MOST_GRIDS}, or use `leapcount check`"
+            )));
+        }
+        let grid = |(index, (board, Written { marks, notes, .. })): (usize, (Board, Written))| {
+            if let Board::Grid(grid) = &board {
+                check_size((grid.rows(), grid.columns()))?;
+            }
+            let review = Review::new(
+                named.clone().map_or_else(|| Puzzle::new(board, Vec::new(), false), Ok)?,
+                &marks,
+                notes,
+                limit.part(count - index),
+            );
+            let board = review.puzzle.board();
+            let numbers = marks
+                .iter()
+                .filter_map(|mark| Some(json!([mark.number, board.cell_name(mark.cell.clone().ok()?)])));
+            Ok(json::joined(
+                review.json(),
+                json!({ "board": drawing(&review.puzzle), "numbers": numbers.collect::<Value>() }),
+            ))
+        };
+        Ok(Json(json!({ "grids": games.into_iter().enumerate().map(grid).collect::<Reply<Value>>()? })))
+    };
+    solvers.run(SEARCH_TIME, work).await
+}

@@ -1,0 +1,51 @@
+//! The dashboard and the game: their pages, embedded, and the JSON API behind them.
+//! docs/web.md describes the routes.
+
+mod answer;
+mod assets;
+mod boards;
+mod dashboard;
+mod game;
+mod guards;
+mod metrics;
+mod problem;
+mod solvers;
+
+use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
+use axum::response::Redirect;
+use axum::routing::get;
+use leapcount_coordinator::{Gate, Handle};
+
+use self::solvers::Solvers;
+
+/// Who may see a coordinator's pages.
+#[derive(Clone, Debug)]
+pub enum Audience {
+    Anyone,
+    /// Those who ask by a loopback name or by this URL's, which keeps out a site that points its
+    /// own name at this machine.
+    ThisMachine(String),
+    TokenHolders(Gate),
+}
+
+#[derive(Clone, Debug)]
+pub struct Joining {
+    pub url: String,
+    pub needs_token: bool,
+}
+
+/// The game alone.
+pub fn game_site() -> Router {
+    let home = get(async || Redirect::temporary("play"));
+    game::routes(Solvers::new(), false).route("/", home).layer(from_fn(guards::protect))
+}
+
+/// The dashboard, the metrics and the game.
+pub fn coordinator_site(handle: Handle, audience: Audience, joining: Joining) -> Router {
+    let solvers = Solvers::new();
+    dashboard::routes(handle, solvers.clone(), joining)
+        .merge(game::routes(solvers, true))
+        .route_layer(from_fn_with_state(audience, guards::admit))
+        .route_layer(from_fn(guards::protect))
+}
