@@ -77,3 +77,27 @@ fn an_endless_bundle_stops_at_its_time_and_a_lost_one_keeps_no_worker_waiting() 
     place.json(&format!("worker --coordinator {url} --exit-when-done"));
     assert_eq!(coordinator.ends().json()["jobs"][0]["solutions"], "12400");
 }
+
+#[test]
+fn one_file_cannot_confirm_itself_through_another_token() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("5x5 --replicas 2 --db db --secure");
+    let [ada, bo] = ["ada", "bo"].map(|owner| {
+        place.json(&format!("token create --db db --owner {owner} --out {owner}"));
+        format!("--coordinator {url} --token-file {owner}")
+    });
+    place.json(&format!("bundle checkout --out a {ada}"));
+    place.json("bundle run a/1.bundle");
+    place
+        .write("a/1.outcomes", [&[0; 9][..], b"\n", &fs::read(place.path("a/1.outcomes")).unwrap()].concat());
+    assert_eq!(place.json(&format!("bundle return a/1.bundle {ada}"))["accepted"], 12);
+    place.run(&format!("bundle return a/1.bundle {bo}")).fails(78, &["that owner's token"]);
+    assert_eq!(
+        place.json(&format!(
+            "bundle return a/1.bundle --coordinator {url} --token-file db/access/operator-token"
+        ))["accepted"],
+        0
+    );
+    let (_other, url) = place.coordinator("6x6 --db other");
+    place.run(&format!("bundle return a/1.bundle --coordinator {url}")).fails(2, &["no such job"]);
+}

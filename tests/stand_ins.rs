@@ -12,7 +12,7 @@ use leapcount_shared::{Author, Heartbeat, Job, Lease, Outcome, Report, Unit};
 
 pub(crate) fn heartbeat(owner: &str, worker: &str) -> Heartbeat {
     let author = Author { owner: owner.into(), worker: worker.into() };
-    Heartbeat { session: fastrand::u64(..), author, threads: 1, memory: 1 << 30, ..Heartbeat::default() }
+    Heartbeat { session: fastrand::u64(1..), author, threads: 1, memory: 1 << 30, ..Heartbeat::default() }
 }
 
 /// Runs a unit, lets `change` at the outcome, and gives it a checksum that matches.

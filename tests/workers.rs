@@ -51,7 +51,11 @@ fn completions_and_man_pages_name_the_commands() {
         assert!(place.run(command).out.contains("coordinator"), "{command}");
     }
     place.run("man --out pages");
-    assert!(std::fs::read_to_string(place.path("pages/leapcount-worker.1")).unwrap().contains("LEAPCOUNT_IDLE_TIMEOUT"));
+    assert!(
+        std::fs::read_to_string(place.path("pages/leapcount-worker.1"))
+            .unwrap()
+            .contains("LEAPCOUNT_IDLE_TIMEOUT")
+    );
 }
 
 #[test]

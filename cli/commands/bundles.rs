@@ -1,5 +1,6 @@
 //! `bundle`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -100,6 +101,7 @@ fn run(RunBundle { file, out, working }: &RunBundle, output: Output) -> Done {
 
 async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
     let (client, [mut accepted, mut not_needed, mut rejected]) = (remote.client()?, [0u64; 3]);
+    let mut known_jobs = HashSet::new();
     for given in &files {
         let is_bundle = given.extension().is_some_and(|extension| extension == "bundle");
         let bundle = is_bundle.then(|| read_bundle(given)).transpose()?;
@@ -109,6 +111,15 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
         for report in outcomes.into_iter().flat_map(read_outcomes) {
             let report = report.map_err(|error| in_file(file, error))?;
             let key = report.name.key.clone();
+            // Otherwise the wrong coordinator would pass for one that has these outcomes already.
+            if known_jobs.insert(report.name.job_hash) {
+                client.job(report.name.job_hash).await.map_err(|status| match status.code() {
+                    tonic::Code::NotFound => {
+                        in_file(file, "this coordinator has no such job; check --coordinator")
+                    }
+                    _ => remote.failed()(status),
+                })?;
+            }
             match client.report(report).await.map_err(remote.failed())? {
                 Verdict::Accepted => accepted += 1,
                 Verdict::NotNeeded => not_needed += 1,

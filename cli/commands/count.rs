@@ -73,19 +73,8 @@ fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &
         memory::for_states(arguments.memory.get()).min(arguments.tuning.unit_memory.unwrap_or(u64::MAX));
     let (job, rough_seconds) = exact_job(puzzle, arguments.method, &arguments.tuning, unit_bytes, crew)?;
     let cores = crew.threads.get() as f64;
-    let mut is_judged = arguments.force;
-    if let MethodSettings::Frontier(settings) = job.method()
-        && !std::mem::replace(&mut is_judged, true)
-        && rough_seconds / cores > LONGEST_SECONDS / 10.0
-    {
-        judge(
-            &job,
-            forecast_sweep(puzzle, settings, Duration::from_secs_f64(TRIAL_SECONDS), crew)?
-                .core_seconds
-                .into(),
-            crew,
-        )?;
-    }
+    let mut guard = Guard { job: &job, crew, is_due: !arguments.force };
+    guard.before_sweep(rough_seconds)?;
     let (mut progress, mut verdict) = (Progress::new(), Ok(()));
     let ended = run_in_memory(&job, crew, |Standing { totals, units, seconds, share, .. }| {
         let core_seconds = seconds * if share.is_some() { cores } else { cores.min(*units as f64) };
@@ -100,13 +89,8 @@ fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &
             )
         };
         progress.show(outlook.map(|outlook| outlook.share_done).or(*share), describe);
-        if let Some(Outlook { core_seconds_left, .. }) = outlook.filter(|_| !is_judged) {
-            (is_judged, verdict) = (true, judge(&job, core_seconds_left, crew));
-        }
-        if *seconds >= TRIAL_SECONDS && !std::mem::replace(&mut is_judged, true) {
-            tracing::warn!(
-                "no sample reached a solution, so there is no forecast; this search may take very long"
-            );
+        if *seconds >= TRIAL_SECONDS && verdict.is_ok() {
+            verdict = guard.after_trial(outlook);
         }
         if verdict.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
@@ -118,17 +102,50 @@ fn totals(puzzle: &Puzzle, arguments: &Count, crew: Crew<'_>) -> Done<(Totals, &
     }
 }
 
-fn judge(job: &Job, core_seconds: Magnitude, crew: Crew<'_>) -> Done {
-    let seconds = core_seconds / (crew.threads.get() as f64).into();
-    if seconds <= LONGEST_SECONDS.into() {
-        return Ok(());
+/// Refuses a count that is forecast to take too long. It judges once.
+struct Guard<'a> {
+    job: &'a Job,
+    crew: Crew<'a>,
+    is_due: bool,
+}
+
+impl Guard<'_> {
+    /// A sweep is judged before it starts, and a clearly short one without a forecast.
+    fn before_sweep(&mut self, rough_seconds: f64) -> Done {
+        let MethodSettings::Frontier(settings) = self.job.method() else { return Ok(()) };
+        if !std::mem::take(&mut self.is_due)
+            || rough_seconds / self.crew.threads.get() as f64 <= LONGEST_SECONDS / 10.0
+        {
+            return Ok(());
+        }
+        let forecast =
+            forecast_sweep(self.job.puzzle(), settings, Duration::from_secs_f64(TRIAL_SECONDS), self.crew)?;
+        self.judge(forecast.core_seconds.into())
     }
-    Err(Failure::BadInput(format!(
-        "counting {} by {} would take about {} on {} (forecast). Use `leapcount estimate` for the \
-         number, `leapcount run` to count in a way that can resume and use more machines, or --force",
-        job.puzzle(),
-        job.method().name(),
-        long_time(seconds),
-        counted(crew.threads, "thread")
-    )))
+
+    fn after_trial(&mut self, outlook: Option<Outlook>) -> Done {
+        match (std::mem::take(&mut self.is_due), outlook) {
+            (true, Some(outlook)) => return self.judge(outlook.core_seconds_left),
+            (true, None) => tracing::warn!(
+                "no sample reached a solution, so there is no forecast; this search may take very long"
+            ),
+            (false, _) => {}
+        }
+        Ok(())
+    }
+
+    fn judge(&self, core_seconds: Magnitude) -> Done {
+        let seconds = core_seconds / (self.crew.threads.get() as f64).into();
+        if seconds <= LONGEST_SECONDS.into() {
+            return Ok(());
+        }
+        Err(Failure::BadInput(format!(
+            "counting {} by {} would take about {} on {} (forecast). Use `leapcount estimate` for the \
+             number, `leapcount run` to count in a way that can resume and use more machines, or --force",
+            self.job.puzzle(),
+            self.job.method().name(),
+            long_time(seconds),
+            counted(self.crew.threads, "thread")
+        )))
+    }
 }

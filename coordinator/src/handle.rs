@@ -1,6 +1,5 @@
 //! How other threads put requests on the desk.
 
-use std::fs::File;
 use std::io::{BufWriter, Seek};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -10,7 +9,8 @@ use leapcount_shared::{
     Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status, Submission, UnitName,
     Verdict,
 };
-use tokio::sync::{Mutex, oneshot, watch};
+use tokio::fs::File;
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
 use crate::Moment;
@@ -19,6 +19,9 @@ use crate::scheduler::{Dismissal, Refusal};
 use crate::store::StoreError;
 use crate::transfer::{Export, TransferError};
 
+/// Each keeps a whole ledger on the database's disk.
+const MOST_DOWNLOADS: usize = 2;
+
 /// Sends requests to a coordinator. Each returns `None` if the coordinator has stopped.
 #[derive(Clone)]
 pub struct Handle {
@@ -26,11 +29,17 @@ pub struct Handle {
     phases: watch::Receiver<Phase>,
     /// Ledgers are written one at a time, since each takes a core.
     exporting: Arc<Mutex<()>>,
+    downloads: Arc<Semaphore>,
 }
 
 impl Handle {
     pub(crate) fn new(requests: Sender<Request>, phases: watch::Receiver<Phase>) -> Self {
-        Self { requests, phases, exporting: Arc::default() }
+        Self {
+            requests,
+            phases,
+            exporting: Arc::default(),
+            downloads: Arc::new(Semaphore::new(MOST_DOWNLOADS)),
+        }
     }
 
     pub(crate) fn stop(&self) {
@@ -126,15 +135,22 @@ impl Handle {
         self.act(move |desk| desk.books.samples(id, offset, limit)).await
     }
 
-    /// The ledger as of one moment, in a nameless file on the database's disk.
-    pub async fn export(&self, only: Option<JobId>) -> Option<Result<File, TransferError>> {
+    /// The ledger as of one moment, in a nameless file on the database's disk, and the turn
+    /// to keep while it is read.
+    pub async fn export(
+        &self,
+        only: Option<JobId>,
+    ) -> Option<Result<(File, OwnedSemaphorePermit), TransferError>> {
+        let Ok(download) = self.downloads.clone().try_acquire_owned() else {
+            return Some(Err(TransferError::Busy));
+        };
         let turn = self.exporting.clone().lock_owned().await;
         let begun = self.call(|_| (), move |desk, ()| Ok(desk.books.begin_export(only))).await?;
         let write = move |export: Export| {
             let (_turn, mut file) = (turn, tempfile::tempfile_in(&export.db)?);
             export.write(BufWriter::new(&file))?;
             file.rewind()?;
-            Ok(file)
+            Ok((file.into(), download))
         };
         spawn_blocking(|| begun.and_then(write)).await.ok()
     }

@@ -1,10 +1,11 @@
 //! The gRPC service: it converts each message and passes it to the desk.
 
-use std::io::Read;
+use std::time::Duration;
 
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
 use leapcount_shared::{Author, Checkout, Heartbeat, Report};
+use tokio::io::AsyncReadExt;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
@@ -15,6 +16,8 @@ use crate::{
 };
 
 const EXPORT_PIECE_BYTES: u64 = 1 << 18;
+/// A caller that stops reading gives up its turn after this long.
+const EXPORT_PATIENCE: Duration = Duration::from_secs(60);
 const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -63,14 +66,20 @@ impl Service {
     }
 }
 
-fn true_owner(claimed: String, caller: Caller) -> Result<String, Status> {
+/// An outcome from a bundle keeps the owner in its file, or two tokens could make it confirm itself.
+fn bundle_owner(claimed: String, caller: Caller) -> Result<String, Status> {
+    match caller.owner.filter(|_| !caller.is_operator) {
+        Some(owner) if owner != claimed => Err(Status::permission_denied(format!(
+            "these outcomes are of owner {claimed:?}, and the token is of {owner:?}; use that owner's token, or an operator's"
+        ))),
+        _ => Author::check_owner(&claimed).map(|()| claimed).map_err(Status::invalid_argument),
+    }
+}
+
+fn worker_owner(claimed: String, caller: Caller) -> Result<String, Status> {
     caller
         .owner
         .map_or_else(|| Author::check_owner(&claimed).map(|()| claimed).map_err(Status::invalid_argument), Ok)
-}
-
-fn signed(author: Author, caller: Caller) -> Result<Author, Status> {
-    Ok(Author { owner: true_owner(author.owner, caller)?, ..author })
 }
 
 fn token_list(entries: Vec<TokenEntry>) -> wire::TokenList {
@@ -94,10 +103,9 @@ fn granted<T>(answer: Option<Result<T, Refusal>>) -> Result<T, Status> {
 impl Coordinator for Service {
     async fn lease(&self, request: Request<wire::LeaseRequest>) -> Reply<wire::LeaseReply> {
         let (caller, request) = self.admit(request)?;
-        let heartbeat = Heartbeat::try_from(request)?;
-        match heard(
-            self.handle.lease(Heartbeat { author: signed(heartbeat.author, caller)?, ..heartbeat }).await,
-        )? {
+        let mut heartbeat = Heartbeat::try_from(request)?;
+        heartbeat.author.owner = worker_owner(heartbeat.author.owner, caller)?;
+        match heard(self.handle.lease(heartbeat).await)? {
             Ok(orders) => Ok(Response::new(orders.into())),
             Err(Dismissal::Full(reason)) => Err(Status::resource_exhausted(reason)),
             Err(Dismissal::Barred(reason)) => Err(Status::permission_denied(reason)),
@@ -106,9 +114,10 @@ impl Coordinator for Service {
 
     async fn report(&self, request: Request<wire::ReportRequest>) -> Reply<wire::ReportReply> {
         let (caller, request) = self.admit(request)?;
-        let report = Report::try_from(request)?;
-        let verdict = self.handle.report(Report { author: signed(report.author, caller)?, ..report }).await;
-        Ok(Response::new(heard(verdict)?.into()))
+        let mut report = Report::try_from(request)?;
+        let owner = if report.session == Report::FROM_BUNDLE { bundle_owner } else { worker_owner };
+        report.author.owner = owner(report.author.owner, caller)?;
+        Ok(Response::new(heard(self.handle.report(report).await)?.into()))
     }
 
     async fn get_job(&self, request: Request<wire::GetJobRequest>) -> Reply<wire::GetJobReply> {
@@ -121,10 +130,10 @@ impl Coordinator for Service {
 
     async fn check_out(&self, request: Request<wire::CheckOutRequest>) -> Reply<wire::Bundle> {
         let (caller, request) = self.admit(request)?;
-        let checkout = Checkout::try_from(request)?;
-        let bundle =
-            self.handle.check_out(Checkout { owner: true_owner(checkout.owner, caller)?, ..checkout }).await;
-        Ok(Response::new(granted(bundle)?.into()))
+        let mut checkout = Checkout::try_from(request)?;
+        let owner = if caller.is_operator { bundle_owner } else { worker_owner };
+        checkout.owner = owner(checkout.owner, caller)?;
+        Ok(Response::new(granted(self.handle.check_out(checkout).await)?.into()))
     }
 
     async fn check_in(&self, request: Request<wire::CheckInRequest>) -> Reply<wire::CheckInReply> {
@@ -156,17 +165,23 @@ impl Coordinator for Service {
             TransferError::Refused(Refusal(reason)) => Status::invalid_argument(reason),
             error => Status::resource_exhausted(error.to_string()),
         };
-        let file = heard(self.handle.export(self.admit(request)?.1.id).await)?.map_err(failed)?;
+        let (mut file, turn) = heard(self.handle.export(self.admit(request)?.1.id).await)?.map_err(failed)?;
         let (pieces, stream) = tokio::sync::mpsc::channel(4);
-        let read = move || {
-            let mut text = Vec::new();
-            match (&file).take(EXPORT_PIECE_BYTES).read_to_end(&mut text) {
-                Ok(0) => None,
-                read => Some(read.map(|_| wire::ExportPiece { text }).map_err(Status::from)),
+        tokio::spawn(async move {
+            loop {
+                let mut text = Vec::new();
+                let piece = match (&mut file).take(EXPORT_PIECE_BYTES).read_to_end(&mut text).await {
+                    Ok(0) => return,
+                    read => read.map(|_| wire::ExportPiece { text }).map_err(Status::from),
+                };
+                if pieces.send_timeout(piece, EXPORT_PATIENCE).await.is_err() {
+                    // The stream must not end as if the ledger were whole.
+                    drop((file, turn));
+                    return drop(
+                        pieces.send(Err(Status::deadline_exceeded("the ledger was not read in time"))).await,
+                    );
+                }
             }
-        };
-        tokio::task::spawn_blocking(move || {
-            std::iter::from_fn(read).all(|piece| pieces.blocking_send(piece).is_ok())
         });
         Ok(Response::new(ReceiverStream::new(stream)))
     }

@@ -1,7 +1,6 @@
 //! A few hundred moments of each job's life, for plots.
 
-use leapcount_shared::{JobId, JobStatus, Totals};
-use num_traits::ToPrimitive;
+use leapcount_shared::{JobStatus, Magnitude};
 
 use crate::scheduler::Change;
 
@@ -37,18 +36,13 @@ impl Timeline {
 
     /// When it is full, the moment with the closest neighbours goes, which keeps them evenly spread.
     pub(crate) fn record(&mut self, status: &JobStatus, unix_millis: u64, changes: &mut Vec<Change>) {
-        let (id, moments): (JobId, _) = (status.id, &mut self.0);
-        let log10 = match &status.totals {
-            Totals::Exact(exact) => exact.solutions.to_f64().map(f64::log10),
-            Totals::Bound(bound) => bound.at_least.to_f64().map(f64::log10),
-            Totals::Estimate(estimate) => estimate.mean().map(|mean| mean.log10()),
-        };
+        let (id, moments) = (status.id, &mut self.0);
         let moment = Moment {
             // The wall clock may be set back.
             unix_millis: unix_millis.max(moments.last().map_or(0, |last| last.unix_millis + 1)),
             units_done: status.units_done,
             core_seconds: status.core_seconds,
-            log10: log10.filter(|log10| log10.is_finite()),
+            log10: status.totals.rough().filter(|total| !total.is_zero()).map(Magnitude::log10),
             relative_error: status.totals.estimate().and_then(|estimate| estimate.relative_error()),
         };
         moments.push(moment);

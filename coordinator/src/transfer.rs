@@ -23,6 +23,8 @@ pub enum TransferError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Ledger(#[from] LedgerError),
+    #[error("two ledgers are being downloaded; try again when one is done")]
+    Busy,
     #[error("cannot write the ledger ({0}); check the disk's free space and the folder's permissions")]
     Write(#[from] std::io::Error),
 }

@@ -1,8 +1,7 @@
 # A coordinator with its database on a volume, and any number of workers, with TLS and a token.
 #
 #   deploy/docker/build.sh
-#   JOB="7x8 --method frontier" docker compose -f deploy/docker/compose.yaml up -d --scale worker=4
-name: leapcount
+#   JOB="7x8 --method frontier" docker compose -p leapcount -f deploy/docker/compose.yaml up -d --scale worker=4
 
 x-confined: &confined
   image: ${LEAPCOUNT_IMAGE:-leapcount}

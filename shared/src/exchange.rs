@@ -55,6 +55,11 @@ pub struct Report {
     pub took: Duration,
 }
 
+impl Report {
+    /// The session of an outcome that was computed offline.
+    pub const FROM_BUNDLE: Session = 0;
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Accepted,

@@ -1,7 +1,9 @@
 //! What a job's outcomes add up to.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
+use crate::Magnitude;
 use crate::bound::LowerBound;
 use crate::estimate::Estimate;
 
@@ -15,6 +17,23 @@ pub enum Totals {
 impl Totals {
     pub fn exact(&self) -> Option<&ExactTotals> {
         if let Self::Exact(exact) = self { Some(exact) } else { None }
+    }
+
+    /// The solutions that were counted, so far or in all. An estimate counts none.
+    pub fn counted(&self) -> Option<&BigUint> {
+        match self {
+            Self::Exact(exact) => Some(&exact.solutions),
+            Self::Bound(bound) => Some(&bound.at_least),
+            Self::Estimate(_) => None,
+        }
+    }
+
+    /// The count or the estimate, rounded. `None` for an estimate that has found nothing.
+    pub fn rough(&self) -> Option<Magnitude> {
+        self.counted()
+            .and_then(BigUint::to_f64)
+            .map(|count| count.min(f64::MAX).into())
+            .or_else(|| self.estimate()?.mean())
     }
 
     pub fn estimate(&self) -> Option<Estimate> {

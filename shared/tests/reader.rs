@@ -168,6 +168,8 @@ fn what_cannot_be_known_is_said_and_not_guessed() {
         ("N E E S W".into(), "no start"),
         ("start 1,1\nE S W sideways N".into(), "\"sideways\" is not a direction"),
         ("(1,1) (1,4) (1,7) (1,10) (1,13) (4,13)".into(), "name the size"),
+        (dots.replacen('.', "#", 1), "in two ways"),
+        (",1,,,2\n,,,,\n1O,,,,\n,,,,3\n,,,,".into(), "\"1O\" is not a number"),
         ("hello".into(), "no grid"),
         (format!("{}\n", "1 ".repeat(2000)).repeat(3), "too large"),
         ("PK\x03\x04 and nothing more".into(), "not a readable"),
@@ -175,6 +177,12 @@ fn what_cannot_be_known_is_said_and_not_guessed() {
         let error = read(&text, None).unwrap_err();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_few_numbers_on_a_sheet_stay_where_they_are() {
+    assert_eq!(read("1,2,3,,\n6,5,4,,\n,,,,\n,,,,\n,,,,", None).unwrap()[0].0, (5, 5));
+    assert!(read("1\t\t\t2", Some(&rectangle(10, 10))).unwrap_err().contains("1x4"));
 }
 
 fn reads_or_explains(bytes: &[u8]) -> bool {

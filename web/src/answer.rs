@@ -5,14 +5,6 @@ use leapcount_shared::{JobState, JobStatus, Totals};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-fn counted(totals: &Totals) -> Option<&BigUint> {
-    match totals {
-        Totals::Exact(exact) => Some(&exact.solutions),
-        Totals::Bound(bound) => Some(&bound.at_least),
-        Totals::Estimate(_) => None,
-    }
-}
-
 /// For the puzzle of the first job that is not cancelled.
 pub(crate) fn answer(jobs: &[JobStatus]) -> Option<Value> {
     let puzzle = jobs.iter().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
@@ -29,14 +21,14 @@ pub(crate) fn answer(jobs: &[JobStatus]) -> Option<Value> {
     };
     let exact = jobs()
         .filter(is_exact)
-        .max_by_key(|job| (job.state == JobState::Done, counted(&job.totals)))
+        .max_by_key(|job| (job.state == JobState::Done, job.totals.counted()))
         .map(|job| {
             let [solutions, confirmed] =
-                [&job.totals, &job.confirmed].map(|totals| counted(totals).map(BigUint::to_string));
+                [&job.totals, &job.confirmed].map(|totals| totals.counted().map(BigUint::to_string));
             json!({ "solutions": solutions, "confirmed": confirmed, "is_total": job.state == JobState::Done })
         });
-    let proven = jobs().filter_map(|job| counted(&job.confirmed)).max().map(BigUint::to_string);
-    let computed = jobs().filter_map(|job| counted(&job.totals)).max().map(BigUint::to_string);
+    let proven = jobs().filter_map(|job| job.confirmed.counted()).max().map(BigUint::to_string);
+    let computed = jobs().filter_map(|job| job.totals.counted()).max().map(BigUint::to_string);
     Some(
         json!({ "puzzle": puzzle.to_string(), "estimate": estimate, "exact": exact, "proven": proven, "computed": computed }),
     )

@@ -17,7 +17,7 @@ use leapcount_report::{json, text};
 use leapcount_shared::{Author, Job, JobId, JobStatus, Sample, Status};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::Mutex;
 use tokio_stream::StreamExt;
 use tokio_util::io::ReaderStream;
 
@@ -33,8 +33,6 @@ const STATUS_LIFE: Duration = Duration::from_millis(500);
 const MOST_ROWS: usize = 50;
 const SAMPLES_SHOWN: usize = 6;
 const STARTS_TIME: Duration = Duration::from_secs(2);
-/// Each download keeps a whole ledger on the database's disk.
-const MOST_DOWNLOADS: usize = 2;
 
 struct Dashboard {
     handle: Handle,
@@ -43,13 +41,11 @@ struct Dashboard {
     latest: Mutex<Option<(Instant, Arc<Status>)>>,
     /// By puzzle.
     starts: Mutex<HashMap<String, Value>>,
-    downloads: Arc<Semaphore>,
 }
 
 type Shared = State<Arc<Dashboard>>;
 
 pub(crate) fn routes(handle: Handle, solvers: Solvers, joining: Joining) -> Router {
-    let downloads = Arc::new(Semaphore::new(MOST_DOWNLOADS));
     Router::new()
         .route("/", get(Html(assets::DASHBOARD_PAGE)))
         .route("/metrics", get(scrape))
@@ -63,7 +59,6 @@ pub(crate) fn routes(handle: Handle, solvers: Solvers, joining: Joining) -> Rout
             joining,
             latest: Mutex::default(),
             starts: Mutex::default(),
-            downloads,
         }))
 }
 
@@ -185,17 +180,13 @@ async fn starts(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply {
 }
 
 async fn ledger(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply<impl IntoResponse> {
-    let busy = |_| Problem::unavailable("two ledgers are being downloaded; try again when one is done");
-    let turn = dashboard.downloads.clone().try_acquire_owned().map_err(busy)?;
-    let file =
-        dashboard.handle.export(Some(id)).await.ok_or_else(Problem::stopping)?.map_err(
-            |error| match error {
-                TransferError::Refused(refusal) => refusal.into(),
-                other => Problem::unavailable(other),
-            },
-        )?;
-    let pieces = ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16)
-        .map(move |piece| (&turn, piece).1);
+    let (file, turn) = dashboard.handle.export(Some(id)).await.ok_or_else(Problem::stopping)?.map_err(
+        |error| match error {
+            TransferError::Refused(refusal) => refusal.into(),
+            other => Problem::unavailable(other),
+        },
+    )?;
+    let pieces = ReaderStream::with_capacity(file, 1 << 16).map(move |piece| (&turn, piece).1);
     let headers = [
         (header::CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()),
         (header::CONTENT_DISPOSITION, format!(r#"attachment; filename="job-{id}.ledger""#)),

@@ -41,6 +41,8 @@ pub(crate) fn routes(solvers: Solvers, has_dashboard: bool) -> Router {
         .route("/sheet", get(print_sheet))
         .route("/api/position", post(position))
         .route("/api/picture", post(picture))
+        // These never search, and have threads of their own so that a tap does not wait for a search.
+        .with_state(Solvers::new())
         .route("/api/advice", post(advice))
         .route("/api/review", post(review))
         .route("/api/clues", post(clues))
@@ -74,25 +76,31 @@ fn legal_game(request: Game) -> Reply<(Puzzle, Vec<Mark>, Checked)> {
     Ok((puzzle, marks, checked))
 }
 
-async fn position(request: Game) -> Reply {
-    let (puzzle, _, Checked { verdict, path, .. }) = legal_game(request)?;
-    Ok(Json(json!({
-        "board": drawing(&puzzle),
-        "verdict": verdict_name(verdict),
-        "moves": names(puzzle.board(), &Rules::of(&puzzle).moves(&path)),
-        "score": score(&puzzle, &path),
-        "id": (verdict == Verdict::Solved).then(|| puzzle.solution_id(&path).to_string()),
-        "text": write_path(puzzle.board(), &path),
-        "obstacle": obstacle(&puzzle),
-    })))
+async fn position(State(solvers): State<Solvers>, request: Game) -> Reply {
+    let work = move |_: Limit<'_>| {
+        let (puzzle, _, Checked { verdict, path, .. }) = legal_game(request)?;
+        Ok(Json(json!({
+            "board": drawing(&puzzle),
+            "verdict": verdict_name(verdict),
+            "moves": names(puzzle.board(), &Rules::of(&puzzle).moves(&path)),
+            "score": score(&puzzle, &path),
+            "id": (verdict == Verdict::Solved).then(|| puzzle.solution_id(&path).to_string()),
+            "text": write_path(puzzle.board(), &path),
+            "obstacle": obstacle(&puzzle),
+        })))
+    };
+    solvers.run(Duration::ZERO, work).await
 }
 
-async fn picture(request: Game) -> Reply<impl IntoResponse> {
-    let (puzzle, _, Checked { path, .. }) = legal_game(request)?;
-    Ok((
-        [(header::CONTENT_TYPE, "image/svg+xml")],
-        Picture { board: puzzle.board(), clues: puzzle.clues(), path: &path }.svg(),
-    ))
+async fn picture(State(solvers): State<Solvers>, request: Game) -> Reply<impl IntoResponse> {
+    let work = move |_: Limit<'_>| {
+        let (puzzle, _, Checked { path, .. }) = legal_game(request)?;
+        Ok((
+            [(header::CONTENT_TYPE, "image/svg+xml")],
+            Picture { board: puzzle.board(), clues: puzzle.clues(), path: &path }.svg(),
+        ))
+    };
+    solvers.run(Duration::ZERO, work).await
 }
 
 async fn advice(State(solvers): State<Solvers>, request: Game) -> Reply {
@@ -149,9 +157,15 @@ fn queried(query: Result<Query<PuzzleQuery>, QueryRejection>) -> Reply<Option<Pu
     query?.0.puzzle.map(|text| PuzzleName::parse(&text)?.puzzle()).transpose()
 }
 
-async fn print_sheet(query: Result<Query<PuzzleQuery>, QueryRejection>) -> Reply<impl IntoResponse> {
-    let page = sheet::blank(&queried(query)?.unwrap_or_default(), sheet::GRIDS_A_PAGE);
-    Ok(([(header::CONTENT_SECURITY_POLICY, SHEET_POLICY)], Html(page)))
+async fn print_sheet(
+    State(solvers): State<Solvers>,
+    query: Result<Query<PuzzleQuery>, QueryRejection>,
+) -> Reply<impl IntoResponse> {
+    let work = move |_: Limit<'_>| {
+        let page = sheet::blank(&queried(query)?.unwrap_or_default(), sheet::GRIDS_A_PAGE);
+        Ok(([(header::CONTENT_SECURITY_POLICY, SHEET_POLICY)], Html(page)))
+    };
+    solvers.run(Duration::ZERO, work).await
 }
 
 async fn check_file(

@@ -1,18 +1,13 @@
 //! A status in the text format of Prometheus.
 
-use leapcount_shared::{JobState, JobStatus, Status, Totals};
-use num_traits::ToPrimitive;
+use leapcount_shared::{JobState, JobStatus, Magnitude, Status, Totals};
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
 /// Its name, its help, and its value for a job that has one.
 type JobMetric = (&'static str, &'static str, fn(&JobStatus) -> Option<f64>);
 
 fn solutions(totals: &Totals) -> Option<f64> {
-    match totals {
-        Totals::Exact(exact) => exact.solutions.to_f64(),
-        Totals::Bound(bound) => bound.at_least.to_f64(),
-        Totals::Estimate(estimate) => Some(estimate.mean()?.to_f64()),
-    }
+    totals.rough().map(Magnitude::to_f64)
 }
 
 /// All are gauges: a quarantine takes finished units back.

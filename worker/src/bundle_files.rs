@@ -120,7 +120,7 @@ fn decode_outcome(bytes: &[u8]) -> Result<Report, BundleError> {
     let count = Finding::parse_count(&line.count)
         .ok_or_else(|| BundleError("its count is not a number; run the bundle again".into()))?;
     Ok(Report {
-        session: 0,
+        session: Report::FROM_BUNDLE,
         author: Author { owner: line.owner, worker: line.worker },
         name: UnitName { job_hash: line.job, key: UnitKey(line.key) },
         outcome: Outcome {
@@ -132,7 +132,7 @@ fn decode_outcome(bytes: &[u8]) -> Result<Report, BundleError> {
     })
 }
 
-/// Each outcome, or why its line is none. A line that a kill cut short is left out.
+/// Each outcome, or why its line is none. A line that a kill or a power cut has spoilt is left out.
 pub fn read_outcomes(mut file: impl BufRead) -> impl Iterator<Item = Result<Report, BundleError>> {
     let next_line = move || {
         let mut bytes = Vec::new();
@@ -147,7 +147,7 @@ pub fn read_outcomes(mut file: impl BufRead) -> impl Iterator<Item = Result<Repo
     let is_cut_short = |bytes: &[u8]| {
         let opening = br#"{"leapcount_outcome""#;
         let line = bytes.trim_ascii();
-        line.iter().zip(opening).all(|(a, b)| a == b) && !line.ends_with(b"}")
+        line.iter().zip(opening).all(|(a, b)| a == b) && !line.ends_with(b"}") || line.contains(&0)
     };
     let outcome = move |(number, line): (u64, Result<Vec<u8>, BundleError>)| match line {
         Ok(bytes) if is_cut_short(&bytes) => None,

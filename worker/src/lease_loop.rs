@@ -47,7 +47,7 @@ pub async fn work(
 ) -> Result<Ending, Refused> {
     self_test()?;
     let identity = Heartbeat {
-        session: fastrand::u64(..),
+        session: fastrand::u64(1..),
         author: settings.author.clone(),
         threads: settings.threads.get() as u32,
         memory: settings.memory,

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use leapcount_engine::{Crew, LocalError, RunError, prepare, run_units};
-use leapcount_shared::{Author, Bundle, Finding, Unit, UnitKey};
+use leapcount_shared::{Author, Bundle, Finding, Report, Unit, UnitKey};
 
 use crate::bundle_files::{BundleError, encode_outcome, read_outcomes};
 use crate::runner::report;
@@ -74,7 +74,8 @@ pub fn run_bundle(
         Crew::new(if method.shares_units() { threads } else { threads.min(at_once) }, cancel),
     );
     let ran = run_units(method.as_ref(), left.into_values().collect(), crew, |unit, outcome, took| {
-        let line = encode_outcome(report(&job, unit, outcome.clone(), took, 0, author.clone()));
+        let line =
+            encode_outcome(report(&job, unit, outcome.clone(), took, Report::FROM_BUNDLE, author.clone()));
         written = std::mem::replace(&mut written, Ok(())).and_then(|()| file.write_all(&line));
         cancel.fetch_or(written.is_err(), Ordering::Relaxed);
         outcomes += 1;

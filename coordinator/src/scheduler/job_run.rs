@@ -1,12 +1,15 @@
 //! One job: its pending units, its running totals, and its share of the workers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_ledger::Tally;
-use leapcount_shared::{Attempt, History, Job, JobId, JobState, JobStatus, Submission, Unit, UnitKey};
+use leapcount_shared::{
+    Attempt, Author, History, Job, JobId, JobState, JobStatus, Submission, Unit, UnitKey,
+};
 
 use super::gallery::Gallery;
 use super::pending::{Need, Pending, Wish};
@@ -34,6 +37,8 @@ pub(crate) struct JobRun {
     pub(crate) trouble: Option<String>,
     /// Each owner's outcomes, and the time that they took.
     pub(super) credit: BTreeMap<String, (u64, Duration)>,
+    /// A hash of each author, to tell that a quarantine leaves the job as it is.
+    authors: HashSet<u64>,
     pub(super) concern: Option<Concern>,
     pub(super) method: Arc<dyn Method>,
     pub(super) weight: u32,
@@ -65,6 +70,7 @@ impl JobRun {
             job: Arc::new(job),
             trouble: None,
             credit: BTreeMap::new(),
+            authors: HashSet::new(),
             concern: None,
             tally: Tally::new(method.as_ref()),
             method,
@@ -119,8 +125,13 @@ impl JobRun {
     }
 
     pub(super) fn give_credit(&mut self, Attempt { author, took, .. }: &Attempt) {
+        self.authors.insert(self.authors.hasher().hash_one(author));
         let (units, time) = self.credit.entry(author.owner.clone()).or_default();
         (*units, *time) = (*units + 1, time.saturating_add(*took));
+    }
+
+    pub(super) fn may_have_work_of(&self, author: &Author) -> bool {
+        self.authors.contains(&self.authors.hasher().hash_one(author))
     }
 
     /// Finishes the job if no unit is left.
@@ -152,15 +163,17 @@ impl JobRun {
 
     /// The unit that this worker would get. Copies come first, so that a wrong outcome is found early.
     pub(super) fn next_for(&self, worker: &Worker, roster: &Roster) -> Option<&UnitKey> {
-        let (author, hash) = (&worker.heartbeat.author, self.job.hash());
+        let (author, hash, bytes) = (&worker.heartbeat.author, self.job.hash(), self.method.needed_bytes());
         let is_new = |key: &UnitKey| {
             !worker.heartbeat.held.iter().any(|name| name.key == *key && name.job_hash == *hash.as_bytes())
         };
         let may_serve = |Wish { need, owners }: &Wish, is_neglected: bool| match need {
             _ if owners.contains(&author.owner) => false,
             Need::Ruling => author.is_coordinator(),
+            // A bundle may take days, and a wrong outcome should be found now.
+            Need::Check if worker.is_offline() => !roster.referee_fits(bytes),
             _ if !worker.is_referee() => true,
-            Need::Check => is_neglected || !roster.has_owner_besides(owners),
+            Need::Check => is_neglected || !roster.has_owner_besides(owners, bytes),
             Need::Replica => false,
         };
         let fresh = || self.pending.next_fresh(is_new).filter(|_| !worker.is_referee());
@@ -184,14 +197,15 @@ impl JobRun {
     }
 
     fn waiting_for(&self, roster: &Roster) -> Option<String> {
-        let referee_fits = roster.referee_fits(self.method.needed_bytes());
-        let is_stuck = |(wish, _): &(&Wish, usize)| match wish.need {
+        let bytes = self.method.needed_bytes();
+        let referee_fits = roster.referee_fits(bytes);
+        let is_stuck = |(wish, _, is_neglected): &(&Wish, usize, bool)| match wish.need {
             Need::Ruling => !referee_fits,
-            Need::Check => !referee_fits && !roster.has_owner_besides(&wish.owners),
-            Need::Replica => !roster.has_owner_besides(&wish.owners),
+            Need::Check => !referee_fits && (*is_neglected || !roster.has_owner_besides(&wish.owners, bytes)),
+            Need::Replica => !roster.has_owner_besides(&wish.owners, bytes),
         };
-        let (Wish { need, owners }, _) =
-            self.pending.wishes().filter(is_stuck).max_by_key(|(_, units)| *units)?;
+        let (Wish { need, owners }, ..) =
+            self.pending.wishes().filter(is_stuck).max_by_key(|(_, units, _)| *units)?;
         let others = format!("a worker of an owner other than {}", owners.join(" and "));
         Some(match need {
             Need::Ruling => "a coordinator with more --memory, to settle a dispute".into(),

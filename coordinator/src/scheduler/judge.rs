@@ -99,7 +99,9 @@ impl Judge<'_> {
 
     fn can_check(&self, author: &Author) -> bool {
         let is_possible = self.roster.referee_fits(self.run.method.needed_bytes())
-            || self.roster.has_owner_besides(std::slice::from_ref(&author.owner));
+            || self
+                .roster
+                .has_owner_besides(std::slice::from_ref(&author.owner), self.run.method.needed_bytes());
         is_possible && self.trust.checks_spots() && self.run.replicas == 1 && !author.is_coordinator()
     }
 

@@ -12,6 +12,7 @@ use super::{Now, Scheduler};
 const MAX_WORKERS: usize = 100_000;
 /// How long a worker whose connection broke has to come back.
 const RECONNECT_TIME: Duration = Duration::from_secs(2);
+const REST_TIME: Duration = Duration::from_secs(1);
 
 /// Why a worker gets no orders. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,12 +61,17 @@ impl Scheduler {
     /// the same leases.
     pub(crate) fn orders(&mut self, session: Session, now: Now) -> Orders {
         let Some(worker) = self.roster.get_mut(session) else { return Orders::default() };
-        let is_kept = |name: &UnitName| {
-            let run = self.by_hash.get(&name.job_hash).map(|&index| &self.jobs[index]);
-            run.is_some_and(|run| run.pending.is_leased_to(&name.key, session))
-        };
-        worker.leased.retain(is_kept);
-        while let Some((index, name)) = self.next_lease(session) {
+        worker.leased.retain(|name| {
+            let Some(run) = self.by_hash.get(&name.job_hash).map(|&index| &self.jobs[index]) else {
+                return false;
+            };
+            let is_kept = run.pending.is_leased_to(&name.key, session);
+            if !is_kept && run.wanted(&name.key, &worker.heartbeat.author.owner).is_some() {
+                worker.rests_until = now + REST_TIME;
+            }
+            is_kept
+        });
+        while let Some((index, name)) = self.next_lease(session, now) {
             let run = &mut self.jobs[index];
             run.usage.served = run.usage.served.max(self.service_floor);
             self.service_floor = run.usage.served;
@@ -92,8 +98,9 @@ impl Scheduler {
         Some(&self.job_with_hash(&name.job_hash)?.wanted(&name.key, &heartbeat.author.owner)?.body)
     }
 
-    fn next_lease(&self, session: Session) -> Option<(usize, UnitName)> {
-        let worker = self.roster.get(session).filter(|_| self.hold.is_none())?;
+    fn next_lease(&self, session: Session, now: Now) -> Option<(usize, UnitName)> {
+        let worker =
+            self.roster.get(session).filter(|worker| self.hold.is_none() && now >= worker.rests_until)?;
         let Worker { heartbeat, leased, .. } = worker;
         let running = || self.jobs.iter().enumerate().filter(|(_, run)| run.is_running());
         let waiting: usize = running().map(|(_, run)| run.pending.waiting()).sum();

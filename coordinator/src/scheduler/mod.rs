@@ -187,7 +187,7 @@ impl Scheduler {
     fn quarantine(&mut self, quarantine: Quarantine) {
         let author = &quarantine.author;
         self.forget_all(|worker| worker.heartbeat.author == *author);
-        for run in self.jobs.iter_mut().filter(|run| run.credit.contains_key(&author.owner)) {
+        for run in self.jobs.iter_mut().filter(|run| run.may_have_work_of(author)) {
             run.concern = Some(Concern::Quarantine);
         }
         self.changes.push(Change::Quarantine(quarantine.clone()));

@@ -107,8 +107,9 @@ impl Pending {
         self.leased_copies
     }
 
-    pub(super) fn wishes(&self) -> impl Iterator<Item = (&Wish, usize)> {
-        self.lines.iter().map(|(wish, line)| (wish, line.keys.len()))
+    /// Each with its number of units, and whether it is neglected.
+    pub(super) fn wishes(&self) -> impl Iterator<Item = (&Wish, usize, bool)> {
+        self.lines.iter().map(|(wish, line)| (wish, line.keys.len(), line.is_neglected))
     }
 
     pub(super) fn push(&mut self, history: History) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use leapcount_shared::{Heartbeat, Session, UnitName, WorkerStatus};
+use leapcount_shared::{Author, Heartbeat, Session, UnitName, WorkerStatus};
 
 use super::Now;
 use super::recent::Recent;
@@ -17,6 +17,8 @@ pub(super) struct Worker {
     pub(super) pace: Recent,
     pub(super) seen: Now,
     pub(super) expires: Now,
+    /// After it fails a unit, others get the first pick.
+    pub(super) rests_until: Now,
 }
 
 impl Worker {
@@ -28,11 +30,17 @@ impl Worker {
             pace: Recent::since(now),
             seen: now,
             expires: now,
+            rests_until: now,
         }
     }
 
     pub(super) fn is_referee(&self) -> bool {
         self.heartbeat.author.is_coordinator() && self.heartbeat.author.worker == REFEREE_NAME
+    }
+
+    /// The stand-in for whoever checks out a bundle.
+    pub(super) fn is_offline(&self) -> bool {
+        self.heartbeat.threads == 0
     }
 
     pub(super) fn most_units(&self) -> usize {
@@ -47,7 +55,8 @@ pub(super) struct Roster {
     /// The referee is in neither of these two.
     threads: usize,
     workers_by_owner: BTreeMap<String, usize>,
-    referee_bytes: Option<u64>,
+    /// The memory of the coordinator's own worker.
+    own_bytes: Option<u64>,
 }
 
 impl Roster {
@@ -74,9 +83,10 @@ impl Roster {
 
     pub(super) fn insert(&mut self, worker: Worker) {
         let Heartbeat { session, author, threads, memory, .. } = &worker.heartbeat;
-        if worker.is_referee() {
-            self.referee_bytes = Some(*memory);
-        } else {
+        if author.is_coordinator() {
+            self.own_bytes = Some(*memory);
+        }
+        if !worker.is_referee() {
             self.threads += *threads as usize;
             *self.workers_by_owner.entry(author.owner.clone()).or_default() += 1;
         }
@@ -96,13 +106,14 @@ impl Roster {
         Some(worker)
     }
 
-    pub(super) fn has_owner_besides(&self, owners: &[String]) -> bool {
-        self.workers_by_owner.keys().any(|owner| !owners.contains(owner))
+    pub(super) fn has_owner_besides(&self, owners: &[String], bytes: u64) -> bool {
+        let can_help = |owner: &String| owner != Author::COORDINATOR || self.referee_fits(bytes);
+        self.workers_by_owner.keys().any(|owner| !owners.contains(owner) && can_help(owner))
     }
 
-    /// A referee that has not spoken yet is about to.
+    /// If the coordinator's own worker has not spoken yet, it is about to.
     pub(super) fn referee_fits(&self, bytes: u64) -> bool {
-        self.referee_bytes.is_none_or(|memory| bytes <= memory)
+        self.own_bytes.is_none_or(|memory| bytes <= memory)
     }
 
     pub(super) fn statuses(&self, now: Now) -> Vec<WorkerStatus> {

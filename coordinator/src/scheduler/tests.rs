@@ -125,6 +125,11 @@ fn a_garbled_outcome_is_rejected_and_an_impossible_one_convicts_its_worker() {
         rig.scheduler.report(report, Now::ZERO),
         Verdict::Rejected("its checksum does not match".into())
     );
+    assert!(
+        ask(rig, "a1", &[], Now::ZERO).leases.iter().all(|other| *other != lease),
+        "it got the unit straight back"
+    );
+    rig.scheduler.expire(LEASE_TIME);
     work_with(rig, "a2", 5, |outcome| outcome.finding.detail.clear());
     assert!(
         matches!(try_ask(rig, "a2", &[], Now::ZERO), Err(Dismissal::Barred(text)) if text.contains("impossible"))

@@ -29,7 +29,7 @@ trait Sampler: Send + Sync {
 /// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
 pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
     let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
-    let unit_samples = (MOVES_PER_UNIT / (moves(puzzle) as u64 + 16)).next_power_of_two();
+    let unit_samples = (MOVES_PER_UNIT / (puzzle.moves().count() as u64 + 16)).next_power_of_two();
     EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
 }
 
@@ -54,10 +54,6 @@ pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
-fn moves(puzzle: &Puzzle) -> usize {
-    puzzle.cells().map(|cell| puzzle.neighbours(cell).len()).sum::<usize>() / 2
-}
-
 pub(crate) struct Estimator {
     settings: EstimateSettings,
     sampler: Box<dyn Sampler>,
@@ -65,7 +61,7 @@ pub(crate) struct Estimator {
 
 impl Estimator {
     pub(crate) fn new(puzzle: &Puzzle, settings: EstimateSettings) -> Result<Self, Unsupported> {
-        let (cells, moves) = (puzzle.cell_count(), moves(puzzle));
+        let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
         if cells > MAX_CELLS || moves > MAX_MOVES {
             return Err(Unsupported(format!(
                 "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \

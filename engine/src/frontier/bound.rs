@@ -47,8 +47,7 @@ impl Bound {
                 settings.engine
             )));
         }
-        let later = |a: Cell| puzzle.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| [a, b]);
-        let moves: Vec<[Cell; 2]> = puzzle.cells().flat_map(later).collect();
+        let moves: Vec<[Cell; 2]> = puzzle.moves().collect();
         let clues = EndClues::of(puzzle).filter(|_| puzzle.cell_count() <= MAX_CELLS && moves.len() <= MAX_MOVES).ok_or_else(|| {
             Unsupported(format!(
                 "subgraphs are counted for 3 to {MAX_CELLS} cells, up to {MAX_MOVES} moves and no clues in mid-path; \
@@ -87,13 +86,9 @@ impl Bound {
     }
 
     fn rough_count(&self, subgraph: &Subgraph) -> Magnitude {
-        // A graph's cells are in order of their names, and these sort like the numbers.
-        let names: Vec<String> = self.puzzle.cells().map(|cell| cell.to_string()).collect();
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let kept = self.moves.iter().enumerate().filter(|(index, _)| !subgraph.leaves_out(*index));
-        let edges: Vec<(&str, &str)> =
-            kept.map(|(_, &[a, b])| (names[a as usize], names[b as usize])).collect();
-        let board = Board::Graph(Graph::new(&edges, &names, false).expect("it is within the limits"));
+        let graph = Graph::numbered(self.puzzle.cell_count(), kept.map(|(_, &cells)| cells.into()).collect());
+        let board = Board::Graph(graph.expect("it is within the limits"));
         let puzzle = Puzzle::new(board, self.puzzle.clues().into(), self.puzzle.is_closed())
             .expect("the clues were valid");
         rough_count(&puzzle, self.clues)

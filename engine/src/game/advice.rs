@@ -118,17 +118,10 @@ fn rest_of_board(game: &Puzzle, path: &[Cell]) -> Option<Puzzle> {
         _ => return None,
     };
     let kept: Vec<Cell> = game.cells().filter(|cell| !behind.contains(cell) || end == Some(*cell)).collect();
-    // A graph's cells are in order of their names, and these sort like the numbers.
-    let names: Vec<String> = (0..kept.len()).map(|index| index.to_string()).collect();
-    let index = |cell: &Cell| kept.binary_search(cell).ok();
-    let around = |(from, cell): (usize, &Cell)| {
-        game.neighbours(*cell).iter().filter_map(index).map(move |to| (from, to))
-    };
-    let edges: Vec<(&str, &str)> =
-        kept.iter().enumerate().flat_map(around).map(|(a, b)| (&*names[a], &*names[b])).collect();
-    let board =
-        Board::Graph(Graph::new(&edges, &names.iter().map(String::as_str).collect::<Vec<_>>(), false).ok()?);
+    let index = |cell: &Cell| Some(kept.binary_search(cell).ok()? as Cell);
+    let edges = game.moves().filter_map(|[a, b]| index(&a).zip(index(&b))).collect();
+    let board = Board::Graph(Graph::numbered(kept.len(), edges).ok()?);
     let ends = [(1, Some(head)), (kept.len() as u32, end)].into_iter();
-    let clues = ends.filter_map(|(number, cell)| Some(Clue { number, cell: index(&cell?)? as Cell }));
+    let clues = ends.filter_map(|(number, cell)| Some(Clue { number, cell: index(&cell?)? }));
     Puzzle::new(board, clues.collect(), false).ok()
 }

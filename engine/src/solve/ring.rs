@@ -1,7 +1,7 @@
 //! A puzzle as a search for one cycle through every vertex. An open puzzle gets a *hub*: one more
 //! vertex, which stands between the last number and 1.
 
-use leapcount_shared::{Cell, Path, Puzzle};
+use leapcount_shared::{Path, Puzzle};
 
 pub(super) type Vertex = u32;
 pub(super) type Edge = u32;
@@ -22,9 +22,8 @@ impl<'a> Ring<'a> {
         let mut fixed = vec![None; puzzle.cell_count()];
         puzzle.clues().iter().for_each(|clue| fixed[clue.position()] = Some(clue.cell));
         fixed.extend(hub.map(Some));
-        let later = |a: Cell| puzzle.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| [a, b]);
         let to_hub = hub.into_iter().flat_map(|hub| puzzle.cells().map(move |cell| [cell, hub]));
-        let ends: Vec<[Vertex; 2]> = puzzle.cells().flat_map(later).chain(to_hub).collect();
+        let ends: Vec<[Vertex; 2]> = puzzle.moves().chain(to_hub).collect();
         let mut starts = vec![0; fixed.len() + 1];
         ends.iter().flatten().for_each(|&vertex| starts[vertex as usize] += 1);
         (0..fixed.len()).for_each(|vertex| starts[vertex + 1] += starts[vertex]);

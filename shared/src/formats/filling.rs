@@ -14,14 +14,18 @@ const MOST_GRIDS: usize = 100_000;
 #[derive(Clone, Debug)]
 pub(super) struct Expected {
     pub(super) size: Option<(usize, usize)>,
+    pub(super) has_holes: bool,
     pub(super) offsets: Vec<Place>,
 }
 
 impl Expected {
-    pub(super) fn new(size: Option<(usize, usize)>, moves: &Moves) -> Self {
+    /// `moves` are for when no grid is named.
+    pub(super) fn new(named: Option<&Grid>, moves: &Moves) -> Self {
+        let offsets = named.map_or(moves, Grid::moves).offsets();
         Self {
-            size,
-            offsets: moves.offsets().into_iter().map(|(down, right)| (down.into(), right.into())).collect(),
+            size: named.map(|grid| (grid.rows(), grid.columns())),
+            has_holes: named.is_some_and(|grid| grid.cell_count() < grid.rows() * grid.columns()),
+            offsets: offsets.into_iter().map(|(down, right)| (down.into(), right.into())).collect(),
         }
     }
 

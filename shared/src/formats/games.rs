@@ -55,8 +55,7 @@ pub fn read_games(
         Some(Board::Grid(grid)) => Some(grid),
         None => None,
     };
-    let expected =
-        Expected::new(named.map(|grid| (grid.rows(), grid.columns())), named.map_or(moves, Grid::moves));
+    let expected = Expected::new(named, moves);
     let mut games = Vec::new();
     for filling in read_fillings(document, &expected)? {
         let grid = named

@@ -1,5 +1,6 @@
 //! Finds the board in a table: where its edges are, and what a 0 means.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::filling::{Place, USUAL_SIZE};
@@ -48,6 +49,19 @@ pub(super) fn grid(mut table: Table, expected: &Expected) -> Result<Filling, For
             entries.iter().enumerate().filter_map(|(column, entry)| Some((entry.number()?, place(column)))),
         );
     }
+    let inside = table
+        .rows
+        .iter()
+        .take(rows.end)
+        .skip(rows.start)
+        .flat_map(|row| row.iter().take(columns.end).skip(columns.start));
+    if !expected.has_holes && may_mark_holes(inside) {
+        let remedy = "if one of them means a hole, draw the board for --shape, and otherwise use one";
+        return Err(FormatError::on_line(
+            table.line,
+            format!("it is ambiguous why cells are left empty in two ways; {remedy}"),
+        ));
+    }
     if counts_from_zero(&table, &numbers, expected) {
         numbers.iter_mut().for_each(|(number, _)| *number = number.saturating_add(1));
         table.notes.push("the numbers start at 0, so each is taken as one higher".into());
@@ -55,6 +69,19 @@ pub(super) fn grid(mut table: Table, expected: &Expected) -> Result<Filling, For
         table.notes.push("took the 0 for an empty cell".into());
     }
     Ok(Filling { line: table.line, size: (rows.len(), columns.len()), numbers, notes: table.notes })
+}
+
+/// Whether a sign that people use for holes stands beside another way to leave a cell empty.
+fn may_mark_holes<'a>(entries: impl Iterator<Item = &'a Entry>) -> bool {
+    let mut ways: BTreeMap<char, usize> = BTreeMap::new();
+    let way = |entry: &Entry| match entry {
+        Entry::Sign(sign) => Some(*sign),
+        Entry::Blank => Some(' '),
+        other => (other.number() == Some(0)).then_some('0'),
+    };
+    entries.filter_map(way).for_each(|way| *ways.entry(way).or_default() += 1);
+    ways.retain(|&way, &mut count| way != '0' || count > 1);
+    ways.len() > 1 && ways.keys().any(|way| "#*■x1".contains(*way))
 }
 
 /// A lone 0 is the first number if empty cells look different, or if it is one move from 1.
@@ -84,6 +111,12 @@ fn edges(table: &mut Table, expected: Option<(usize, usize)>) -> Result<[Range<u
     let is_whole = is_solid
         && (table.has_signs()
             || area > 4 && 2 * table.numbers().filter(|&number| number as usize <= area).count() > area);
+    // A small solid block may be a game's first moves on a larger board.
+    let may_be_part = !table.has_signs()
+        && expected.map_or(area < 16 && height == width && written != size, |wanted| {
+            written.0 <= wanted.0 && written.1 <= wanted.1 && written != wanted
+        });
+    let is_whole = is_whole && !may_be_part;
     let ambiguous = |remedy: &str| {
         FormatError::on_line(
             table.line,
@@ -114,6 +147,9 @@ fn edges(table: &mut Table, expected: Option<(usize, usize)>) -> Result<[Range<u
     if !is_whole && (found[0].len(), found[1].len()) != size {
         let [row, column] = [0, 1].map(|axis| found[axis].start + 1);
         table.notes.push(format!("took the board to begin in row {row} and column {column} of the table"));
+    }
+    if !is_whole && table.is_open_ended && expected.is_none() && written != USUAL_SIZE {
+        table.notes.push("took the board to end where its numbers do; name its size if it is larger".into());
     }
     Ok(found)
 }

@@ -17,6 +17,14 @@ pub(super) fn lists(table: &Table, expected: &Expected) -> Option<Result<Vec<Fil
     if expected.size == Some(size) || height.min(width) > 2 && width < 16 {
         return None;
     }
+    // A list has no gaps, so these are a few numbers on a sheet.
+    let written = |row: &Vec<Entry>| row.iter().map(|entry| *entry != Entry::Blank).collect::<Vec<_>>();
+    let pattern = written(&table.rows[0]);
+    if pattern.split(|&is_written| !is_written).filter(|run| !run.is_empty()).count() != 1
+        || table.rows.iter().any(|row| written(row) != pattern)
+    {
+        return None;
+    }
     let rows: Vec<Vec<u32>> = table.rows.iter().map(|row| numbers(row)).collect::<Option<_>>()?;
     let is_distinct = |numbers: &[u32]| numbers.iter().collect::<HashSet<_>>().len() == numbers.len();
     let all = rows.concat();

@@ -4,7 +4,7 @@ use crate::Grid;
 
 const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
 const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
-const EMPTY_WORDS: [&str; 7] = ["x", "xx", "xxx", "none", "null", "nan", "-1"];
+const EMPTY_WORDS: [&str; 6] = ["x", "xx", "xxx", "none", "null", "nan"];
 /// No row of the largest board has more, with its margins and labels.
 pub(super) const MOST_ENTRIES: usize = Grid::MAX_SIDE + 24;
 
@@ -13,10 +13,8 @@ pub(super) enum Entry {
     Number(u32),
     /// Nothing was written.
     Blank,
-    /// A sign for an empty cell or a hole.
-    Sign {
-        is_dash: bool,
-    },
+    /// A sign for an empty cell or a hole, by its first character.
+    Sign(char),
     Text(Box<str>),
 }
 
@@ -32,10 +30,12 @@ impl Entry {
         match bare.replace(',', ".").parse().ok().filter(is_whole) {
             Some(number) => Self::Number(number as u32),
             None if field.is_empty() => Self::Blank,
-            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign { is_dash: true },
-            None if field.chars().all(|mark| "._?·#*■□".contains(mark)) => Self::Sign { is_dash: false },
-            None if EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) => {
-                Self::Sign { is_dash: false }
+            None if field == "-1" => Self::Sign('1'),
+            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-'),
+            None if field.chars().all(|mark| "._?·#*■□".contains(mark))
+                || EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) =>
+            {
+                Self::Sign(field.chars().next().expect("it is not empty").to_ascii_lowercase())
             }
             None => Self::Text(field.chars().take(40).collect()),
         }
@@ -47,7 +47,7 @@ impl Entry {
 
     /// Whether it stands for a place on the board.
     pub(super) fn is_cell(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Sign { .. })
+        matches!(self, Self::Number(_) | Self::Sign(_))
     }
 }
 

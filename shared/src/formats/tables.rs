@@ -25,7 +25,7 @@ impl Table {
     }
 
     pub(super) fn has_signs(&self) -> bool {
-        self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign { .. }))
+        self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign(_)))
     }
 }
 
@@ -138,8 +138,7 @@ pub(super) fn table(mut rows: Vec<Row>, steps_are_moves: bool) -> Result<Table, 
 
 /// Rows of dashes alone are rulings, unless dashes mark empty cells in other rows too.
 fn drop_dash_rulings(rows: &mut Vec<Row>) {
-    let dashes =
-        |row: &Row| row.entries.iter().filter(|entry| **entry == Entry::Sign { is_dash: true }).count();
+    let dashes = |row: &Row| row.entries.iter().filter(|entry| **entry == Entry::Sign('-')).count();
     let is_ruling = |row: &Row| dashes(row) == row.entries.len();
     if rows.iter().all(|row| dashes(row) == 0 || is_ruling(row)) && !rows.iter().all(is_ruling) {
         let has_empty_header =
@@ -202,7 +201,7 @@ fn align(rows: &mut [Row]) -> bool {
         let has = |is_kind: fn(&Entry) -> bool| cut.iter().flatten().any(is_kind);
         let has_blanks = has(|entry| *entry == Entry::Blank);
         // Whoever writes dots for empty cells leaves none blank, so a blank is a lost entry.
-        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign { .. }));
+        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign(_)));
         let is_sound = !has_lost_entry
             && !has(|entry| matches!(entry, Entry::Text(_)))
             && spans
@@ -255,7 +254,7 @@ fn evened(rows: Vec<Row>) -> Result<Vec<Vec<Entry>>, FormatError> {
         return Err(FormatError::too_large());
     }
     let uses_blanks = rows.iter().any(|row| row.entries[..written(row)].contains(&Entry::Blank))
-        && !rows.iter().flat_map(|row| &row.entries).any(|entry| matches!(entry, Entry::Sign { .. }));
+        && !rows.iter().flat_map(|row| &row.entries).any(|entry| matches!(entry, Entry::Sign(_)));
     let is_even = |length: fn(&Row) -> usize| rows.iter().all(|row| length(row) == length(&rows[0]));
     let cells = |row: &Row| row.entries.iter().filter(|entry| entry.is_cell()).count();
     if !uses_blanks && !is_even(|row| row.entries.len()) && !is_even(cells) {
@@ -294,7 +293,13 @@ fn drop_label_columns(table: &mut Table, steps_are_moves: bool) {
         };
         let entries: Vec<&Entry> = column(index).collect();
         let others = (0..width).filter(|&other| other != index).flat_map(column);
-        let is_words = entries.iter().all(|entry| matches!(entry, Entry::Text(_)));
+        // A word on its own may be a mistyped number, unless it is a remark beyond an empty column.
+        let is_remark = is_last
+            && index > 0
+            && column(index - 1).next().is_none()
+            && entries.iter().all(|entry| matches!(entry, Entry::Text(text) if text.len() > 4));
+        let is_words = is_remark
+            || 2 * entries.len() > height && entries.iter().all(|entry| matches!(entry, Entry::Text(_)));
         let is_counting =
             width > 2 && entries.len() + 2 >= height && are_labels(&entries, others, steps_are_moves);
         if is_words || is_counting {

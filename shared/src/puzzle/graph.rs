@@ -52,6 +52,17 @@ impl Graph {
             .try_into()
     }
 
+    /// Vertex `i` is named `i`, and is cell `i`.
+    pub fn numbered(vertices: usize, edges: Vec<(Cell, Cell)>) -> Result<Self, PuzzleError> {
+        Listing {
+            names: (0..vertices).map(|vertex| vertex.to_string()).collect(),
+            edges,
+            apart: false,
+            flips: Vec::new(),
+        }
+        .try_into()
+    }
+
     pub(super) fn with_flips(self, flips: Vec<Vec<Cell>>) -> Result<Self, PuzzleError> {
         Listing { names: self.names, edges: self.edges, apart: self.apart, flips }.try_into()
     }

@@ -177,6 +177,11 @@ impl Puzzle {
         &self.neighbours[cell as usize]
     }
 
+    /// Each move once, lower cell first, in order.
+    pub fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
+        self.cells().flat_map(|a| self.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| [a, b]))
+    }
+
     pub fn is_move(&self, from: Cell, to: Cell) -> bool {
         self.neighbours(from).binary_search(&to).is_ok()
     }
