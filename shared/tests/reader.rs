@@ -181,7 +181,7 @@ fn what_cannot_be_known_is_said_and_not_guessed() {
 
 #[test]
 fn a_few_numbers_on_a_sheet_stay_where_they_are() {
-    assert_eq!(read("1,2,3,,\n6,5,4,,\n,,,,\n,,,,\n,,,,", None).unwrap()[0].0, (5, 5));
+    assert_eq!(read("1,3,2,,\n6,5,4,,\n,,,,\n,,,,\n,,,,", None).unwrap()[0].0, (5, 5));
     assert!(read("1\t\t\t2", Some(&rectangle(10, 10))).unwrap_err().contains("1x4"));
 }
 
