@@ -39,7 +39,10 @@ async fn simulated_worker(
     let client = Client::new(&url, Credentials::default()).unwrap();
     let me = heartbeat(&format!("owner-{}", number % OWNERS), &format!("worker-{number}"));
     loop {
-        let Ok(orders) = client.lease(me.clone()).await else { continue };
+        let Ok(orders) = client.lease(me.clone()).await else {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
         for lease in orders.leases {
             let report = report(&me, (&job.0, job.1.as_ref()), lease, |_| ());
             let samples = report.outcome.samples.len() as u64;

@@ -66,22 +66,6 @@ impl Service {
     }
 }
 
-/// An outcome from a bundle keeps the owner in its file, or two tokens could make it confirm itself.
-fn bundle_owner(claimed: String, caller: Caller) -> Result<String, Status> {
-    match caller.owner.filter(|_| !caller.is_operator) {
-        Some(owner) if owner != claimed => Err(Status::permission_denied(format!(
-            "these outcomes are of owner {claimed:?}, and the token is of {owner:?}; use that owner's token, or an operator's"
-        ))),
-        _ => Author::check_owner(&claimed).map(|()| claimed).map_err(Status::invalid_argument),
-    }
-}
-
-fn worker_owner(claimed: String, caller: Caller) -> Result<String, Status> {
-    caller
-        .owner
-        .map_or_else(|| Author::check_owner(&claimed).map(|()| claimed).map_err(Status::invalid_argument), Ok)
-}
-
 fn token_list(entries: Vec<TokenEntry>) -> wire::TokenList {
     let entry = |TokenEntry { id, grant: Grant { owner, is_operator } }| wire::token_list::Entry {
         id,
@@ -104,7 +88,7 @@ impl Coordinator for Service {
     async fn lease(&self, request: Request<wire::LeaseRequest>) -> Reply<wire::LeaseReply> {
         let (caller, request) = self.admit(request)?;
         let mut heartbeat = Heartbeat::try_from(request)?;
-        heartbeat.author.owner = worker_owner(heartbeat.author.owner, caller)?;
+        heartbeat.author.owner = caller.worker_owner(heartbeat.author.owner)?;
         match heard(self.handle.lease(heartbeat).await)? {
             Ok(orders) => Ok(Response::new(orders.into())),
             Err(Dismissal::Full(reason)) => Err(Status::resource_exhausted(reason)),
@@ -115,8 +99,9 @@ impl Coordinator for Service {
     async fn report(&self, request: Request<wire::ReportRequest>) -> Reply<wire::ReportReply> {
         let (caller, request) = self.admit(request)?;
         let mut report = Report::try_from(request)?;
-        let owner = if report.session == Report::FROM_BUNDLE { bundle_owner } else { worker_owner };
-        report.author.owner = owner(report.author.owner, caller)?;
+        let owner =
+            if report.session == Report::FROM_BUNDLE { Caller::bundle_owner } else { Caller::worker_owner };
+        report.author.owner = owner(caller, report.author.owner)?;
         Ok(Response::new(heard(self.handle.report(report).await)?.into()))
     }
 
@@ -131,8 +116,8 @@ impl Coordinator for Service {
     async fn check_out(&self, request: Request<wire::CheckOutRequest>) -> Reply<wire::Bundle> {
         let (caller, request) = self.admit(request)?;
         let mut checkout = Checkout::try_from(request)?;
-        let owner = if caller.is_operator { bundle_owner } else { worker_owner };
-        checkout.owner = owner(checkout.owner, caller)?;
+        let owner = if caller.is_operator { Caller::bundle_owner } else { Caller::worker_owner };
+        checkout.owner = owner(caller, checkout.owner)?;
         Ok(Response::new(granted(self.handle.check_out(checkout).await)?.into()))
     }
 

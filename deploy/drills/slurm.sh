@@ -40,14 +40,14 @@ status() { "$LEAPCOUNT" status --db "$db" --json; }
 running() { [ "$(squeue --noheader --array --states RUNNING | wc -l)" -eq "$1" ]; }
 serve() {
     db=$1
-    "$LEAPCOUNT" coordinator 7x8 --method frontier --unit-memory 4M --db "$db" --secure --listen "127.0.0.1:$2" --json >/dev/null 2>"$db.log" &
+    "$LEAPCOUNT" coordinator 7x8 --method frontier --unit-memory 2M --db "$db" --secure --listen "127.0.0.1:$2" --json >/dev/null 2>"$db.log" &
     started+=($!)
     eventually "$LEAPCOUNT" token create --db "$db" --owner slurm --out token
     export LEAPCOUNT_COORDINATOR=https://127.0.0.1:$2 LEAPCOUNT_TOKEN_FILE=$work/token
 }
 disturb() {
     eventually running 3
-    sleep 2
+    sleep 1
     mapfile -t tasks < <(squeue --noheader --array --states RUNNING --format %i)
     scancel "${tasks[0]}"
     scontrol requeue "${tasks[1]}"
@@ -63,8 +63,10 @@ expect_7x8 connected
 eventually sh -c '! squeue --noheader | grep .'
 
 serve offline 27102
-SHORT_ROUND=10s "$deploy/slurm/offline.sh" 3 &
+SHORT_ROUND=1s "$deploy/slurm/offline.sh" 3 &
 started+=($!)
+# The first round only makes enough units for the second.
+eventually holds '.jobs[0].units_done > 0'
 disturb
 wait $!
 expect_7x8 offline

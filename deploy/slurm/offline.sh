@@ -7,19 +7,20 @@ set -euo pipefail
 leapcount=${LEAPCOUNT:-leapcount}
 tasks=${1:?give the number of tasks in a round}
 shift
-# A young job has few units, so rounds are short until there are enough for every task.
+# A young job has few units, so rounds are short until there are several for every task.
 long=${LONG_ROUND:-3h}
 short=${SHORT_ROUND:-1m}
 
 while true; do
     round=$(mktemp -d "$PWD/round-XXXXXX")
-    "$leapcount" bundle checkout --out "$round" --bundles "$tasks" --hold "${HOLD:-7d}" || {
+    taken=$("$leapcount" bundle checkout --out "$round" --bundles "$tasks" --hold "${HOLD:-7d}" --json) || {
         code=$?
         rmdir "$round"
         exit $((code == 1 ? 0 : code))
     }
+    units=${taken##*'"units":'}
     bundles=("$round"/*.bundle)
-    if ((${#bundles[@]} < tasks)); then runtime=$short; else runtime=$long; fi
+    if ((${units%'}'} < 8 * tasks)); then runtime=$short; else runtime=$long; fi
     sbatch --wait --array="1-${#bundles[@]}" --output="$round/%a.log" "$@" "$(dirname "$0")/bundle.sbatch" "$round" "$runtime" ||
         echo "some tasks failed or were cancelled; see the logs in $round" >&2
     "$leapcount" bundle return "$round"/*.bundle

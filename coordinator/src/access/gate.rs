@@ -17,8 +17,29 @@ pub enum Gate {
 #[derive(Clone, Debug)]
 pub struct Caller {
     /// `None` if the caller may name its own.
-    pub(crate) owner: Option<String>,
+    owner: Option<String>,
     pub(crate) is_operator: bool,
+}
+
+impl Caller {
+    pub(crate) fn worker_owner(self, claimed: String) -> Result<String, Status> {
+        self.owner.map_or_else(|| checked(claimed), Ok)
+    }
+
+    /// A bundle keeps the owner in its file, or two tokens could make its outcomes confirm themselves.
+    pub(crate) fn bundle_owner(self, claimed: String) -> Result<String, Status> {
+        match self.owner.filter(|_| !self.is_operator) {
+            Some(owner) if owner != claimed => Err(Status::permission_denied(format!(
+                "these outcomes are of owner {claimed:?}, and the token is of {owner:?}; \
+                 use that owner's token, or an operator's"
+            ))),
+            _ => checked(claimed),
+        }
+    }
+}
+
+fn checked(owner: String) -> Result<String, Status> {
+    Author::check_owner(&owner).map(|()| owner).map_err(Status::invalid_argument)
 }
 
 impl Gate {

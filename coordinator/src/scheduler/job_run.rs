@@ -34,7 +34,7 @@ pub(crate) struct JobRun {
     pub(crate) job: Arc<Job>,
     pub(crate) gallery: Gallery,
     /// Why a job cannot go on.
-    pub(crate) trouble: Option<String>,
+    pub(super) trouble: Option<String>,
     /// Each owner's outcomes, and the time that they took.
     pub(super) credit: BTreeMap<String, (u64, Duration)>,
     /// A hash of each author, to tell that a quarantine leaves the job as it is.

@@ -1,6 +1,7 @@
 //! Finds the grids in a document, in whichever form they are written.
 
-use super::tables::{blocks, table};
+use super::blocks::blocks;
+use super::tables::table;
 use super::{Document, FormatError, Mark, directions, layout, lists};
 use crate::{Grid, Moves};
 

@@ -1,8 +1,11 @@
 //! The files that describe puzzles and games, and the text and pictures that show them.
 //!
 //! A file becomes a [`Document`], whatever its encoding or kind. Its grids are then read in stages:
-//! `rows` takes each line apart, `tables` gathers rows, and `layout` or `lists` places the numbers.
+//! `rows` takes each line apart, `blocks` gathers rows, `tables` evens them, and
+//! `layout` or `lists` places the numbers.
 
+mod blocks;
+mod columns;
 mod directions;
 mod filling;
 mod games;

@@ -7,6 +7,8 @@ const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
 const EMPTY_WORDS: [&str; 6] = ["x", "xx", "xxx", "none", "null", "nan"];
 /// No row of the largest board has more, with its margins and labels.
 pub(super) const MOST_ENTRIES: usize = Grid::MAX_SIDE + 24;
+/// Four of the largest boards.
+pub(super) const MOST_ENTRIES_IN_ALL: usize = 4 * MOST_ENTRIES * MOST_ENTRIES;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entry {

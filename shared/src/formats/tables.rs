@@ -1,11 +1,9 @@
-//! Gathers a document's rows into tables, whose rows have equal lengths and no labels.
+//! Makes a run of rows into a table, whose rows have equal lengths and no labels.
 
 use super::FormatError;
-use super::rows::{Entry, MOST_ENTRIES, Piece, Row, pieces};
+use super::columns::{align, split_fused};
+use super::rows::{Entry, MOST_ENTRIES, MOST_ENTRIES_IN_ALL, Row};
 use crate::Grid;
-
-/// Four of the largest boards.
-const MOST_ENTRIES_IN_ALL: usize = 4 * MOST_ENTRIES * MOST_ENTRIES;
 
 pub(super) struct Table {
     pub(super) line: usize,
@@ -27,68 +25,6 @@ impl Table {
     pub(super) fn has_signs(&self) -> bool {
         self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign(_)))
     }
-}
-
-/// Runs of rows, and the lines of prose between them. Single rows with a blank line after each are
-/// one run, unless the board has one row.
-pub(super) fn blocks(text: &str, has_one_row: bool) -> Result<(Vec<Vec<Row>>, Vec<usize>), FormatError> {
-    let (mut blocks, mut prose, mut entries) = (Vec::<Vec<Row>>::new(), Vec::new(), 0);
-    let (mut block, mut after_gap, mut is_framed, mut is_double_spaced) =
-        (Vec::<Row>::new(), false, false, false);
-    for (line, text) in (1..).zip(text.lines()) {
-        entries += 1 + text.len() / 16;
-        if entries > MOST_ENTRIES_IN_ALL || text.len() > 16 * MOST_ENTRIES * MOST_ENTRIES {
-            return Err(FormatError::too_large());
-        }
-        for piece in pieces(line, text) {
-            match piece {
-                Piece::Row(row) => {
-                    entries += row.entries.len();
-                    let could_space = !has_one_row
-                        && block.len() == 1
-                        && (block[0].entries.len().abs_diff(row.entries.len()) <= 1);
-                    is_double_spaced = after_gap && (is_double_spaced || could_space);
-                    if std::mem::take(&mut after_gap) && !is_double_spaced {
-                        blocks.push(std::mem::take(&mut block));
-                    }
-                    block.push(row);
-                }
-                // Markdown needs a header, and people leave it empty.
-                Piece::Ruling
-                    if !is_framed
-                        && matches!(&block[..], [header] if header.entries.iter().all(|entry| *entry == Entry::Blank)) =>
-                {
-                    (block, is_framed) = (Vec::new(), true);
-                }
-                Piece::Ruling => is_framed = true,
-                Piece::Gap => (after_gap, is_framed) = (true, false),
-                Piece::Prose(line) => {
-                    prose.extend((line > 0).then_some(line));
-                    blocks.push(std::mem::take(&mut block));
-                    (is_framed, is_double_spaced) = (false, false);
-                }
-            }
-        }
-    }
-    blocks.push(block);
-    blocks.retain(|block| !block.is_empty());
-    blocks.dedup_by(|lower, upper| {
-        let is_one = are_halves(upper, lower, &prose);
-        upper.extend(lower.drain(..if is_one { lower.len() } else { 0 }));
-        is_one
-    });
-    Ok((blocks, prose))
-}
-
-/// Whether a stray blank line has cut one square grid in two.
-fn are_halves(upper: &[Row], lower: &[Row], prose: &[usize]) -> bool {
-    let (last, width) = (&upper[upper.len() - 1], lower[0].entries.len());
-    let has_1 = |rows: &[Row]| rows.iter().any(|row| row.entries.contains(&Entry::Number(1)));
-    lower[0].line == last.line + 2
-        && prose.binary_search(&(last.line + 1)).is_err()
-        && last.entries.len() == width
-        && (width.saturating_sub(1).max(5)..=width).contains(&(upper.len() + lower.len()))
-        && has_1(upper) != has_1(lower)
 }
 
 /// `steps_are_moves`: whether consecutive numbers may stand side by side, as labels do.
@@ -163,83 +99,6 @@ fn are_labels<'a>(
     let [first @ (0 | 1), _, .., last] = numbers[..] else { return false };
     let repeats = || others.filter_map(Entry::number).filter(|number| (1..=last).contains(number)).count();
     numbers.iter().copied().eq(first..=last) && (!steps_are_moves || 2 * repeats() > numbers.len())
-}
-
-/// Cuts rows by their columns where spaces alone would miscount: numbers that touch, or cells left
-/// blank. Returns whether there were blanks.
-fn align(rows: &mut [Row]) -> bool {
-    let Some(lines) = rows
-        .iter()
-        .map(|row| row.spaced.as_deref().filter(|text| text.is_ascii() && !text.contains('\t')))
-        .collect::<Option<Vec<&str>>>()
-    else {
-        return false;
-    };
-    let words = |line: &str| -> Vec<(usize, usize)> {
-        let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
-        line.split_ascii_whitespace().map(|word| (offset(word), offset(word) + word.len())).collect()
-    };
-    let spans: Vec<(usize, usize)> = lines.iter().flat_map(|line| words(line)).collect();
-    let is_even = rows.iter().all(|row| row.entries.len() == rows[0].entries.len());
-    let cut = |by_ends: bool| {
-        let edges = || spans.iter().map(|&(start, end)| if by_ends { end } else { start });
-        let (first, last) = (edges().min()?, edges().max()?);
-        let width = edges().fold(0, |width, edge| gcd(width, edge - first));
-        let is_fused = spans.iter().any(|(start, end)| end - start > width);
-        if !(2..=12).contains(&width) || is_even && is_fused || (last - first) / width > MOST_ENTRIES {
-            return None;
-        }
-        let entry = |line: &str, edge: usize| {
-            let (start, end) =
-                if by_ends { (edge.saturating_sub(width), edge) } else { (edge, edge + width) };
-            Entry::of(&line[start.min(line.len())..end.min(line.len())])
-        };
-        let cut: Vec<Vec<Entry>> = lines
-            .iter()
-            .map(|line| (first..=last).step_by(width).map(|edge| entry(line, edge)).collect())
-            .collect();
-        let has = |is_kind: fn(&Entry) -> bool| cut.iter().flatten().any(is_kind);
-        let has_blanks = has(|entry| *entry == Entry::Blank);
-        // Whoever writes dots for empty cells leaves none blank, so a blank is a lost entry.
-        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign(_)));
-        let is_sound = !has_lost_entry
-            && !has(|entry| matches!(entry, Entry::Text(_)))
-            && spans
-                .iter()
-                .all(|&(start, end)| if by_ends { start + width >= first } else { end <= last + width });
-        is_sound.then_some((cut, has_blanks))
-    };
-    let Some((cut, has_blanks)) = cut(true).or_else(|| cut(false)) else { return false };
-    // Even rows with all their gaps at the ends are only indented unevenly.
-    let has_inner_blanks = |row: &Vec<Entry>| {
-        row.split(|entry| *entry == Entry::Blank).filter(|run| !run.is_empty()).count() > 1
-    };
-    if is_even && !cut.iter().any(has_inner_blanks) && rows[0].entries.len() > 1 {
-        return false;
-    }
-    rows.iter_mut().zip(cut).for_each(|(row, entries)| row.entries = entries);
-    has_blanks
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// In a row that is one short, parts `60100` into 60 and the last number.
-fn split_fused(rows: &mut [Row]) {
-    let width = rows.iter().map(|row| row.entries.len()).max().unwrap_or(0);
-    let last = (rows.len() * width).to_string();
-    for row in rows.iter_mut().filter(|row| row.entries.len() + 1 == width) {
-        let parts = |(index, entry): (usize, &Entry)| {
-            let text = entry.number()?.to_string();
-            let before = text.strip_suffix(&last).map(|rest| [rest, &last]);
-            let parts = before.or(text.strip_prefix(&last).map(|rest| [&last, rest]))?;
-            Some((index, [parts[0].parse().ok()?, parts[1].parse().ok()?].map(Entry::Number)))
-        };
-        if let Some((index, parts)) = row.entries.iter().enumerate().find_map(parts) {
-            row.entries.splice(index..=index, parts);
-        }
-    }
 }
 
 /// Some programs leave out a row's last separators.
