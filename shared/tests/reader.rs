@@ -170,6 +170,7 @@ fn what_cannot_be_known_is_said_and_not_guessed() {
         ("(1,1) (1,4) (1,7) (1,10) (1,13) (4,13)".into(), "name the size"),
         (dots.replacen('.', "#", 1), "in two ways"),
         (",1,,,2\n,,,,\n1O,,,,\n,,,,3\n,,,,".into(), "\"1O\" is not a number"),
+        (";;;\n-".into(), "no grid"),
         ("hello".into(), "no grid"),
         (format!("{}\n", "1 ".repeat(2000)).repeat(3), "too large"),
         ("PK\x03\x04 and nothing more".into(), "not a readable"),

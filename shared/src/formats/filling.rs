@@ -97,6 +97,9 @@ pub(super) fn read_fillings(document: &Document, expected: &Expected) -> Result<
             continue;
         }
         let mut table = table(block, expected.is_move((0, 0), (0, 1)))?;
+        if table.rows.is_empty() {
+            continue;
+        }
         table.is_open_ended |= document.is_workbook;
         match lists::lists(&table, expected) {
             Some(lists) => fillings.extend(lists?),
