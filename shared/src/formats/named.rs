@@ -6,8 +6,6 @@ use super::rows::Entry;
 use super::{Document, FormatError, Mark};
 use crate::{Cell, Graph};
 
-const MAX_NAME_BYTES: usize = 200;
-
 /// Each game's first line, and its marks. A game ends at a blank line or when a vertex comes again.
 pub(super) fn read_named(document: &Document, graph: &Graph) -> Result<Vec<(usize, Vec<Mark>)>, FormatError> {
     let (mut games, mut seen) = (Vec::<(usize, Vec<Mark>)>::new(), HashSet::new());
@@ -93,7 +91,7 @@ fn assignments(text: &str, graph: &Graph) -> Result<Vec<(Cell, Option<u32>)>, St
             let (value, later) = after.split_at(after.find(is_gap).unwrap_or(after.len()));
             Some(((cell, number(value)?), later))
         };
-        let reach = rest.floor_char_boundary(2 * MAX_NAME_BYTES);
+        let reach = rest.floor_char_boundary(2 * Graph::MAX_NAME_BYTES);
         let Some((pair, later)) = rest[..reach].rmatch_indices('=').find_map(pair_at) else {
             let shown: String = rest.chars().take(40).collect();
             return Err(format!(

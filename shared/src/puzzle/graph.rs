@@ -9,7 +9,6 @@ use super::{Cell, PuzzleError};
 const MAX_VERTICES: usize = 1_000_000;
 /// The complement of a sparse graph is quadratic in size.
 const MAX_VERTICES_APART: usize = 2_000;
-const MAX_NAME_BYTES: usize = 200;
 const MAX_SYMMETRIES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +38,8 @@ fn name_order(name: &str) -> (usize, &str) {
 }
 
 impl Graph {
+    pub(crate) const MAX_NAME_BYTES: usize = 200;
+
     /// The vertices are those of the edges and `lone_vertices`. Repeated edges count once, and a
     /// loop is dropped because no path can use it.
     pub fn new(edges: &[(&str, &str)], lone_vertices: &[&str], apart: bool) -> Result<Self, PuzzleError> {
@@ -141,11 +142,12 @@ impl TryFrom<Listing> for Graph {
         if !(1..=limit).contains(&names.len()) {
             return Err(PuzzleError(format!("the graph has {} vertices; give 1 to {limit}", names.len())));
         }
-        let unfit = |name: &&String| name.len() > MAX_NAME_BYTES || name.contains(char::is_control);
+        let unfit = |name: &&String| name.len() > Graph::MAX_NAME_BYTES || name.contains(char::is_control);
         if let Some(name) = names.iter().find(unfit) {
             let beginning: String = name.chars().take(40).collect();
             return Err(PuzzleError(format!(
-                "the vertex name {beginning:?} is not printable text of at most {MAX_NAME_BYTES} bytes; rename it"
+                "the vertex name {beginning:?} is not printable text of at most {} bytes; rename it",
+                Graph::MAX_NAME_BYTES
             )));
         }
         for (a, b) in &mut edges {
