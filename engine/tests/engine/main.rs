@@ -4,5 +4,6 @@ mod bound;
 mod dfs;
 mod estimate;
 mod frontier;
+mod golden;
 mod players;
 mod puzzles;
