@@ -5,14 +5,13 @@ mod lines;
 mod reader;
 mod root;
 mod tally;
-mod tiling;
 mod verify;
 mod writer;
 
+pub use leapcount_methods::{Tiling, TilingError};
 pub use lines::Entry;
 pub use reader::LedgerError;
 pub use root::{RootBuilder, RootIndex};
 pub use tally::Tally;
-pub use tiling::{Tiling, TilingError};
 pub use verify::{Seen, Verified, verify};
 pub use writer::LedgerWriter;

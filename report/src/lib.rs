@@ -2,7 +2,8 @@
 
 pub mod games;
 pub mod json;
-pub mod numbers;
 pub mod outlook;
 pub mod sheet;
 pub mod text;
+
+pub use leapcount_methods::summary::numbers;

@@ -1,33 +1,22 @@
-//! The vocabulary of leapcount: puzzles, symmetries, solutions, jobs, units and outcomes.
-//!
-//! Nothing here searches, stores or talks to a network, and graphs may have any size.
+//! What a coordinator and its workers tell each other, and the vocabulary that they say it in:
+//! puzzles, jobs, units and outcomes.
 
-pub mod bound;
-pub mod dfs;
-mod encoding;
-pub mod estimate;
+mod compat;
 mod exchange;
-pub mod formats;
-pub mod frontier;
 mod history;
-mod job;
-mod magnitude;
-mod puzzle;
-mod solution;
 mod status;
-mod symmetry;
-mod totals;
-mod unit;
 
+pub use compat::{bound, dfs, estimate, formats, frontier};
 pub use exchange::{
     Bundle, BundledUnit, Checkout, Heartbeat, Lease, Orders, Report, Session, Submission, UnitName, Verdict,
 };
 pub use history::{Attempt, Author, History, Quarantine};
-pub use job::{Job, JobError, JobId, JobState, MethodSettings};
-pub use magnitude::Magnitude;
-pub use puzzle::{Board, Cell, Clue, Graph, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, preset};
-pub use solution::{Flaw, Path, SolutionId};
+pub use leapcount_methods::{
+    ExactTotals, Finding, Job, JobError, JobId, JobState, Magnitude, MethodSettings, Outcome, Receipt,
+    Totals, Unit, UnitKey,
+};
+pub use leapcount_puzzle::{
+    Board, Cell, Clue, Flaw, Graph, Grid, Moves, PRESET_NAMES, Path, Puzzle, PuzzleError, Renumbering,
+    SolutionId, Symmetries, Symmetry, preset,
+};
 pub use status::{JobStatus, OwnerStatus, Sample, Status, WorkerStatus};
-pub use symmetry::{Renumbering, Symmetries, Symmetry};
-pub use totals::{ExactTotals, Totals};
-pub use unit::{Finding, Outcome, Receipt, Unit, UnitKey};

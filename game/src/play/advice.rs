@@ -1,0 +1,130 @@
+//! For each legal move: can the game still be won, and in about how many ways?
+
+use std::ops::ControlFlow;
+
+use leapcount_methods::Magnitude;
+use leapcount_puzzle::{Board, Cell, Clue, Graph, Puzzle, Renumbering, Symmetries};
+
+use super::{Rules, finish, with_game};
+use crate::{Answer, Ending, Limit, for_each_solution};
+use leapcount_methods::Unsupported;
+use leapcount_methods::estimate::{estimate_settings, pilot};
+
+/// Up to this many solutions are counted one by one.
+const MOST_LISTED: u64 = 500;
+const GOOD_ENOUGH_ERROR: f64 = 0.03;
+const MOST_SAMPLES: u64 = 1 << 13;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remaining {
+    Exact(u64),
+    Estimate(Magnitude),
+    AtLeast(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoveAdvice {
+    pub cell: Cell,
+    /// `None` if it is not known whether there is a solution.
+    pub remaining: Option<Remaining>,
+}
+
+impl MoveAdvice {
+    pub fn is_winnable(&self) -> Option<bool> {
+        Some(self.remaining? != Remaining::Exact(0))
+    }
+}
+
+pub fn advise(puzzle: &Puzzle, path: &[Cell], limit: Limit<'_>) -> Result<Vec<MoveAdvice>, Unsupported> {
+    let moves = Rules::of(puzzle).moves(path);
+    let group = path.is_empty().then(|| Symmetries::of_puzzle(puzzle));
+    // First moves that are mirror images have the same future.
+    let leader = |cell: Cell| {
+        let plain = group.iter().flat_map(|group| group.members().iter().map(move |&member| (group, member)));
+        let images = plain.filter(|(_, member)| member.renumbering == Renumbering::default());
+        images.map(|(group, member)| group.motion(member)[cell as usize]).min().unwrap_or(cell)
+    };
+    let mut advice: Vec<MoveAdvice> = moves
+        .iter()
+        .filter(|&&cell| leader(cell) == cell)
+        .map(|&cell| MoveAdvice { cell, remaining: None })
+        .collect();
+    let (count, after) = (advice.len(), |cell| [path, &[cell]].concat());
+    // Every move gets a quick try before any gets a long one.
+    for slices in [8, 1] {
+        let mut open = advice.iter().filter(|advice| advice.remaining.is_none()).count();
+        for advice in advice.iter_mut().filter(|advice| advice.remaining.is_none()) {
+            advice.remaining = match finish(puzzle, &after(advice.cell), limit.part(slices * open + 1))? {
+                Answer::Solved(_) => Some(Remaining::AtLeast(1)),
+                Answer::Impossible => Some(Remaining::Exact(0)),
+                Answer::Unknown => None,
+            };
+            open -= 1;
+        }
+    }
+    for (index, advice) in
+        advice.iter_mut().enumerate().filter(|(_, advice)| advice.is_winnable() == Some(true))
+    {
+        advice.remaining = Some(remaining(puzzle, &after(advice.cell), limit.part(count - index))?);
+    }
+    let like_its_leader = |&cell: &Cell| {
+        let leader = leader(cell);
+        MoveAdvice {
+            cell,
+            remaining: advice.iter().find(|advice| advice.cell == leader).and_then(|advice| advice.remaining),
+        }
+    };
+    Ok(moves.iter().map(like_its_leader).collect())
+}
+
+/// For a game that is known to be winnable.
+fn remaining(puzzle: &Puzzle, path: &[Cell], limit: Limit<'_>) -> Result<Remaining, Unsupported> {
+    let game = with_game(puzzle, path).expect("it has a solution");
+    let estimate = rest_of_board(&game, path).and_then(|rest| estimate(&rest, limit.part(2)));
+    if let Some(estimate) = estimate.filter(|estimate| estimate.to_f64() > MOST_LISTED as f64) {
+        return Ok(Remaining::Estimate(estimate));
+    }
+    let mut found = 0;
+    let ending = for_each_solution(&game, 1, limit, |_| {
+        found += 1;
+        if found < 2 * MOST_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok(match estimate.filter(|estimate| estimate.to_f64() > found.max(1) as f64) {
+        _ if ending == Ending::Exhausted => Remaining::Exact(found),
+        Some(estimate) => Remaining::Estimate(estimate),
+        None => Remaining::AtLeast(found.max(1)),
+    })
+}
+
+fn estimate(puzzle: &Puzzle, limit: Limit<'_>) -> Option<Magnitude> {
+    let mut grow = pilot(puzzle, estimate_settings(puzzle, None, 1)).ok()?;
+    // Each round takes as long as all before it, so the last must begin by half time.
+    let half_time = limit.part(2);
+    loop {
+        let estimate = grow(limit.cancel());
+        let is_sharp = !estimate.is_heavy_tailed()
+            && estimate.relative_error().is_some_and(|error| error < GOOD_ENOUGH_ERROR);
+        if is_sharp || estimate.moments.samples >= MOST_SAMPLES || half_time.is_reached() {
+            return estimate.mean().filter(|_| estimate.relative_error().is_some_and(|error| error < 0.5));
+        }
+    }
+}
+
+/// The free cells as a puzzle of their own with only its ends given, which the estimator does
+/// well. `None` if there are clues in between.
+fn rest_of_board(game: &Puzzle, path: &[Cell]) -> Option<Puzzle> {
+    let (&head, behind) = path.split_last()?;
+    let end = match game.clues()[path.len()..] {
+        [] if behind.is_empty() => return Some(game.clone()),
+        [] => game.is_closed().then_some(path[0]),
+        [last] if last.position() + 1 == game.cell_count() => Some(last.cell),
+        _ => return None,
+    };
+    let kept: Vec<Cell> = game.cells().filter(|cell| !behind.contains(cell) || end == Some(*cell)).collect();
+    let index = |cell: &Cell| Some(kept.binary_search(cell).ok()? as Cell);
+    let edges = game.moves().filter_map(|[a, b]| index(&a).zip(index(&b))).collect();
+    let board = Board::Graph(Graph::numbered(kept.len(), edges).ok()?);
+    let ends = [(1, Some(head)), (kept.len() as u32, end)].into_iter();
+    let clues = ends.filter_map(|(number, cell)| Some(Clue { number, cell: index(&cell?)? }));
+    Puzzle::new(board, clues.collect(), false).ok()
+}

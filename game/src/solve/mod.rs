@@ -1,0 +1,164 @@
+//! Finding solutions, or proving that there is none. docs/solver.md explains the methods.
+
+mod cover;
+mod edges;
+mod limit;
+mod numbers;
+mod obstacles;
+mod patch;
+mod ring;
+mod search;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use leapcount_methods::Receipt;
+use leapcount_puzzle::{Clue, Path, Puzzle};
+
+use self::edges::Edges;
+pub use self::limit::Limit;
+use self::numbers::{Numbering, Numbers, Unnumbered};
+pub(crate) use self::obstacles::distances;
+pub use self::obstacles::obstacle;
+use self::ring::{Ring, Vertex};
+use self::search::Search;
+use leapcount_methods::Unsupported;
+use leapcount_methods::toolkit::Random;
+
+/// The most cells of a puzzle whose clues are not one run from the start or to the end.
+const MAX_CLUED_CELLS: usize = 1024;
+const FIRST_FAILURES: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Every solution was shown.
+    Exhausted,
+    Stopped,
+    OutOfTime,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Solved(Path),
+    Impossible,
+    Unknown,
+}
+
+/// The same seed gives the same solution on any machine.
+pub fn solve(puzzle: &Puzzle, seed: u64, limit: Limit<'_>) -> Result<Answer, Unsupported> {
+    solve_without(puzzle, None, seed, limit)
+}
+
+/// Finds a solution that does not agree with `banned`.
+pub(crate) fn solve_without(
+    puzzle: &Puzzle,
+    banned: Option<Clue>,
+    seed: u64,
+    limit: Limit<'_>,
+) -> Result<Answer, Unsupported> {
+    let mut found = None;
+    let ending = visit_solutions(puzzle, banned, seed, limit, &mut |path| {
+        found = Some(path);
+        ControlFlow::Break(())
+    })?;
+    Ok(match (found, ending) {
+        (Some(path), _) => Answer::Solved(path),
+        (None, Ending::Exhausted) => Answer::Impossible,
+        _ => Answer::Unknown,
+    })
+}
+
+/// Shows each solution once. It keeps 32 bytes for each.
+pub fn for_each_solution(
+    puzzle: &Puzzle,
+    seed: u64,
+    limit: Limit<'_>,
+    mut visit: impl FnMut(Path) -> ControlFlow<()>,
+) -> Result<Ending, Unsupported> {
+    visit_solutions(puzzle, None, seed, limit, &mut visit)
+}
+
+type Visit<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
+
+fn visit_solutions(
+    puzzle: &Puzzle,
+    banned: Option<Clue>,
+    seed: u64,
+    limit: Limit<'_>,
+    visit: Visit<'_>,
+) -> Result<Ending, Unsupported> {
+    if obstacle(puzzle).is_some() {
+        return Ok(Ending::Exhausted);
+    }
+    if puzzle.cell_count() == 1 {
+        return Ok(if banned.is_none() && visit(vec![0]).is_break() {
+            Ending::Stopped
+        } else {
+            Ending::Exhausted
+        });
+    }
+    let ring = &Ring::new(puzzle);
+    let Ok(edges) = Edges::new(ring) else { return Ok(Ending::Exhausted) };
+    let finder = Finder { ring, banned, seen: HashSet::new(), visit, limit };
+    let (random, banned) = (Random::new([seed, 0, 0]), banned.map(|clue| (clue.cell, clue.position())));
+    Ok(match puzzle.cell_count() {
+        _ if ring.is_one_run() && banned.is_none() => finder.find(edges, Unnumbered::default(), random),
+        ..128 => finder.find(edges, Numbers::<2>::new(ring, banned), random),
+        128..320 => finder.find(edges, Numbers::<5>::new(ring, banned), random),
+        320..=MAX_CLUED_CELLS => finder.find(edges, Numbers::<17>::new(ring, banned), random),
+        cells => {
+            return Err(Unsupported::new(format!(
+                "this puzzle has {cells} cells, and scattered clues are solved on at most {MAX_CLUED_CELLS}; \
+                 keep only a run of numbers from the start and one to the end"
+            )));
+        }
+    })
+}
+
+struct Finder<'a, 'b> {
+    ring: &'a Ring<'a>,
+    banned: Option<Clue>,
+    seen: HashSet<blake3::Hash>,
+    visit: Visit<'b>,
+    limit: Limit<'a>,
+}
+
+impl Finder<'_, '_> {
+    /// Patches for as long as that gives new solutions, then searches for a while, and so on.
+    fn find(mut self, edges: Edges<'_>, numbers: impl Numbering, mut random: Random) -> Ending {
+        let Ok(mut search) = Search::new(edges, numbers, &mut random) else { return Ending::Exhausted };
+        let (limit, mut failures) = (self.limit, FIRST_FAILURES);
+        let can_patch = self.ring.is_one_run();
+        loop {
+            let mut misses = 0;
+            // On a large board, patching has far better chances than searching.
+            while can_patch && misses <= self.ring.len() / 64 && !limit.is_reached() {
+                let before = self.seen.len();
+                // Taking every numbering of one cycle would fill a short list with lookalikes.
+                let pick = Some(random.below(2 * self.ring.len()));
+                if patch::patch(&search.edges, &mut random, limit)
+                    .is_some_and(|links| self.offer(&links, pick).is_break())
+                {
+                    return Ending::Stopped;
+                }
+                misses = if self.seen.len() > before { 0 } else { misses + 1 };
+            }
+            if let Some(ending) = search.run(failures, &mut random, limit, |links| self.offer(links, None)) {
+                return ending;
+            }
+            failures += failures / 2;
+        }
+    }
+
+    /// Shows the cycle's new solutions, or with `pick` at most one of them.
+    fn offer(&mut self, links: &[[Vertex; 2]], pick: Option<usize>) -> ControlFlow<()> {
+        let allowed = |path: &Path| self.banned.is_none_or(|clue| path[clue.position()] != clue.cell);
+        let numberings = self.ring.numberings(links, pick).filter(allowed);
+        for path in numberings.take(if pick.is_some() { 1 } else { usize::MAX }) {
+            if self.seen.insert(Receipt::hash_sample(&path)) {
+                (self.visit)(path)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,192 @@
+//! Exact counting by depth-first search. docs/dfs.md explains the pruning and the units.
+
+mod bridge;
+mod free_cells;
+mod limits;
+mod memo;
+mod paths;
+mod symmetric;
+mod tally;
+mod tree;
+mod trunks;
+mod walk;
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::dfs::units::{DfsSettings, Interval, Remainder, Term, Trunk};
+use crate::{Finding, MethodSettings, Outcome, Unit};
+use leapcount_puzzle::{Path, Puzzle, Symmetries};
+use num_traits::Zero;
+
+use self::free_cells::FreeCells;
+use self::paths::Paths;
+use self::symmetric::Symmetric;
+use self::tally::Kernel;
+use self::tree::Tree;
+use crate::exact::burnside::{BurnsideMerger, GroupOrders};
+use crate::{Merger, Method, Rejection, RunError, Unsupported};
+
+/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
+const ENGINE: u32 = 1;
+const DEFAULT_UNIT_NODES: u64 = 1 << 25;
+const UNIT_NODES: RangeInclusive<u64> = 1..=1 << 40;
+/// The memo is fastest when it fits in the second-level cache.
+const DEFAULT_MEMO_BITS: u8 = 16;
+/// 160 MiB at most.
+const MEMO_BITS: RangeInclusive<u8> = 1..=22;
+/// The symmetric solutions add nothing to the running total, so their units come last.
+const SYMMETRIC_RANK: u64 = 1 << 32;
+
+/// The settings of a new DFS job.
+pub fn dfs_settings(unit_nodes: Option<u64>) -> MethodSettings {
+    let unit_nodes = unit_nodes.unwrap_or(DEFAULT_UNIT_NODES);
+    MethodSettings::Dfs(DfsSettings { engine: ENGINE, unit_nodes, memo_bits: DEFAULT_MEMO_BITS })
+}
+
+/// The bytes of one thread's memo, which is nearly all that it holds.
+pub fn dfs_memory(puzzle: &Puzzle, settings: &DfsSettings) -> usize {
+    (8 * (puzzle.cell_count().div_ceil(64) + 1)) << settings.memo_bits
+}
+
+pub(crate) struct Dfs {
+    puzzle: Puzzle,
+    group: Symmetries,
+    trunks: Vec<Trunk>,
+    settings: DfsSettings,
+}
+
+impl Dfs {
+    pub(crate) fn new(puzzle: &Puzzle, settings: DfsSettings) -> Result<Self, Unsupported> {
+        let DfsSettings { engine, unit_nodes, memo_bits } = settings;
+        if engine != ENGINE || !MEMO_BITS.contains(&memo_bits) {
+            return Err(Unsupported(format!(
+                "the job needs DFS engine {engine} with a memo of {memo_bits} bits, which this program lacks; \
+                 upgrade leapcount"
+            )));
+        }
+        if !UNIT_NODES.contains(&unit_nodes) {
+            let most = UNIT_NODES.end();
+            return Err(Unsupported(format!("a unit cannot have {unit_nodes} nodes; give 1 to {most}")));
+        }
+        let group = Symmetries::of_puzzle(puzzle);
+        Ok(Self { trunks: trunks::trunks(puzzle, &group), puzzle: puzzle.clone(), group, settings })
+    }
+
+    /// The unit's interval and tree, if the unit can be one of this job's.
+    fn read(&self, unit: &Unit) -> Option<(Interval, Tree<'_>)> {
+        let interval = Interval::from_unit(unit)?;
+        let trunk =
+            self.trunks.get(interval.trunk_index as usize).filter(|&trunk| *trunk == interval.trunk)?;
+        let tree = Tree::of(&self.puzzle, trunk);
+        let mut bounds = std::iter::once(&interval.from).chain(&interval.until);
+        bounds.all(|bound| tree.has_address(&trunk.stem, bound)).then_some((interval, tree))
+    }
+
+    fn kernel<'a, const W: usize>(
+        &'a self,
+        tree: &Tree<'_>,
+        trunk: &'a Trunk,
+        cancel: &'a AtomicBool,
+    ) -> Box<dyn Kernel<'a> + 'a> {
+        let memo_bits = self.settings.memo_bits;
+        let has_few_moves = |cell| self.puzzle.neighbours(cell).len() <= FreeCells::<W, 3>::MAX_NEIGHBOURS;
+        match &trunk.term {
+            Term::All(ends) if self.puzzle.cells().all(has_few_moves) => {
+                Box::new(Paths::<W, 3>::new(tree, trunk.stem[0], ends, memo_bits, cancel))
+            }
+            Term::All(ends) => Box::new(Paths::<W, 8>::new(tree, trunk.stem[0], ends, memo_bits, cancel)),
+            Term::FixedBy(symmetry) => Box::new(Symmetric::<W>::kernel(
+                tree,
+                self.group.motion(*symmetry),
+                symmetry.renumbering,
+                cancel,
+            )),
+        }
+    }
+
+    /// The address of a legal solution in its trunk, if the trunk counts it.
+    fn address(&self, tree: &Tree<'_>, trunk: &Trunk, solution: &Path) -> Option<Vec<u8>> {
+        let path = tree.path(solution.clone())?;
+        let is_counted = match &trunk.term {
+            Term::All(ends) => ends.of(*path.last()?) > 0,
+            Term::FixedBy(symmetry) => self.group.fixes(*symmetry, solution),
+        };
+        tree.address(&trunk.stem, &path).filter(|_| is_counted)
+    }
+}
+
+impl Method for Dfs {
+    fn roots(&self) -> Vec<Unit> {
+        let root = |(trunk_index, trunk): (u32, &Trunk)| {
+            let rank = if matches!(trunk.term, Term::All(_)) { 0 } else { SYMMETRIC_RANK };
+            Interval { trunk_index, trunk: trunk.clone(), from: Vec::new(), until: None }.to_unit(rank)
+        };
+        (0..).zip(&self.trunks).map(root).collect()
+    }
+
+    fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
+        let (interval, tree) = self.read(unit).ok_or(RunError::Malformed)?;
+        let mut kernel = match self.puzzle.cell_count() {
+            ..=64 => self.kernel::<1>(&tree, &interval.trunk, cancel),
+            65..=128 => self.kernel::<2>(&tree, &interval.trunk, cancel),
+            129..=192 => self.kernel::<3>(&tree, &interval.trunk, cancel),
+            _ => self.kernel::<4>(&tree, &interval.trunk, cancel),
+        };
+        let outcome = walk::walk(kernel.as_mut(), &tree, &interval, self.settings.unit_nodes);
+        if cancel.load(Ordering::Relaxed) { Err(RunError::Cancelled) } else { Ok(outcome) }
+    }
+
+    fn check(&self, unit: &Unit, Outcome { finding, samples }: &Outcome) -> Result<(), Rejection> {
+        let reject = |reason: &str| Rejection(reason.into());
+        let (interval, tree) = self.read(unit).ok_or_else(|| reject("the unit is not one of this job's"))?;
+        let remainder = Remainder::of(finding).ok_or_else(|| reject("it does not say where it stopped"))?;
+        let stops: Vec<&Vec<u8>> =
+            remainder.iter().flat_map(|rest| [&rest.from].into_iter().chain(&rest.cut)).collect();
+        let bounds: Vec<&Vec<u8>> =
+            [&interval.from].into_iter().chain(stops.clone()).chain(&interval.until).collect();
+        if !bounds.is_sorted_by(|a, b| a < b)
+            || !stops.iter().all(|stop| tree.has_address(&interval.trunk.stem, stop))
+        {
+            return Err(reject("it stops outside its unit"));
+        }
+        if finding.count.bits() > 64 {
+            return Err(reject("its count is more than one unit can find"));
+        }
+        if samples.len() != usize::from(!finding.count.is_zero()) {
+            return Err(reject("it must have one sample if it counts any solution, and otherwise none"));
+        }
+        for sample in samples {
+            self.puzzle
+                .check_solution(sample)
+                .map_err(|flaw| Rejection(format!("its sample is wrong: {flaw}")))?;
+            let is_covered = |address: Vec<u8>| {
+                address >= interval.from && bounds.get(1).is_none_or(|&end| address < *end)
+            };
+            if !self.address(&tree, &interval.trunk, sample).is_some_and(is_covered) {
+                return Err(reject("its sample lies outside the part of the unit that it counted"));
+            }
+        }
+        Ok(())
+    }
+
+    fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit> {
+        let Some((interval, Some(Remainder { from, cut }))) =
+            Interval::from_unit(unit).zip(Remainder::of(finding))
+        else {
+            return Vec::new();
+        };
+        let part = |from, until| Interval { from, until, ..interval.clone() }.to_unit(unit.rank + 1);
+        match cut {
+            Some(cut) => vec![part(from, Some(cut.clone())), part(cut, interval.until.clone())],
+            None => vec![part(from, interval.until.clone())],
+        }
+    }
+
+    fn merger(&self) -> Box<dyn Merger> {
+        Box::new(BurnsideMerger::new(GroupOrders::new(&self.puzzle, &self.group), |unit| {
+            let trunk = Interval::from_unit(unit).expect("the unit was checked").trunk;
+            (trunk.weight, matches!(trunk.term, Term::FixedBy(_)))
+        }))
+    }
+}

@@ -1,0 +1,102 @@
+//! What a kernel has found and spent, and when it must stop.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use leapcount_puzzle::{Cell, Path};
+
+/// A search stops once it has found this many, so that no sum can overflow.
+const MOST_FOUND: u64 = 1 << 55;
+const NODES_BETWEEN_POLLS: u64 = 1 << 16;
+
+/// The search stopped at the node of this depth on [`Tally::path`], before entering it. All that
+/// precedes the node in tree order is counted, and nothing else.
+pub(super) struct Stopped(pub(super) usize);
+
+pub(super) struct Tally<'a> {
+    pub(super) nodes: u64,
+    pub(super) found: u64,
+    /// The cells of the current node.
+    pub(super) path: [u8; 256],
+    /// The first node below which a solution was found.
+    pub(super) witness: Option<Path>,
+    budget: u64,
+    enough: u64,
+    next_poll: u64,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> Tally<'a> {
+    pub(super) fn new(cancel: &'a AtomicBool) -> Self {
+        Self {
+            nodes: 0,
+            found: 0,
+            path: [0; 256],
+            witness: None,
+            budget: 0,
+            enough: MOST_FOUND,
+            next_poll: 0,
+            cancel,
+        }
+    }
+
+    /// Begins a new count of at most about `nodes` nodes.
+    pub(super) fn restart(&mut self, nodes: u64) {
+        *self = Self { budget: nodes, ..Self::new(self.cancel) };
+    }
+
+    /// Begins a search that stops at its first find.
+    pub(super) fn restart_until_found(&mut self) {
+        *self = Self { budget: u64::MAX, enough: 1, ..Self::new(self.cancel) };
+    }
+
+    pub(super) fn budget(&self) -> u64 {
+        self.budget
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, depth: usize) -> Result<(), Stopped> {
+        if self.nodes >= self.next_poll {
+            self.poll(depth)?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn poll(&mut self, depth: usize) -> Result<(), Stopped> {
+        if self.nodes >= self.budget || self.found >= self.enough || self.cancel.load(Ordering::Relaxed) {
+            return Err(Stopped(depth));
+        }
+        self.next_poll = self.budget.min(self.nodes + NODES_BETWEEN_POLLS);
+        Ok(())
+    }
+
+    /// Counts the solutions below the node of this depth. `count` is at most 2^63 + 2^62.
+    #[inline(always)]
+    pub(super) fn add(&mut self, count: u64, depth: usize) {
+        if self.found == 0 && count > 0 {
+            self.witness = Some(self.prefix(depth));
+        }
+        self.found += count;
+        if self.found >= self.enough {
+            self.next_poll = 0;
+        }
+    }
+
+    pub(super) fn set_prefix(&mut self, prefix: &[Cell]) {
+        self.path.iter_mut().zip(prefix).for_each(|(slot, &cell)| *slot = cell as u8);
+    }
+
+    #[cold]
+    pub(super) fn prefix(&self, depth: usize) -> Path {
+        self.path[..depth].iter().map(|&cell| cell.into()).collect()
+    }
+}
+
+/// Counts subtrees of one trunk.
+pub(super) trait Kernel<'a> {
+    /// Adds the solutions that begin with `prefix`, a node of the tree, to the tally.
+    fn search(&mut self, prefix: &[Cell]) -> Result<(), Stopped>;
+
+    fn tally(&mut self) -> &mut Tally<'a>;
+}

@@ -1,0 +1,134 @@
+//! The units of a DFS job.
+//!
+//! The *search tree* has a node for each way to begin a path. A closed tour is first cut open at
+//! its [`Pin`], so that the tree's paths run from one neighbour of the pin to another. Symmetry
+//! reduces the tree to a list of [`Trunk`]s, and a unit is an [`Interval`] of one trunk.
+//!
+//! Below a trunk's stem, a node's *address* has one byte a move: the move's rank among the moves
+//! to unvisited cells. Addresses sort like the tree, so an interval is a pair of byte strings.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::{ByteBuf, Bytes};
+
+use crate::encoding::{decode, encode};
+use crate::{Finding, Unit, UnitKey};
+use leapcount_puzzle::{Cell, Puzzle, Symmetry};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DfsSettings {
+    /// Names the move order, symmetry rule, pruning and way of cutting, which together decide
+    /// where a unit stops.
+    pub engine: u32,
+    /// A unit stops after about this many nodes.
+    pub unit_nodes: u64,
+    /// The memo has 2 to this power of entries.
+    pub memo_bits: u8,
+}
+
+/// The cell at which closed tours are cut open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pin {
+    pub cell: Cell,
+    pub position: usize,
+}
+
+impl Pin {
+    /// The lowest clue. Without clues a tour can be renumbered from any cell, so it is the first
+    /// cell with the fewest moves, at position 0. An open puzzle has no pin.
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        if !puzzle.is_closed() {
+            return None;
+        }
+        match puzzle.clues().first() {
+            Some(clue) => Some(Self { cell: clue.cell, position: clue.position() }),
+            None => {
+                let cell = puzzle.cells().min_by_key(|&cell| puzzle.neighbours(cell).len())?;
+                Some(Self { cell, position: 0 })
+            }
+        }
+    }
+}
+
+/// A subtree that is searched, and what each solution in it stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trunk {
+    /// The first cells of every path in the subtree.
+    pub stem: Vec<Cell>,
+    /// How many symmetric subtrees this one stands for, itself included.
+    pub weight: u32,
+    pub term: Term,
+}
+
+/// Which term of Burnside's lemma a trunk belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Term {
+    /// All solutions. Each counts 0, 1 or 2 times by its last cell, so that of a path and its
+    /// reverse only one is searched.
+    All(EndWeights),
+    /// The solutions that one symmetry maps onto themselves. Its tree has no pin, and its weight
+    /// covers the symmetry's conjugates.
+    FixedBy(Symmetry),
+}
+
+/// 0, 1 or 2 for each cell, packed four to a byte.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EndWeights(#[serde(with = "serde_bytes")] Vec<u8>);
+
+impl EndWeights {
+    pub fn new(weights: &[u8]) -> Self {
+        let pack = |four: &[u8]| four.iter().rev().fold(0, |byte, weight| byte << 2 | weight);
+        Self(weights.chunks(4).map(pack).collect())
+    }
+
+    #[inline]
+    pub fn of(&self, cell: Cell) -> u8 {
+        self.0.get(cell as usize / 4).map_or(0, |byte| byte >> (cell % 4 * 2) & 3)
+    }
+}
+
+/// The solutions of one trunk whose addresses lie in `from..until`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub trunk_index: u32,
+    pub trunk: Trunk,
+    pub from: Vec<u8>,
+    /// `None` is the end of the trunk.
+    pub until: Option<Vec<u8>>,
+}
+
+impl Interval {
+    pub fn to_unit(&self, rank: u64) -> Unit {
+        let key = [&self.trunk_index.to_be_bytes()[..], &self.from].concat();
+        Unit { key: UnitKey(key), rank, body: encode(&(&self.trunk, self.until.as_deref().map(Bytes::new))) }
+    }
+
+    pub fn from_unit(unit: &Unit) -> Option<Self> {
+        let (trunk_index, from) = unit.key.0.split_first_chunk()?;
+        let (trunk, until): (_, Option<ByteBuf>) = decode(&unit.body)?;
+        let until = until.map(ByteBuf::into_vec);
+        Some(Self { trunk_index: u32::from_be_bytes(*trunk_index), trunk, from: from.to_vec(), until })
+    }
+}
+
+/// What is left of an interval when the unit's budget ran out. The outcome covers the addresses
+/// before `from`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remainder {
+    #[serde(with = "serde_bytes")]
+    pub from: Vec<u8>,
+    /// Where to cut the rest in two, unless it is too small for that.
+    #[serde(with = "serde_bytes")]
+    pub cut: Option<Vec<u8>>,
+}
+
+impl Remainder {
+    pub fn to_detail(remainder: Option<&Self>) -> Vec<u8> {
+        encode(&remainder)
+    }
+
+    /// `None` if the finding is malformed, and `Some(None)` if it covers its whole interval.
+    pub fn of(finding: &Finding) -> Option<Option<Self>> {
+        decode(&finding.detail)
+    }
+}

@@ -1,0 +1,143 @@
+//! Unbiased estimates by sequential importance sampling. docs/estimate.md explains the method.
+
+mod beliefs;
+mod pool;
+mod walk;
+
+use std::sync::atomic::AtomicBool;
+
+use crate::estimate::units::{Estimate, EstimateSettings, Moments, SamplerName, batch_of, batch_unit};
+use crate::{Finding, Magnitude, Outcome, Unit};
+use leapcount_puzzle::Puzzle;
+
+use self::beliefs::Beliefs;
+use self::pool::Pool;
+use self::walk::Walk;
+use crate::toolkit::EndClues;
+use crate::{Merger, Method, Rejection, RunError, Unsupported};
+
+const MAX_CELLS: usize = 10_000;
+const MAX_MOVES: usize = 100_000;
+const MAX_UNIT_SAMPLES: u64 = 1 << 40;
+/// A sample's time grows with the number of moves. This many in all take about a second.
+const MOVES_PER_UNIT: u64 = 1 << 27;
+
+trait Sampler: Send + Sync {
+    /// The same key gives the same bits everywhere. It may stop early once `cancel` is set.
+    fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments;
+}
+
+/// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
+pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
+    let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
+    let unit_samples = (MOVES_PER_UNIT / (puzzle.moves().count() as u64 + 16)).next_power_of_two();
+    EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
+}
+
+/// Returns a function that adds as many samples again to a trial estimate, each time it is called.
+/// Its samples are no part of any job, so a job may be planned on them without bias.
+pub fn pilot(
+    puzzle: &Puzzle,
+    settings: EstimateSettings,
+) -> Result<impl FnMut(&AtomicBool) -> Estimate + use<>, Unsupported> {
+    let estimator = Estimator::new(puzzle, settings)?;
+    let mut moments = Moments::default();
+    Ok(move |cancel: &AtomicBool| {
+        let key = estimator.key("leapcount pilot 1", moments.samples);
+        moments.pool(&estimator.sampler.sample(key, moments.samples.max(64), cancel));
+        Estimate { seed: settings.seed, moments }
+    })
+}
+
+/// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
+pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
+    let moments = Beliefs::new(puzzle, clues).sample([0; 32], 8192, &AtomicBool::new(false));
+    Estimate { seed: 0, moments }.mean().unwrap_or_default()
+}
+
+pub(crate) struct Estimator {
+    settings: EstimateSettings,
+    sampler: Box<dyn Sampler>,
+}
+
+impl Estimator {
+    pub(crate) fn new(puzzle: &Puzzle, settings: EstimateSettings) -> Result<Self, Unsupported> {
+        let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
+        if cells > MAX_CELLS || moves > MAX_MOVES {
+            return Err(Unsupported(format!(
+                "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \
+                 and {MAX_MOVES}; choose a smaller board"
+            )));
+        }
+        if !(1..=MAX_UNIT_SAMPLES).contains(&settings.unit_samples) || settings.samples == Some(0) {
+            return Err(Unsupported(format!(
+                "give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"
+            )));
+        }
+        let sampler: Box<dyn Sampler> = match (settings.sampler, EndClues::of(puzzle)) {
+            (SamplerName::Walk, _) => Box::new(Walk::new(puzzle)),
+            (SamplerName::Beliefs, Some(clues)) => Box::new(Beliefs::new(puzzle, clues)),
+            (SamplerName::Beliefs, None) => {
+                return Err(Unsupported(
+                    "the beliefs sampler cannot keep clues in mid-path; use --sampler walk".into(),
+                ));
+            }
+        };
+        Ok(Self { settings, sampler })
+    }
+
+    fn key(&self, purpose: &str, index: u64) -> [u8; 32] {
+        blake3::derive_key(purpose, [self.settings.seed.to_le_bytes(), index.to_le_bytes()].as_flattened())
+    }
+}
+
+impl Method for Estimator {
+    fn roots(&self) -> Vec<Unit> {
+        self.settings.batches_after(None).map(batch_unit).collect()
+    }
+
+    fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
+        let batch = batch_of(unit).ok_or(RunError::Malformed)?;
+        let samples = self.settings.batch_samples(batch);
+        let moments = self.sampler.sample(self.key("leapcount batch 1", batch), samples, cancel);
+        if moments.samples < samples {
+            return Err(RunError::Cancelled);
+        }
+        Ok(Outcome { finding: moments.to_finding(), samples: Vec::new() })
+    }
+
+    fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
+        let (Some(batch), Some(moments)) = (batch_of(unit), Moments::of(&outcome.finding)) else {
+            return Err(Rejection("it is not a batch's sums".into()));
+        };
+        let Moments { samples, draws, sum, squares, largest } = moments;
+        if samples != self.settings.batch_samples(batch)
+            || !(1..=samples).contains(&draws)
+            || !outcome.samples.is_empty()
+        {
+            return Err(Rejection("it has the wrong number of samples".into()));
+        }
+        // Any numbers that are not negative obey these, up to rounding.
+        let at_most = |a: Magnitude, b: Magnitude| a <= b * 1.001.into();
+        let is_possible = at_most(largest * largest, squares)
+            && at_most(squares, largest * sum)
+            && at_most(largest, sum)
+            && at_most(sum * sum, squares * (draws as f64).into());
+        if is_possible { Ok(()) } else { Err(Rejection("its sums contradict each other".into())) }
+    }
+
+    fn split(&self, unit: &Unit, _: &Finding) -> Vec<Unit> {
+        self.settings
+            .batches_after(Some(batch_of(unit).expect("the unit was checked")))
+            .map(batch_unit)
+            .collect()
+    }
+
+    fn merger(&self) -> Box<dyn Merger> {
+        Box::new(Pool::new(self.settings.seed))
+    }
+
+    fn part_merger(&self) -> Box<dyn Merger> {
+        Box::new(Pool::with_gaps(self.settings.seed))
+    }
+}

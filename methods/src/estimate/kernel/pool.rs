@@ -1,0 +1,67 @@
+//! Pools batches in their own order, and only up to the first that is missing. Pooling whichever
+//! finish first would favour the quick ones, and the rounding would depend on the order.
+
+use std::collections::BTreeMap;
+
+use crate::estimate::units::{Estimate, Moments, batch_of};
+use crate::{Finding, Totals, Unit};
+
+use crate::{Inconsistent, Merger};
+
+/// A batch is run again if its mean is this many of its standard errors from the pool's.
+const SURPRISE: f64 = 8.0;
+
+pub(super) struct Pool {
+    estimate: Estimate,
+    next_batch: u64,
+    early: BTreeMap<u64, Moments>,
+    skips_gaps: bool,
+}
+
+impl Pool {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            estimate: Estimate { seed, moments: Moments::default() },
+            next_batch: 0,
+            early: BTreeMap::new(),
+            skips_gaps: false,
+        }
+    }
+
+    pub(super) fn with_gaps(seed: u64) -> Self {
+        Self { skips_gaps: true, ..Self::new(seed) }
+    }
+}
+
+impl Merger for Pool {
+    fn add(&mut self, unit: &Unit, finding: &Finding) {
+        let (batch, moments) = batch_of(unit).zip(Moments::of(finding)).expect("the outcome was checked");
+        self.early.insert(if self.skips_gaps { self.next_batch } else { batch }, moments);
+        while let Some(moments) = self.early.remove(&self.next_batch) {
+            self.estimate.moments.pool(&moments);
+            self.next_batch += 1;
+        }
+    }
+
+    fn is_surprising(&self, finding: &Finding) -> bool {
+        let batch =
+            Estimate { moments: Moments::of(finding).expect("the outcome was checked"), ..self.estimate };
+        self.estimate.mean().zip(self.estimate.relative_error()).is_some_and(|(mean, error)| {
+            let batches = self.estimate.moments.draws as f64 / batch.moments.draws as f64;
+            let deviation = (batch.mean().unwrap_or_default() / mean).to_f64() - 1.0;
+            deviation.abs() > SURPRISE * error * (batches + 1.0).sqrt()
+        })
+    }
+
+    fn totals_so_far(&self) -> Totals {
+        Totals::Estimate(self.estimate)
+    }
+
+    fn final_totals(&self) -> Result<Totals, Inconsistent> {
+        if self.early.is_empty() {
+            Ok(self.totals_so_far())
+        } else {
+            Err(Inconsistent("a batch is missing".into()))
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! An estimate's units: every batch that is due must be there once, so none can be dropped for
+//! its value.
+
+use std::collections::BTreeSet;
+
+use crate::estimate::units::{EstimateSettings, Moments, batch_of};
+use crate::{Finding, Unit};
+
+use crate::tiling::Rule;
+
+pub(crate) struct Batches {
+    settings: EstimateSettings,
+    due: BTreeSet<u64>,
+}
+
+impl Batches {
+    pub(crate) fn new(settings: EstimateSettings) -> Self {
+        Self { due: settings.batches_after(None).collect(), settings }
+    }
+}
+
+impl Rule for Batches {
+    fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
+        let batch = batch_of(unit).ok_or("is not a batch")?;
+        match self.due.pop_first() {
+            Some(due) if due == batch => {}
+            Some(due) if due < batch => return Err("follows a gap".into()),
+            _ => return Err("overlaps the unit before it, or is not due".into()),
+        }
+        if let Some(finding) = finding {
+            if Moments::of(finding)
+                .is_none_or(|moments| moments.samples != self.settings.batch_samples(batch))
+            {
+                return Err("has the wrong number of samples".into());
+            }
+            self.due.extend(self.settings.batches_after(Some(batch)));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), String> {
+        self.due.first().map_or(Ok(()), |batch| Err(format!("batch {batch} is missing")))
+    }
+}

@@ -1,0 +1,137 @@
+//! Classes of solutions by Burnside's lemma: their number is the mean, over the puzzle's
+//! symmetries, of the solutions that each one fixes.
+
+use std::collections::HashSet;
+
+use crate::{ExactTotals, Finding, Totals, Unit};
+use leapcount_puzzle::{Cell, Puzzle, Renumbering, Symmetries, Symmetry};
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::{Inconsistent, Merger};
+
+/// One of each set of conjugate symmetries that might fix a solution, with the size of the set.
+/// Conjugates fix equally many. The identity is left out.
+pub(crate) fn fixing_classes(puzzle: &Puzzle, group: &Symmetries) -> Vec<(Symmetry, u32)> {
+    let length = puzzle.cell_count();
+    let mut seen = HashSet::new();
+    let mut classes = Vec::new();
+    for &member in &group.members()[1..] {
+        // A fixed solution matches each cycle of positions with a cycle of cells.
+        let cell_cycles = cycle_lengths(length, |cell| group.motion(member)[cell] as usize);
+        let position_cycles = cycle_lengths(length, |position| member.renumbering.apply(position, length));
+        if cell_cycles == position_cycles && !seen.contains(&member) {
+            let before = seen.len();
+            seen.extend(group.members().iter().map(|&other| conjugate(group, member, other, length)));
+            classes.push((member, (seen.len() - before) as u32));
+        }
+    }
+    classes
+}
+
+fn cycle_lengths(length: usize, permutation: impl Fn(usize) -> usize) -> Vec<usize> {
+    let mut visited = vec![false; length];
+    let mut lengths = Vec::new();
+    for first in 0..length {
+        let (mut point, mut steps) = (first, 0);
+        while !std::mem::replace(&mut visited[point], true) {
+            point = permutation(point);
+            steps += 1;
+        }
+        lengths.extend((steps > 0).then_some(steps));
+    }
+    lengths.sort_unstable();
+    lengths
+}
+
+/// `by` after `member` after the inverse of `by`.
+fn conjugate(group: &Symmetries, member: Symmetry, by: Symmetry, length: usize) -> Symmetry {
+    let (inner, outer) = (group.motion(member), group.motion(by));
+    let commutes = |motion: &u8| {
+        let candidate = group.motion(Symmetry { motion: *motion, ..member });
+        inner.iter().zip(outer).all(|(&a, &b): (&Cell, &Cell)| outer[a as usize] == candidate[b as usize])
+    };
+    let motion = (0..).find(commutes).expect("the motions are a group");
+    let zero = by.renumbering.inverse(length).apply(0, length);
+    let shift = by.renumbering.apply(member.renumbering.apply(zero, length), length) as u32;
+    Symmetry { motion, renumbering: Renumbering { shift, ..member.renumbering } }
+}
+
+/// Turns counts of solutions into counts of classes.
+#[derive(Clone, Copy)]
+pub(crate) struct GroupOrders {
+    all: usize,
+    plain: usize,
+    /// How many solutions share an edge set, if the puzzle is closed.
+    per_cycle: Option<usize>,
+}
+
+impl GroupOrders {
+    pub(crate) fn new(puzzle: &Puzzle, group: &Symmetries) -> Self {
+        let renumberings = group.members().iter().filter(|member| member.motion == 0).count();
+        Self {
+            all: group.members().len(),
+            plain: group.plain_count(),
+            per_cycle: puzzle.is_closed().then_some(renumberings),
+        }
+    }
+
+    fn partial_totals(self, solutions: &BigUint) -> ExactTotals {
+        ExactTotals {
+            solutions: solutions.clone(),
+            up_to_symmetry: None,
+            canonical: None,
+            canonical_at_least: (solutions + self.all - 1u32) / self.all,
+            cycles: None,
+        }
+    }
+
+    /// `fixed` is the sum, over all symmetries but the identity, of the solutions each fixes.
+    /// The divisions must be exact, which catches most wrong counts.
+    fn totals(self, solutions: &BigUint, fixed: &BigUint) -> Result<ExactTotals, Inconsistent> {
+        let divide = |count: &BigUint, order: usize| {
+            if (count % order).is_zero() {
+                Ok(count / order)
+            } else {
+                Err(Inconsistent(format!("{count} should be a multiple of the {order} symmetries")))
+            }
+        };
+        let canonical = divide(&(solutions + fixed), self.all)?;
+        Ok(ExactTotals {
+            solutions: solutions.clone(),
+            up_to_symmetry: Some(divide(solutions, self.plain)?),
+            canonical: Some(canonical.clone()),
+            canonical_at_least: canonical,
+            cycles: self.per_cycle.map(|order| divide(solutions, order)).transpose()?,
+        })
+    }
+}
+
+/// Sums an exact job. `term` gives a unit's weight, and whether it counts fixed solutions.
+pub(crate) struct BurnsideMerger<Term> {
+    orders: GroupOrders,
+    term: Term,
+    solutions: BigUint,
+    fixed: BigUint,
+}
+
+impl<Term: Fn(&Unit) -> (u32, bool)> BurnsideMerger<Term> {
+    pub(crate) fn new(orders: GroupOrders, term: Term) -> Self {
+        Self { orders, term, solutions: BigUint::ZERO, fixed: BigUint::ZERO }
+    }
+}
+
+impl<Term: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Term> {
+    fn add(&mut self, unit: &Unit, finding: &Finding) {
+        let (weight, is_fixed) = (self.term)(unit);
+        *if is_fixed { &mut self.fixed } else { &mut self.solutions } += &finding.count * weight;
+    }
+
+    fn totals_so_far(&self) -> Totals {
+        Totals::Exact(self.orders.partial_totals(&self.solutions))
+    }
+
+    fn final_totals(&self) -> Result<Totals, Inconsistent> {
+        self.orders.totals(&self.solutions, &self.fixed).map(Totals::Exact)
+    }
+}

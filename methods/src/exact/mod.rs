@@ -1,0 +1,3 @@
+//! What the exact methods share.
+
+pub(crate) mod burnside;

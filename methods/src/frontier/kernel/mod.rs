@@ -1,0 +1,175 @@
+//! Exact counting without listing: a sweep over the cells keeps, for each way that a solution can
+//! cross the frontier, how many ways lead there. docs/frontier.md explains the method.
+
+pub(crate) mod annealer;
+mod counts;
+mod model;
+pub(crate) mod network;
+pub(crate) mod order;
+mod pairings;
+mod patterns;
+mod samples;
+mod schedule;
+pub(crate) mod slices;
+mod sweep;
+pub(crate) mod terms;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::frontier::units::{Cut, FrontierSettings, Slice};
+use crate::{Finding, Outcome, Unit};
+use leapcount_puzzle::{Puzzle, Symmetries};
+
+use self::order::find_order;
+use self::schedule::{MAX_SLOTS, Schedule};
+use self::slices::Slicer;
+use self::terms::{Term, terms};
+use super::forecast::{self, SweepForecast};
+use crate::exact::burnside::{BurnsideMerger, GroupOrders};
+use crate::toolkit::EndClues;
+use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported};
+
+/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
+const ENGINE: u32 = 1;
+/// Below this, a quotient can have too few vertices to hold a cycle.
+const MIN_CELLS: usize = 9;
+
+fn terms_of(puzzle: &Puzzle, group: &Symmetries) -> Result<Vec<Term>, Unsupported> {
+    let clues = EndClues::of(puzzle)
+        .filter(|_| (MIN_CELLS..=MAX_CELLS).contains(&puzzle.cell_count()))
+        .ok_or_else(|| {
+            Unsupported(format!("a sweep takes {MIN_CELLS} to {MAX_CELLS} cells and no clues in mid-path"))
+        })?;
+    Ok(terms(puzzle, clues, group))
+}
+
+fn too_wide() -> Unsupported {
+    Unsupported(format!("no sweep of this puzzle was found with a frontier of under {MAX_SLOTS} cells"))
+}
+
+/// Searches for good orders, which takes a small share of the count's time, and a few
+/// seconds at most. Another seed gives other orders. Also returns the model's count of states.
+pub fn frontier_settings(
+    puzzle: &Puzzle,
+    seed: u64,
+    unit_bytes: u64,
+    crew: Crew<'_>,
+) -> Result<(FrontierSettings, f64), Unsupported> {
+    let (mut orders, mut states) = (Vec::new(), 0.0);
+    for Term { network, .. } in terms_of(puzzle, &Symmetries::of_puzzle(puzzle))? {
+        if network.edges.iter().all(|edges| edges.len() >= MAX_SLOTS) {
+            return Err(too_wide());
+        }
+        let order = find_order(&network, seed, crew);
+        Schedule::new(&network, &order.vertices).ok_or_else(too_wide)?;
+        orders.push(order.vertices);
+        states += order.states;
+    }
+    Ok((FrontierSettings { engine: ENGINE, unit_bytes, orders }, states))
+}
+
+/// Forecasts the count of all solutions, in about this much time. The symmetric ones cost far less.
+pub fn forecast_sweep(
+    puzzle: &Puzzle,
+    settings: &FrontierSettings,
+    time: Duration,
+    crew: Crew<'_>,
+) -> Result<SweepForecast, Unsupported> {
+    let Frontier { slicers, unit_bytes, .. } = Frontier::new(puzzle, settings)?;
+    let forecast = forecast::forecast(&slicers[0], unit_bytes, time, crew);
+    Ok(SweepForecast { units: forecast.units + (slicers.len() - 1) as f64, ..forecast })
+}
+
+pub(crate) struct Frontier {
+    slicers: Vec<Slicer>,
+    weights: Vec<u32>,
+    unit_bytes: u64,
+    /// A small job needs less than its limit.
+    needed_bytes: u64,
+    orders: GroupOrders,
+}
+
+impl Frontier {
+    pub(crate) fn new(puzzle: &Puzzle, settings: &FrontierSettings) -> Result<Self, Unsupported> {
+        if settings.engine != ENGINE {
+            return Err(Unsupported(format!(
+                "the job needs frontier engine {}; upgrade leapcount",
+                settings.engine
+            )));
+        }
+        let group = Symmetries::of_puzzle(puzzle);
+        let terms = terms_of(puzzle, &group)?;
+        let weights: Vec<u32> = terms.iter().map(|term| term.weight).collect();
+        let slicer = |(index, (term, order)): (usize, (Term, &Vec<u16>))| {
+            Slicer::new(term.network, order, (index == 0).then_some(puzzle))
+        };
+        let slicers = terms.into_iter().zip(&settings.orders).enumerate().map(slicer).collect::<Option<_>>();
+        let misfit = || Unsupported("the job's orders do not fit its puzzle; submit it again".into());
+        let slicers: Vec<Slicer> =
+            slicers.filter(|_| weights.len() == settings.orders.len()).ok_or_else(misfit)?;
+        Ok(Self {
+            needed_bytes: slicers.iter().map(Slicer::most_bytes).fold(0, u64::max).min(settings.unit_bytes),
+            slicers,
+            weights,
+            unit_bytes: settings.unit_bytes,
+            orders: GroupOrders::new(puzzle, &group),
+        })
+    }
+
+    fn read(&self, unit: &Unit) -> Option<(Slice, &Slicer)> {
+        let slice = Slice::from_unit(unit)?;
+        let slicer =
+            self.slicers.get(usize::from(slice.term)).filter(|slicer| slicer.knows(&slice.answers))?;
+        Some((slice, slicer))
+    }
+}
+
+impl Method for Frontier {
+    fn roots(&self) -> Vec<Unit> {
+        (0..self.slicers.len() as u16).map(|term| Slice::whole(term).to_unit()).collect()
+    }
+
+    fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
+        self.run_together(unit, Crew::alone(cancel))
+    }
+
+    fn shares_units(&self) -> bool {
+        true
+    }
+
+    fn run_together(&self, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
+        let (slice, slicer) = self.read(unit).ok_or(RunError::Malformed)?;
+        slicer.run(&slice.answers, self.unit_bytes, crew)
+    }
+
+    fn needed_bytes(&self) -> u64 {
+        self.needed_bytes
+    }
+
+    fn share(&self, unit: &Unit) -> Option<f64> {
+        let (slice, slicer) = self.read(unit)?;
+        Some(if slice.term == 0 { slicer.share(&slice.answers) } else { 0.0 })
+    }
+
+    fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
+        let (slice, slicer) =
+            self.read(unit).ok_or_else(|| Rejection("the unit is not one of this job's".into()))?;
+        slicer.check(&slice.answers, outcome)
+    }
+
+    fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit> {
+        let Some((slice, Some(cut))) = Slice::from_unit(unit).zip(Cut::of(finding)) else {
+            return Vec::new();
+        };
+        slice.parts(cut).iter().map(Slice::to_unit).collect()
+    }
+
+    fn merger(&self) -> Box<dyn Merger> {
+        let weights = self.weights.clone();
+        Box::new(BurnsideMerger::new(self.orders, move |unit| {
+            let term = usize::from(Slice::from_unit(unit).expect("the unit was checked").term);
+            (weights[term], term > 0)
+        }))
+    }
+}

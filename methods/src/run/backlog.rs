@@ -1,0 +1,60 @@
+//! The units of one job that wait to be run, and which goes next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Unit, UnitKey};
+
+/// Past this many waiting units, more parallelism is of no use.
+const CROWDED: usize = 8192;
+
+/// Hands out the lowest rank, which spreads the work and leaves small units for the end. When
+/// crowded it hands out the lowest key: that is depth first, so an endless job stays in bounded memory.
+#[derive(Debug, Default)]
+pub struct Backlog {
+    by_key: BTreeMap<UnitKey, Unit>,
+    by_rank: BTreeSet<(u64, UnitKey)>,
+}
+
+impl Backlog {
+    pub fn len(&self) -> usize {
+        self.by_key.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_key.is_empty()
+    }
+
+    pub fn get(&self, key: &UnitKey) -> Option<&Unit> {
+        self.by_key.get(key)
+    }
+
+    pub fn push(&mut self, unit: Unit) {
+        self.by_rank.insert((unit.rank, unit.key.clone()));
+        self.by_key.insert(unit.key.clone(), unit);
+    }
+
+    /// The next unit that `is_suitable` accepts.
+    pub fn next(&self, mut is_suitable: impl FnMut(&UnitKey) -> bool) -> Option<&UnitKey> {
+        if self.len() > CROWDED {
+            self.by_key.keys().find(|key| is_suitable(key))
+        } else {
+            self.by_rank.iter().map(|(_, key)| key).find(|key| is_suitable(key))
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Unit> {
+        self.remove(&self.next(|_| true)?.clone())
+    }
+
+    pub fn remove(&mut self, key: &UnitKey) -> Option<Unit> {
+        let (key, unit) = self.by_key.remove_entry(key)?;
+        self.by_rank.remove(&(unit.rank, key));
+        Some(unit)
+    }
+}
+
+impl Extend<Unit> for Backlog {
+    fn extend<Units: IntoIterator<Item = Unit>>(&mut self, units: Units) {
+        units.into_iter().for_each(|unit| self.push(unit));
+    }
+}

@@ -1,0 +1,3 @@
+//! What a job has found, in words and numbers.
+
+pub mod numbers;

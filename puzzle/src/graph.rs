@@ -1,0 +1,176 @@
+//! A board given as named vertices and edges.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, PuzzleError};
+
+const MAX_VERTICES: usize = 1_000_000;
+/// The complement of a sparse graph is quadratic in size.
+const MAX_VERTICES_APART: usize = 2_000;
+const MAX_SYMMETRIES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Listing")]
+pub struct Graph {
+    /// Sorted by [`name_order`], so that the order of a file's lines does not matter.
+    names: Vec<String>,
+    edges: Vec<(Cell, Cell)>,
+    /// Consecutive numbers must not be joined.
+    apart: bool,
+    /// A preset's symmetries other than the identity.
+    flips: Vec<Vec<Cell>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listing {
+    names: Vec<String>,
+    edges: Vec<(Cell, Cell)>,
+    apart: bool,
+    flips: Vec<Vec<Cell>>,
+}
+
+/// Shorter names first, which puts 2 before 10.
+fn name_order(name: &str) -> (usize, &str) {
+    (name.len(), name)
+}
+
+impl Graph {
+    pub const MAX_NAME_BYTES: usize = 200;
+
+    /// The vertices are those of the edges and `lone_vertices`. Repeated edges count once, and a
+    /// loop is dropped because no path can use it.
+    pub fn new(edges: &[(&str, &str)], lone_vertices: &[&str], apart: bool) -> Result<Self, PuzzleError> {
+        let ends = edges.iter().flat_map(|&(a, b)| [a, b]);
+        let mut names: Vec<&str> = ends.chain(lone_vertices.iter().copied()).collect();
+        names.sort_unstable_by_key(|name| name_order(name));
+        names.dedup();
+        let index = |name: &str| names.partition_point(|other| name_order(other) < name_order(name)) as Cell;
+        let edges = edges.iter().map(|&(a, b)| (index(a), index(b))).collect();
+        Listing { names: names.into_iter().map(String::from).collect(), edges, apart, flips: Vec::new() }
+            .try_into()
+    }
+
+    /// Vertex `i` is named `i`, and is cell `i`.
+    pub fn numbered(vertices: usize, edges: Vec<(Cell, Cell)>) -> Result<Self, PuzzleError> {
+        Listing {
+            names: (0..vertices).map(|vertex| vertex.to_string()).collect(),
+            edges,
+            apart: false,
+            flips: Vec::new(),
+        }
+        .try_into()
+    }
+
+    pub(super) fn with_flips(self, flips: Vec<Vec<Cell>>) -> Result<Self, PuzzleError> {
+        Listing { names: self.names, edges: self.edges, apart: self.apart, flips }.try_into()
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The edges as given, whether they join or keep apart.
+    pub fn edges(&self) -> &[(Cell, Cell)] {
+        &self.edges
+    }
+
+    pub fn is_apart(&self) -> bool {
+        self.apart
+    }
+
+    pub fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
+        match self.names.binary_search_by_key(&name_order(name), |other| name_order(other)) {
+            Ok(index) => Ok(index as Cell),
+            Err(_) => Err(PuzzleError(format!(
+                "the graph has no vertex {name:?}; use one of its names, such as {:?}",
+                self.names[0]
+            ))),
+        }
+    }
+
+    pub(super) fn neighbours(&self) -> Vec<Vec<Cell>> {
+        let mut lists = vec![Vec::new(); self.names.len()];
+        for &(a, b) in &self.edges {
+            lists[a as usize].push(b);
+            lists[b as usize].push(a);
+        }
+        for (cell, list) in (0..).zip(&mut lists) {
+            list.sort_unstable();
+            if self.apart {
+                let unjoined = |other: &Cell| *other != cell && list.binary_search(other).is_err();
+                *list = (0..self.names.len() as Cell).filter(unjoined).collect();
+            }
+        }
+        lists
+    }
+
+    pub(super) fn symmetries(&self) -> Vec<Vec<Cell>> {
+        let identity = (0..self.names.len() as Cell).collect();
+        std::iter::once(identity).chain(self.flips.iter().cloned()).collect()
+    }
+
+    /// Burnside's lemma needs the flips to be a group of automorphisms.
+    fn flips_are_sound(&self) -> bool {
+        let group = self.symmetries();
+        let is_automorphism = |flip: &Vec<Cell>| {
+            let mut sorted = flip.clone();
+            sorted.sort_unstable();
+            sorted == group[0]
+                && self.edges.iter().all(|&(a, b)| {
+                    let (a, b) = (flip[a as usize], flip[b as usize]);
+                    self.edges.binary_search(&(a.min(b), a.max(b))).is_ok()
+                })
+        };
+        let composes = |first: &Vec<Cell>, second: &Vec<Cell>| {
+            let product: Vec<Cell> = first.iter().map(|&cell| second[cell as usize]).collect();
+            group.iter().filter(|member| **member == product).count() == 1
+        };
+        group.len() <= MAX_SYMMETRIES
+            && self.flips.iter().all(is_automorphism)
+            && group.iter().all(|first| group.iter().all(|second| composes(first, second)))
+    }
+}
+
+impl TryFrom<Listing> for Graph {
+    type Error = PuzzleError;
+
+    fn try_from(Listing { names, mut edges, apart, flips }: Listing) -> Result<Self, PuzzleError> {
+        let limit = if apart { MAX_VERTICES_APART } else { MAX_VERTICES };
+        if !(1..=limit).contains(&names.len()) {
+            return Err(PuzzleError(format!("the graph has {} vertices; give 1 to {limit}", names.len())));
+        }
+        let unfit = |name: &&String| name.len() > Graph::MAX_NAME_BYTES || name.contains(char::is_control);
+        if let Some(name) = names.iter().find(unfit) {
+            let beginning: String = name.chars().take(40).collect();
+            return Err(PuzzleError(format!(
+                "the vertex name {beginning:?} is not printable text of at most {} bytes; rename it",
+                Graph::MAX_NAME_BYTES
+            )));
+        }
+        for (a, b) in &mut edges {
+            (*a, *b) = (*a.min(b), *a.max(b));
+        }
+        edges.retain(|(a, b)| a != b);
+        edges.sort_unstable();
+        edges.dedup();
+        let graph = Self { names, edges, apart, flips };
+        let sound = graph.names.is_sorted_by(|a, b| name_order(a) < name_order(b))
+            && graph.edges.iter().all(|&(_, b)| (b as usize) < graph.names.len())
+            && graph.flips_are_sound();
+        if sound {
+            Ok(graph)
+        } else {
+            Err(PuzzleError("the graph's names, edges and flips do not fit together; submit it again".into()))
+        }
+    }
+}
+
+impl fmt::Display for Graph {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "graph of {} vertices and {} edges", self.names.len(), self.edges.len())?;
+        if self.apart { write!(out, ", apart") } else { Ok(()) }
+    }
+}

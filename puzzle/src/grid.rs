@@ -1,0 +1,186 @@
+//! A rectangle or a drawn shape, with leaper moves.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Moves, PuzzleError};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Drawing", into = "Drawing")]
+pub struct Grid {
+    rows: usize,
+    columns: usize,
+    /// Each cell's (row, column) from 0, in reading order.
+    places: Vec<(u16, u16)>,
+    moves: Moves,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Drawing {
+    /// `#` is a cell and `.` a hole.
+    shape: Vec<String>,
+    moves: Moves,
+}
+
+impl Grid {
+    pub const MAX_SIDE: usize = 1000;
+
+    pub fn rectangle(rows: usize, columns: usize, moves: Moves) -> Result<Self, PuzzleError> {
+        Self::new(rows, columns, |_, _| true, moves)
+    }
+
+    /// A shape from rows of flags, true for a cell. Short rows end in holes.
+    pub fn shaped(shape: &[Vec<bool>], moves: Moves) -> Result<Self, PuzzleError> {
+        let columns = shape.iter().map(Vec::len).max().unwrap_or(0);
+        Self::new(shape.len(), columns, |row, column| shape[row].get(column) == Some(&true), moves)
+    }
+
+    fn new(
+        rows: usize,
+        columns: usize,
+        is_cell: impl Fn(usize, usize) -> bool,
+        moves: Moves,
+    ) -> Result<Self, PuzzleError> {
+        let sides = 1..=Self::MAX_SIDE;
+        if !sides.contains(&rows) || !sides.contains(&columns) {
+            return Err(PuzzleError(format!(
+                "a board cannot be {rows}x{columns}; give each side from 1 to {}",
+                Self::MAX_SIDE
+            )));
+        }
+        let places: Vec<(u16, u16)> = (0..rows)
+            .flat_map(|row| (0..columns).map(move |column| (row, column)))
+            .filter(|&(row, column)| is_cell(row, column))
+            .map(|(row, column)| (row as u16, column as u16))
+            .collect();
+        if places.is_empty() {
+            return Err(PuzzleError("the shape has no cells; draw each cell as #".into()));
+        }
+        Ok(Self { rows, columns, places, moves })
+    }
+
+    pub fn with_moves(self, moves: Moves) -> Self {
+        Self { moves, ..self }
+    }
+
+    pub fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// A cell's (row, column), from 0.
+    pub fn place(&self, cell: Cell) -> (usize, usize) {
+        let (row, column) = self.places[cell as usize];
+        (row.into(), column.into())
+    }
+
+    /// The cell at (row, column) from 0; `None` in a hole or off the board.
+    pub fn cell_at(&self, row: usize, column: usize) -> Option<Cell> {
+        if self.is_rectangle() {
+            return (row < self.rows && column < self.columns).then(|| (row * self.columns + column) as Cell);
+        }
+        let place = (u16::try_from(row).ok()?, u16::try_from(column).ok()?);
+        self.places.binary_search(&place).ok().map(|index| index as Cell)
+    }
+
+    /// The top left and bottom right corners of the least rectangle that holds every cell.
+    pub fn bounds(&self) -> ((usize, usize), (usize, usize)) {
+        let places = (0..self.cell_count() as Cell).map(|cell| self.place(cell));
+        places.fold(((usize::MAX, usize::MAX), (0, 0)), |((top, left), (bottom, right)), (row, column)| {
+            ((top.min(row), left.min(column)), (bottom.max(row), right.max(column)))
+        })
+    }
+
+    fn is_rectangle(&self) -> bool {
+        self.places.len() == self.rows * self.columns
+    }
+
+    pub(super) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
+        let number = |text: &str| text.trim().parse::<usize>().ok();
+        let Some((row, column)) = name.split_once(',').and_then(|(a, b)| number(a).zip(number(b))) else {
+            return Err(PuzzleError(format!("{name:?} is not a cell; write row,column from 1, such as 1,1")));
+        };
+        if !(1..=self.rows).contains(&row) || !(1..=self.columns).contains(&column) {
+            return Err(PuzzleError(format!(
+                "{row},{column} is off the board; rows run from 1 to {} and columns from 1 to {}",
+                self.rows, self.columns
+            )));
+        }
+        self.cell_at(row - 1, column - 1).ok_or_else(|| {
+            let (first_row, first_column) = self.place(0);
+            PuzzleError(format!(
+                "{row},{column} is a hole; choose a cell of the shape, such as {},{}",
+                first_row + 1,
+                first_column + 1
+            ))
+        })
+    }
+
+    pub(super) fn neighbours(&self) -> Vec<Vec<Cell>> {
+        let offsets = self.moves.offsets();
+        let leap = |(row, column): (usize, usize), &(down, right): &(i32, i32)| {
+            self.cell_at(row.checked_add_signed(down as isize)?, column.checked_add_signed(right as isize)?)
+        };
+        (0..self.cell_count() as Cell)
+            .map(|cell| offsets.iter().filter_map(|offset| leap(self.place(cell), offset)).collect())
+            .collect()
+    }
+
+    /// Every leaper's moves are symmetric, so the shape alone decides. Empty margins do not count.
+    pub(super) fn symmetries(&self) -> Vec<Vec<Cell>> {
+        let ((top, left), (bottom, right)) = self.bounds();
+        let mut distinct = Vec::new();
+        for motion in 0..8 {
+            let image = |cell: Cell| {
+                let (row, column) = self.place(cell);
+                let down = if motion & 1 == 0 { row - top } else { bottom - row };
+                let across = if motion & 2 == 0 { column - left } else { right - column };
+                let (down, across) = if motion & 4 == 0 { (down, across) } else { (across, down) };
+                self.cell_at(top + down, left + across)
+            };
+            let permutation: Option<Vec<Cell>> = (0..self.cell_count() as Cell).map(image).collect();
+            distinct.extend(permutation.filter(|permutation| !distinct.contains(permutation)));
+        }
+        distinct
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}x{}", self.rows, self.columns)?;
+        if !self.is_rectangle() {
+            write!(out, " shape of {} cells", self.cell_count())?;
+        }
+        if self.moves == Moves::default() { Ok(()) } else { write!(out, ", moves {}", self.moves) }
+    }
+}
+
+impl From<Grid> for Drawing {
+    fn from(grid: Grid) -> Self {
+        let mark = |row, column| if grid.cell_at(row, column).is_some() { '#' } else { '.' };
+        let shape = (0..grid.rows).map(|row| (0..grid.columns).map(|column| mark(row, column)).collect());
+        Self { shape: shape.collect(), moves: grid.moves.clone() }
+    }
+}
+
+impl TryFrom<Drawing> for Grid {
+    type Error = PuzzleError;
+
+    fn try_from(drawing: Drawing) -> Result<Self, PuzzleError> {
+        let flags = |row: &String| row.chars().map(|mark| mark == '#').collect();
+        Self::shaped(&drawing.shape.iter().map(flags).collect::<Vec<_>>(), drawing.moves)
+    }
+}
