@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
-use leapcount_coordinator::{Refusal, StoreError};
+use leapcount_coordinator::{AdminError, Refusal, StoreError};
 use leapcount_engine::{LocalError, Unsupported};
 use leapcount_ledger::TilingError;
-use leapcount_proto::BadAddress;
+use leapcount_proto::{BadAddress, CallError};
+use leapcount_server::ServerError;
 use leapcount_shared::PuzzleError;
 use leapcount_worker::Refused;
 
@@ -28,19 +29,6 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn bad_input(message: impl Display) -> Self {
         Self::BadInput(message.to_string())
-    }
-
-    /// A call to the coordinator at `address` failed.
-    pub(crate) fn of_call(address: &str, status: &tonic::Status) -> Self {
-        use tonic::Code::{FailedPrecondition, InvalidArgument, NotFound, PermissionDenied, Unauthenticated};
-        match status.code() {
-            InvalidArgument | NotFound | tonic::Code::ResourceExhausted => Self::bad_input(status.message()),
-            FailedPrecondition | Unauthenticated | PermissionDenied => Self::Refused(status.message().into()),
-            _ => Self::Interrupted(format!(
-                "no coordinator answers at {address} ({}); check the address, and that it is running",
-                status.message()
-            )),
-        }
     }
 
     pub(crate) fn report(self, format: LogFormat) -> ExitCode {
@@ -73,6 +61,41 @@ macro_rules! failure_from {
 failure_from!(BadInput: BadAddress, PuzzleError, Refusal, StoreError, Unsupported);
 failure_from!(Refused: Refused);
 failure_from!(No: TilingError);
+
+impl From<CallError> for Failure {
+    fn from(error: CallError) -> Self {
+        match error {
+            CallError::Refused(reason) => Self::Refused(reason),
+            CallError::NoAnswer { .. } => Self::Interrupted(error.to_string()),
+            _ => Self::bad_input(error),
+        }
+    }
+}
+
+impl From<AdminError> for Failure {
+    fn from(error: AdminError) -> Self {
+        match error {
+            AdminError::Call(error) => error.into(),
+            _ => Self::bad_input(error),
+        }
+    }
+}
+
+impl From<ServerError> for Failure {
+    fn from(error: ServerError) -> Self {
+        match error {
+            ServerError::Stopped => Self::Interrupted(error.to_string()),
+            ServerError::OtherPuzzle { .. } => {
+                Self::BadInput(format!("{error}; give another --db, or name no puzzle to resume it"))
+            }
+            ServerError::FewerReplicas { job, replicas, .. } => Self::BadInput(format!(
+                "job {job} began with --replicas {replicas}, and a job keeps its settings; \
+                 drop --replicas, or give another --db"
+            )),
+            _ => Self::bad_input(error),
+        }
+    }
+}
 
 impl From<LocalError> for Failure {
     fn from(error: LocalError) -> Self {

@@ -1,6 +1,47 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM and time limits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
+
+/// Tells a command to stop, at the first signal or when its time is up.
+pub(crate) struct Stop {
+    flag: Arc<AtomicBool>,
+    signal: CancellationToken,
+    signal_or_time: CancellationToken,
+}
+
+impl Stop {
+    /// The time runs from now.
+    pub(crate) fn on_signal_or_after(limit: Option<Duration>) -> Self {
+        let signal = interruption();
+        let stop = Self { flag: Arc::default(), signal_or_time: signal.child_token(), signal };
+        let (flag, signal_or_time) = (stop.flag.clone(), stop.signal_or_time.clone());
+        tokio::spawn(async move {
+            signal_or_time.run_until_cancelled(tokio::time::sleep(limit.unwrap_or(Duration::MAX))).await;
+            flag.store(true, Ordering::Relaxed);
+            signal_or_time.cancel();
+        });
+        stop
+    }
+
+    /// For threads to look at while they compute.
+    pub(crate) fn flag(&self) -> &AtomicBool {
+        &self.flag
+    }
+
+    /// For tasks to wait on.
+    pub(crate) async fn wait(&self) {
+        self.signal_or_time.cancelled().await
+    }
+
+    /// Whether a signal came. Running out of time is no interruption.
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.signal.is_cancelled()
+    }
+}
 
 /// A token that the first signal cancels. A second signal ends the process at once, which loses
 /// nothing that was acknowledged.

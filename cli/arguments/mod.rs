@@ -16,7 +16,7 @@ pub(crate) use self::bundles::*;
 pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
 pub(crate) use self::groups::{CountMethod, JobArguments, JobMethod, Tuning};
-pub(crate) use self::network::{DEFAULT_ADDRESS, Origin, Remote, Security, Serving, certificates};
+pub(crate) use self::network::{DEFAULT_ADDRESS, Serving};
 pub(crate) use self::players::*;
 
 /// Counts the ways to fill a grid with 1 to N, each number a leap from the last.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use leapcount_proto::{Client, Credentials, Token};
-use rustls::pki_types::CertificateDer;
-use rustls::pki_types::pem::PemObject;
+use leapcount_coordinator::Admin;
+use leapcount_proto::{CallError, Client, Credentials, Token};
+use leapcount_server::{PemFile, Tls};
 
 use super::groups::{JobArguments, Memory};
 use super::quantities;
@@ -45,22 +45,33 @@ pub(crate) struct Serving {
 pub(crate) struct Security {
     /// Ask for TLS and a token on loopback too
     #[arg(long)]
-    pub(crate) secure: bool,
+    secure: bool,
     /// Ask for neither, wherever it listens: anyone who reaches it can manage jobs and pose as any owner
     #[arg(long, conflicts_with_all = ["secure", "tls_cert"])]
-    pub(crate) insecure: bool,
+    insecure: bool,
     /// Your own certificate chain, as PEM [default: one that the coordinator makes]
     #[arg(long, value_name = "FILE", requires = "tls_key")]
-    pub(crate) tls_cert: Option<PathBuf>,
+    tls_cert: Option<PathBuf>,
     /// Its private key, as PEM
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
-    pub(crate) tls_key: Option<PathBuf>,
+    tls_key: Option<PathBuf>,
     /// Let anyone see the dashboard and play, with no token
     #[arg(long)]
     pub(crate) public: bool,
     /// The address in join commands [default: this host's name and port]
     #[arg(long, value_name = "URL", value_parser = quantities::url)]
     pub(crate) public_url: Option<String>,
+}
+
+impl Security {
+    pub(crate) fn tls(&self) -> Done<Tls> {
+        Ok(match self.tls_cert.as_deref().zip(self.tls_key.as_deref()) {
+            _ if self.insecure => Tls::Never,
+            Some((chain, key)) => Tls::WithCertificate { chain: read_pem(chain)?, key: read_pem(key)? },
+            None if self.secure => Tls::Always,
+            None => Tls::OffLoopback,
+        })
+    }
 }
 
 #[derive(Args, Debug)]
@@ -80,7 +91,7 @@ pub(crate) struct Remote {
 }
 
 impl Remote {
-    pub(crate) fn token(&self) -> Done<Option<Token>> {
+    fn token(&self) -> Done<Option<Token>> {
         let from_file = |path: &Path| {
             String::from_utf8_lossy(&read_bytes(path)?)
                 .replace('\u{feff}', "")
@@ -97,33 +108,43 @@ impl Remote {
         }
     }
 
+    /// Call it once: a file may be standard input.
+    pub(crate) fn credentials(&self) -> Done<Credentials> {
+        let authorities = match &self.ca_cert {
+            Some(path) => read_pem(path)?.certificates()?,
+            None => Vec::new(),
+        };
+        Ok(Credentials { token: self.token()?, authorities })
+    }
+
     pub(crate) fn client(&self) -> Done<Client> {
-        let authorities =
-            self.ca_cert.as_deref().map(|path| certificates(&read_bytes(path)?, path)).transpose()?;
-        Ok(Client::new(
-            &self.coordinator,
-            Credentials { token: self.token()?, authorities: authorities.unwrap_or_default() },
-        )?)
+        Ok(Client::new(&self.coordinator, self.credentials()?)?)
     }
 
     pub(crate) fn failed(&self) -> impl Fn(tonic::Status) -> Failure {
-        |status| Failure::of_call(&self.coordinator, &status)
+        |status| CallError::new(&self.coordinator, &status).into()
     }
 }
 
-pub(crate) fn certificates(pem: &[u8], path: &Path) -> Done<Vec<CertificateDer<'static>>> {
-    let chain = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
-    chain
-        .filter(|chain| !chain.is_empty())
-        .ok_or_else(|| in_file(path, "it holds no certificate; give a PEM file"))
+fn read_pem(path: &Path) -> Done<PemFile> {
+    Ok(PemFile::new(path, read_bytes(path)?))
 }
 
 /// Where to read jobs from.
 #[derive(Args, Debug)]
 pub(crate) struct Origin {
     #[command(flatten)]
-    pub(crate) remote: Remote,
+    remote: Remote,
     /// A database's folder, whether or not a coordinator holds it
     #[arg(long, value_name = "DIR", conflicts_with = "coordinator")]
-    pub(crate) db: Option<PathBuf>,
+    db: Option<PathBuf>,
+}
+
+impl Origin {
+    pub(crate) fn admin(&self) -> Done<Admin> {
+        Ok(match &self.db {
+            Some(db) => Admin::of_database(db),
+            None => Admin::of_coordinator(self.remote.client()?, &self.remote.coordinator),
+        })
+    }
 }

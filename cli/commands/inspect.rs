@@ -1,83 +1,29 @@
 //! `status` and `samples`, from a coordinator or from a database.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use leapcount_coordinator::{Access, Books, StoreError};
-use leapcount_proto::{Client, Credentials};
+use leapcount_coordinator::{Admin, AdminError};
+use leapcount_proto::CallError;
 use leapcount_report::outlook::least_share;
 use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
-use leapcount_shared::{JobId, Sample, Status};
+use leapcount_shared::{Sample, Status};
 use serde_json::{Value, json};
 
-use crate::arguments::{Origin, Samples, ShowStatus};
+use crate::arguments::{Samples, ShowStatus};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::Progress;
 use crate::signals::interruption;
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
-/// How long a coordinator that holds a database may take to start listening.
-const STARTUP_PATIENCE: Duration = Duration::from_secs(15);
-
-pub(super) enum Source {
-    Live { client: Client, address: String },
-    Stored(Box<Books>),
-}
-
-impl Source {
-    pub(super) async fn open(origin: &Origin) -> Done<(Self, Status)> {
-        let Some(path) = &origin.db else {
-            return Self::live(origin.remote.client()?, origin.remote.coordinator.clone()).await;
-        };
-        let began = Instant::now();
-        loop {
-            let failure = match Books::inspect(path) {
-                Ok(mut books) => {
-                    return Ok(books.status().map(|status| (Self::Stored(books.into()), status))?);
-                }
-                Err(StoreError::Locked { address: Some(address), .. }) => {
-                    let token =
-                        if address.starts_with("https") { Access::of(path)?.operator_token()? } else { None };
-                    let is_starting = address.starts_with("https") && token.is_none();
-                    let client = Client::new(&address, Credentials { token, ..Credentials::default() })?;
-                    match Self::live(client, address).await {
-                        Err(failure @ Failure::Interrupted(_)) => failure,
-                        Err(failure) if is_starting => failure,
-                        answer => return answer,
-                    }
-                }
-                Err(error @ StoreError::Locked { .. }) => error.into(),
-                Err(error) => return Err(error.into()),
-            };
-            if began.elapsed() > STARTUP_PATIENCE {
-                return Err(failure);
-            }
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    }
-
-    async fn live(client: Client, address: String) -> Done<(Self, Status)> {
-        let status = client.status().await.map_err(|status| Failure::of_call(&address, &status))?;
-        Ok((Self::Live { client, address }, status))
-    }
-
-    async fn samples(&self, id: JobId, limit: u32) -> Done<Vec<Sample>> {
-        match self {
-            Self::Live { client, address } => {
-                client.samples(id, limit).await.map_err(|status| Failure::of_call(address, &status))
-            }
-            Self::Stored(books) => Ok(books.samples(id, 0, limit as usize)?),
-        }
-    }
-}
 
 pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Output) -> Done {
-    let (source, mut status) = Source::open(&origin).await?;
-    let is_live = matches!(source, Source::Live { .. });
-    drop(source);
+    let admin = origin.admin()?;
+    let (mut status, is_live) =
+        admin.read().await.map(|reading| (reading.status().clone(), reading.is_live()))?;
     if watch {
-        interruption().run_until_cancelled(follow(&origin, &mut status)).await.transpose()?;
+        interruption().run_until_cancelled(follow(&admin, &mut status)).await.transpose()?;
     }
     let workers =
         || if is_live { text::workers(&status.workers) } else { "no coordinator is running\n".into() };
@@ -88,17 +34,17 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
 }
 
 /// Keeps `status` up to date until every job is over, through any restart of the coordinator.
-async fn follow(origin: &Origin, status: &mut Status) -> Done {
+async fn follow(admin: &Admin, status: &mut Status) -> Done {
     let mut progress = Progress::new();
     while !status.all_over() {
         tokio::time::sleep(WATCH_INTERVAL).await;
-        let news = match Source::open(origin).await {
-            Ok((_, latest)) => {
-                *status = latest;
+        let news = match admin.read().await {
+            Ok(reading) => {
+                *status = reading.status().clone();
                 text::progress(status)
             }
-            Err(Failure::Interrupted(outage)) => outage,
-            Err(failure) => return Err(failure),
+            Err(AdminError::Call(outage @ CallError::NoAnswer { .. })) => outage.to_string(),
+            Err(error) => return Err(error.into()),
         };
         progress.show(least_share(&status.jobs), || news);
     }
@@ -106,9 +52,10 @@ async fn follow(origin: &Origin, status: &mut Status) -> Done {
 }
 
 pub(super) async fn samples(Samples { origin, job, limit, print, id }: Samples, output: Output) -> Done {
-    let (source, status) = Source::open(&origin).await?;
-    let kept = source.samples(job, limit.filter(|_| id.is_none()).unwrap_or(u32::MAX)).await?;
-    let Some(puzzle) = status.jobs.iter().find(|status| status.id == job).map(|status| status.job.puzzle())
+    let reading = origin.admin()?.read().await?;
+    let kept = reading.samples(job, limit.filter(|_| id.is_none()).unwrap_or(u32::MAX)).await?;
+    let Some(puzzle) =
+        reading.status().jobs.iter().find(|status| status.id == job).map(|status| status.job.puzzle())
     else {
         return Err(Failure::Interrupted(format!("job {job} has only just been submitted; ask again")));
     };

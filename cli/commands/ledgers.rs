@@ -1,6 +1,5 @@
 //! `export`, `verify` and `import`.
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use leapcount_coordinator::TransferError;
@@ -8,11 +7,10 @@ use leapcount_engine::Crew;
 use leapcount_ledger::{LedgerError, Seen, Verified};
 use leapcount_report::numbers::{counted, grouped};
 use leapcount_report::{json, text};
-use leapcount_shared::{JobId, Status};
+use leapcount_shared::Status;
 use serde_json::json;
 
 use super::in_memory::cancel_flag;
-use super::inspect::Source;
 use crate::arguments::{Export, Import, Verify};
 use crate::failure::{Done, Failure};
 use crate::files::{Draft, open};
@@ -20,32 +18,17 @@ use crate::output::Output;
 use crate::output::progress::Progress;
 
 pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
-    let (source, _) = Source::open(&origin).await?;
+    let mut reading = origin.admin()?.read().await?;
     if out == Path::new("-") {
-        return write_ledger(source, job, std::io::stdout()).await;
+        return Ok(reading.export(job, std::io::stdout()).await?);
     }
     let mut draft = Draft::new(&out)?;
-    write_ledger(source, job, &mut draft.file).await?;
+    reading.export(job, &mut draft.file).await?;
     draft.finish()?;
     output.print(
         || json!({ "out": out.to_string_lossy() }),
         || format!("wrote {out:?}; `leapcount verify` checks it"),
     )
-}
-
-async fn write_ledger(source: Source, job: Option<JobId>, mut out: impl Write) -> Done {
-    match source {
-        Source::Stored(mut books) => books.export(job, BufWriter::new(out)).map_err(Failure::bad_input),
-        Source::Live { client, address } => {
-            let failed = |status| Failure::of_call(&address, &status);
-            let mut pieces = client.export(job).await.map_err(failed)?;
-            while let Some(piece) = pieces.message().await.map_err(failed)? {
-                out.write_all(&piece.text)
-                    .map_err(|error| Failure::bad_input(TransferError::Write(error)))?;
-            }
-            Ok(())
-        }
-    }
 }
 
 fn failure(path: &Path, error: &LedgerError) -> Failure {

@@ -1,6 +1,7 @@
 //! `run` and `coordinator`.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use leapcount_coordinator::{Handle, REFEREE_NAME};
@@ -8,12 +9,11 @@ use leapcount_report::outlook::least_share;
 use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
 use leapcount_shared::{Author, JobState, Status};
-use leapcount_worker::{WorkerSettings, work};
-use tokio::time::{sleep, timeout};
+use leapcount_worker::{WorkerSettings, host_name, work};
+use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::server::Server;
-use super::worker::host_name;
+use super::server::{IfTaken, start};
 use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Priority, Run, Serving};
 use crate::failure::{Done, Failure};
@@ -24,12 +24,10 @@ use crate::signals::interruption;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
-/// The longest wait for workers to hear that every job is over.
-const FAREWELL_TIME: Duration = Duration::from_secs(5);
 
 pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: Output) -> Done {
     let interrupted = interruption();
-    let server = Server::start(&serving, true, output).await?;
+    let (server, db) = start(&serving, IfTaken::UseAnyPort, output).await?;
     let time = time
         .or((!serving.job.puzzle.names_a_puzzle()).then_some(BARE_RUN_TIME))
         .filter(|&time| time < FOREVER);
@@ -40,22 +38,21 @@ pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: O
     };
     let end = async {
         tokio::select! {
-            () = supervise(&server.handle, &interrupted, time) => {}
-            _ = server.handle.all_over() => {}
+            () = supervise(server.handle(), &interrupted, time) => {}
+            _ = server.handle().all_over() => {}
             () = sleep(time.unwrap_or(FOREVER)) => {}
         }
     };
     let worked = work(server.own_client(), settings, end).await;
-    let sample = sample_grid(&server.handle).await;
-    let advice = advice(&server);
-    let status = finish(server).await?;
+    let sample = sample_grid(server.handle()).await;
+    let status = server.stop().await?;
     worked?;
-    let advice = if status.all_over() { "" } else { &advice };
+    let advice = if status.all_over() { String::new() } else { advice(&db) };
     output.print(
         || json::status(&status),
         || format!("{}\n{sample}{advice}{}", text::jobs(&status), text::answer(&status)),
     )?;
-    verdict(&interrupted, &status)
+    fail_if_cut_short(&interrupted, &status)
 }
 
 pub(super) async fn coordinator(
@@ -63,21 +60,21 @@ pub(super) async fn coordinator(
     output: Output,
 ) -> Done {
     let interrupted = interruption();
-    let server = Server::start(&serving, false, output).await?;
+    let (server, _) = start(&serving, IfTaken::Fail, output).await?;
     // Workers that started with the coordinator, or have waited for it, need time to find it.
-    let found = sleep(Duration::from_secs(if server.is_resumed { 3 } else { 1 }));
-    let all_over = async { tokio::join!(server.handle.all_over(), found) };
+    let found = sleep(Duration::from_secs(if server.is_resumed() { 3 } else { 1 }));
+    let all_over = async { tokio::join!(server.handle().all_over(), found) };
     let end = async {
         tokio::select! {
-            () = supervise(&server.handle, &interrupted, None) => {}
+            () = supervise(server.handle(), &interrupted, None) => {}
             _ = all_over, if exit_when_done => {}
         }
     };
     let refereed = work(server.own_client(), own_worker(REFEREE_NAME.into(), &serving), end).await;
-    let status = finish(server).await?;
+    let status = server.stop().await?;
     refereed?;
     output.print(|| json::status(&status), || text::jobs(&status))?;
-    verdict(&interrupted, &status)
+    fail_if_cut_short(&interrupted, &status)
 }
 
 fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
@@ -113,14 +110,7 @@ async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Optio
     interrupted.run_until_cancelled(show).await;
 }
 
-async fn finish(server: Server) -> Done<Status> {
-    if server.handle.status().await.is_some_and(|status| status.all_over()) {
-        let _some_never_heard = timeout(FAREWELL_TIME, server.handle.all_told()).await;
-    }
-    server.stop()
-}
-
-fn verdict(interrupted: &CancellationToken, status: &Status) -> Done {
+fn fail_if_cut_short(interrupted: &CancellationToken, status: &Status) -> Done {
     if interrupted.is_cancelled() && !status.all_over() {
         return Err(Failure::Interrupted(
             "interrupted; every finished unit is saved, and the same command resumes".into(),
@@ -138,12 +128,11 @@ async fn sample_grid(handle: &Handle) -> String {
         .collect()
 }
 
-fn advice(server: &Server) -> String {
+fn advice(db: &Path) -> String {
     format!(
-        "The work is saved in {:?}.\n\
+        "The work is saved in {db:?}.\n\
          To go on, run the same command again; --time 2h or --time forever sets how long.\n\
          To add machines, run it with --listen 0.0.0.0:7100; it prints the `leapcount worker --coordinator` \
-         command to paste on each.\n",
-        server.db
+         command to paste on each.\n"
     )
 }

@@ -1,6 +1,7 @@
 //! The coordinator: a pure scheduler, a sled store, one thread that joins them, and a gRPC service.
 
 mod access;
+mod admin;
 mod books;
 mod desk;
 mod discovery;
@@ -13,6 +14,7 @@ mod timeline;
 mod transfer;
 
 pub use access::{Access, Caller, Entrance, Gate, Grant, Revocation, TokenEntry};
+pub use admin::{Admin, AdminError, Reading};
 pub use books::Books;
 pub use desk::{Coordinator, Settings};
 pub use discovery::{health_service, with_reflection};

@@ -1,11 +1,13 @@
 //! The gRPC protocol: its generated types, their conversions, and a typed client.
 
+mod call_error;
 mod client;
 mod connect;
 mod convert;
 mod token;
 mod trust;
 
+pub use call_error::CallError;
 pub use client::Client;
 pub use connect::{BadAddress, Credentials};
 pub use token::{BadToken, Fingerprint, Token};

@@ -69,6 +69,7 @@ fn parse<T: serde::de::DeserializeOwned>(bytes: &[u8], kind: &str, maker: &str) 
     }
 }
 
+/// A bundle's file: one line of JSON.
 pub fn encode_bundle(Bundle { job, owner, units }: Bundle) -> Vec<u8> {
     let entry = |BundledUnit { unit: Unit { key, rank, body }, is_copy }| UnitEntry {
         key: key.0,
@@ -84,6 +85,7 @@ pub fn encode_bundle(Bundle { job, owner, units }: Bundle) -> Vec<u8> {
     })
 }
 
+/// Reads what [`encode_bundle`] wrote, in this format or an earlier one.
 pub fn decode_bundle(bytes: &[u8]) -> Result<Bundle, BundleError> {
     let BundleFile { job, owner, units, .. } = parse(bytes, "bundle", "checkout")?;
     let unit = |UnitEntry { key, rank, body, is_copy }| BundledUnit {

@@ -9,10 +9,11 @@ use leapcount_proto::Client;
 use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
 use tokio::task::{AbortHandle, JoinSet};
 
+use crate::ending::{Ending, Refused};
 use crate::retry::until_answered;
 use crate::runner::Runner;
 use crate::self_test::self_test;
-use crate::{Ending, Refused, WorkerSettings};
+use crate::settings::WorkerSettings;
 
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
 

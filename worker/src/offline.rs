@@ -14,10 +14,12 @@ use leapcount_shared::{Author, Bundle, Finding, Report, Unit, UnitKey};
 use crate::bundle_files::{BundleError, encode_outcome, read_outcomes};
 use crate::runner::report;
 
+/// How far a bundle has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BundleRun {
-    /// With those of earlier runs.
+    /// How many the file holds, with those of earlier runs.
     pub outcomes: u64,
+    /// No unit is left; otherwise the run was cancelled.
     pub is_finished: bool,
 }
 

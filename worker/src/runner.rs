@@ -11,8 +11,11 @@ use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitN
 use tokio::sync::{Mutex, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
+use crate::ending::Refused;
+use crate::priority::lower_thread_priority;
 use crate::retry::until_answered;
-use crate::{Refused, Spool, WorkerSettings, lower_thread_priority};
+use crate::settings::WorkerSettings;
+use crate::spool::Spool;
 
 const MAX_CACHED_JOBS: usize = 64;
 /// An outcome that is not acknowledged in this time goes to the spool.

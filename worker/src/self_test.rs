@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicBool;
 use leapcount_engine::{Crew, dfs_settings, frontier_settings, prepare, run_locally};
 use leapcount_shared::{Board, Grid, Job, MethodSettings, Moves, Puzzle};
 
-use crate::Refused;
+use crate::ending::Refused;
 
 const SOLUTIONS_OF_5X5: u32 = 12_400;
 
+/// Counts 5×5 with both exact engines, and fails unless both are right.
 pub fn self_test() -> Result<(), Refused> {
     let grid = Grid::rectangle(5, 5, Moves::default()).expect("5x5 is within the limits");
     let puzzle = Puzzle::new(Board::Grid(grid), Vec::new(), false).expect("there are no clues to be wrong");

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use leapcount_proto::Token;
 use leapcount_proto::wire::ReportRequest;
 use leapcount_shared::Report;
 use prost::Message;
@@ -12,14 +13,29 @@ use prost::Message;
 /// Names the format: one `ReportRequest` message.
 const EXTENSION: &str = "outcome1";
 
+/// A folder in which outcomes wait out an outage.
 #[derive(Clone)]
 pub struct Spool(PathBuf);
 
 impl Spool {
+    /// Makes the folder if need be, and checks that it can be written.
     pub fn open(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         tempfile::tempfile_in(folder)?;
         Ok(Self(folder.into()))
+    }
+
+    /// Opens the usual folder for a worker that calls `coordinator` with this token, or without one
+    /// as `owner`. It is under `$XDG_STATE_HOME/leapcount`, or else `~/.local/state/leapcount`.
+    pub fn open_default(coordinator: &str, token: Option<&Token>, owner: &str) -> io::Result<Self> {
+        // An outcome must go to its own coordinator, and never be sent in a second owner's name.
+        let key = format!("{coordinator}\n{}", token.map_or(owner.into(), Token::id));
+        let states = std::env::var_os("XDG_STATE_HOME")
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from)
+            .or_else(|| Some(std::env::home_dir()?.join(".local/state")))
+            .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "there is no home folder"))?;
+        Self::open(&states.join("leapcount").join(&blake3::hash(key.as_bytes()).to_hex()[..16]))
     }
 
     fn path(&self, report: &Report) -> PathBuf {

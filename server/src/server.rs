@@ -1,0 +1,189 @@
+//! Starts a coordinator on its database and its port, and stops it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use leapcount_coordinator::{Coordinator, Gate, Handle, Settings, StoreError, grpc_service};
+use leapcount_proto::{Client, Token};
+use leapcount_shared::{Status, Submission};
+use leapcount_web::{Audience, Joining, coordinator_site};
+use tokio::task::AbortHandle;
+use tonic::service::Routes;
+
+use crate::error::ServerError;
+use crate::listener::Listener;
+use crate::routes::site;
+use crate::security::{Security, Tls, public_host};
+use crate::wanted_jobs::{Resume, jobs_to_add};
+
+const USUAL_SETTINGS: Settings =
+    Settings { lease_time: Duration::from_secs(30), min_free_bytes: 256 << 20, spot_check_rate: 0.01 };
+/// The longest wait for workers to hear that every job is over.
+const FAREWELL_TIME: Duration = Duration::from_secs(5);
+
+/// A server that has not started. [`Server::builder`] makes one.
+#[derive(Debug)]
+#[must_use]
+pub struct ServerBuilder {
+    database: PathBuf,
+    settings: Settings,
+    wanted: Vec<Submission>,
+    resume: Resume,
+    tls: Tls,
+    public_url: Option<String>,
+    has_public_pages: bool,
+}
+
+impl ServerBuilder {
+    /// In place of leases of 30 s, a pause under 256 MiB of free disk, and 1% of spot checks.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Jobs of one puzzle to run, unless the database holds some that `resume` accepts instead.
+    pub fn jobs(self, wanted: Vec<Submission>, resume: Resume) -> Self {
+        Self { wanted, resume, ..self }
+    }
+
+    /// In place of [`Tls::OffLoopback`].
+    pub fn tls(self, tls: Tls) -> Self {
+        Self { tls, ..self }
+    }
+
+    /// Where other machines reach the server, if not by this host's name and port.
+    pub fn public_url(self, public_url: Option<String>) -> Self {
+        Self { public_url, ..self }
+    }
+
+    /// Whether anyone may see the dashboard and play, with no token.
+    pub fn public_pages(self, has_public_pages: bool) -> Self {
+        Self { has_public_pages, ..self }
+    }
+
+    /// Opens or makes the database, submits the jobs that it lacks, and serves in the background.
+    pub async fn start(self, listener: Listener) -> Result<Server, ServerError> {
+        let address = listener.address();
+        let scheme = self.tls.scheme_at(address);
+        let local_url = format!("{scheme}://{}", listener.address_from_here());
+        let public_url =
+            self.public_url.clone().unwrap_or_else(|| format!("{scheme}://{}", public_host(address)));
+
+        let coordinator = Coordinator::start(&self.database, &local_url, self.settings)?;
+        let handle = coordinator.handle();
+        let prepared = self.submit_jobs(&handle).await.and_then(|is_resumed| {
+            Ok((is_resumed, Security::set_up(&self.tls, address, &public_url, &self.database)?))
+        });
+        let (is_resumed, Security { gate, acceptor, join_token }) = match prepared {
+            Ok(prepared) => prepared,
+            Err(error) => {
+                // If a storage error stopped the coordinator, that is the one to report.
+                coordinator.stop()?;
+                return Err(error);
+            }
+        };
+
+        let audience = match &gate {
+            _ if self.has_public_pages => Audience::Anyone,
+            Gate::Locked(_) => Audience::TokenHolders(gate.clone()),
+            _ if address.ip().is_loopback() => Audience::ThisMachine(public_url.clone()),
+            _ => Audience::Anyone,
+        };
+        let is_secure = acceptor.is_some();
+        let joining = Joining { url: public_url.clone(), needs_token: is_secure };
+        let pages = coordinator_site(handle.clone(), audience, joining);
+        let site = site(handle.clone(), gate, pages, acceptor).await;
+        let accepting = tokio::spawn(listener.serve(site)).abort_handle();
+        Ok(Server {
+            coordinator,
+            handle,
+            accepting,
+            local_url,
+            public_url,
+            join_token,
+            is_secure,
+            is_resumed,
+        })
+    }
+
+    /// Returns whether the database had jobs before.
+    async fn submit_jobs(&self, handle: &Handle) -> Result<bool, ServerError> {
+        let stored = handle.status().await.ok_or(ServerError::Stopped)?.jobs;
+        for submission in jobs_to_add(self.wanted.clone(), self.resume, &stored, &self.database)? {
+            handle.submit(submission).await.ok_or(ServerError::Stopped)??;
+        }
+        Ok(!stored.is_empty())
+    }
+}
+
+/// A coordinator that is being served. It goes on until [`Self::stop`], even if this is dropped.
+pub struct Server {
+    coordinator: Coordinator,
+    handle: Handle,
+    accepting: AbortHandle,
+    local_url: String,
+    public_url: String,
+    join_token: Option<Token>,
+    is_secure: bool,
+    is_resumed: bool,
+}
+
+impl Server {
+    /// A server of the database in this folder, which need not exist yet.
+    pub fn builder(database: impl Into<PathBuf>) -> ServerBuilder {
+        ServerBuilder {
+            database: database.into(),
+            settings: USUAL_SETTINGS,
+            wanted: Vec::new(),
+            resume: Resume::default(),
+            tls: Tls::default(),
+            public_url: None,
+            has_public_pages: false,
+        }
+    }
+
+    /// For requests from this process.
+    pub fn handle(&self) -> &Handle {
+        &self.handle
+    }
+
+    /// For a worker in this process. Its outcomes are the coordinator's own, which settle disputes.
+    pub fn own_client(&self) -> Client {
+        Client::in_process(grpc_service(Routes::default(), self.handle.clone(), Gate::InProcess))
+    }
+
+    /// Where this machine reaches it.
+    pub fn local_url(&self) -> &str {
+        &self.local_url
+    }
+
+    /// Where other machines reach it.
+    pub fn public_url(&self) -> &str {
+        &self.public_url
+    }
+
+    /// Whether callers need TLS and a token.
+    pub fn is_secure(&self) -> bool {
+        self.is_secure
+    }
+
+    /// A token for workers. `None` if none is needed, or the first one was revoked.
+    pub fn join_token(&self) -> Option<&Token> {
+        self.join_token.as_ref()
+    }
+
+    /// Whether the database had jobs before this start.
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed
+    }
+
+    /// Closes the database and the port. If every job is over, workers first get a few seconds to
+    /// hear of it. Returns the last status, or the storage error that ended the work.
+    pub async fn stop(self) -> Result<Status, StoreError> {
+        if self.handle.status().await.is_some_and(|status| status.all_over()) {
+            let _some_never_heard = tokio::time::timeout(FAREWELL_TIME, self.handle.all_told()).await;
+        }
+        let status = self.coordinator.stop();
+        self.accepting.abort();
+        status
+    }
+}

@@ -1,0 +1,19 @@
+//! The ways in which a worker's work ends.
+
+/// Why a worker left of its own accord.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Every job is done or cancelled.
+    AllDone,
+    /// Its caller stopped it.
+    Stopped,
+    /// The idle timeout passed, while the coordinator had nothing to hand out.
+    NoWork,
+    /// The idle timeout passed, while the coordinator could not be reached.
+    NoCoordinator,
+}
+
+/// This worker cannot work for its coordinator, and trying again will not help.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(pub(crate) String);
