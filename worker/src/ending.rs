@@ -1,5 +1,7 @@
 //! The ways in which a worker's work ends.
 
+use crate::panics::Panicked;
+
 /// Why a worker left of its own accord.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -17,3 +19,9 @@ pub enum Ending {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Refused(pub(crate) String);
+
+impl From<Panicked> for Refused {
+    fn from(panicked: Panicked) -> Self {
+        Self(panicked.to_string())
+    }
+}

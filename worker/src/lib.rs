@@ -9,6 +9,7 @@ mod deal;
 mod ending;
 mod lease_loop;
 mod offline;
+mod panics;
 mod priority;
 mod retry;
 mod runner;

@@ -12,6 +12,7 @@ use leapcount_engine::{Crew, LocalError, RunError, prepare, run_units};
 use leapcount_shared::{Author, Bundle, Finding, Report, Unit, UnitKey};
 
 use crate::bundle_files::{BundleError, encode_outcome, read_outcomes};
+use crate::panics::catch_panic;
 use crate::runner::report;
 
 /// How far a bundle has got.
@@ -75,15 +76,24 @@ pub fn run_bundle(
         Author { owner, worker },
         Crew::new(if method.shares_units() { threads } else { threads.min(at_once) }, cancel),
     );
-    let ran = run_units(method.as_ref(), left.into_values().collect(), crew, |unit, outcome, took| {
-        let line =
-            encode_outcome(report(&job, unit, outcome.clone(), took, Report::FROM_BUNDLE, author.clone()));
-        written = std::mem::replace(&mut written, Ok(())).and_then(|()| file.write_all(&line));
-        cancel.fetch_or(written.is_err(), Ordering::Relaxed);
-        outcomes += 1;
-        follow(unit, &outcome.finding)
+    let ran = catch_panic(|| {
+        run_units(method.as_ref(), left.into_values().collect(), crew, |unit, outcome, took| {
+            let line = encode_outcome(report(
+                &job,
+                unit,
+                outcome.clone(),
+                took,
+                Report::FROM_BUNDLE,
+                author.clone(),
+            ));
+            written = std::mem::replace(&mut written, Ok(())).and_then(|()| file.write_all(&line));
+            cancel.fetch_or(written.is_err(), Ordering::Relaxed);
+            outcomes += 1;
+            follow(unit, &outcome.finding)
+        })
     });
     written.and_then(|()| file.sync_all()).map_err(unwritable)?;
+    let ran = ran.map_err(|panicked| BundleError(panicked.to_string()))?;
     match ran {
         Ok(()) | Err(LocalError::Run(RunError::Cancelled)) => {
             Ok(BundleRun { outcomes, is_finished: ran.is_ok() })

@@ -12,6 +12,7 @@ use tokio::sync::{Mutex, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
 use crate::ending::Refused;
+use crate::panics::catch_panic;
 use crate::priority::lower_thread_priority;
 use crate::retry::until_answered;
 use crate::settings::WorkerSettings;
@@ -21,7 +22,10 @@ const MAX_CACHED_JOBS: usize = 64;
 /// An outcome that is not acknowledged in this time goes to the spool.
 const SPOOL_AFTER: Duration = Duration::from_millis(250);
 
-type Prepared = Arc<(Job, Arc<dyn Method>)>;
+struct PreparedJob {
+    job: Job,
+    method: Arc<dyn Method>,
+}
 
 pub(crate) fn report(
     job: &Job,
@@ -44,7 +48,7 @@ pub(crate) struct Runner {
     all_threads: usize,
     last_busy: watch::Sender<Instant>,
     spool: Option<Spool>,
-    jobs: Mutex<HashMap<[u8; 32], Prepared>>,
+    jobs: Mutex<HashMap<[u8; 32], Arc<PreparedJob>>>,
 }
 
 impl Runner {
@@ -86,11 +90,12 @@ impl Runner {
             if is_idle_priority {
                 lower_thread_priority();
             }
-            let (unit, (job, method), began) =
-                (Unit { key: name.key, rank: 0, body }, &*prepared, Instant::now());
-            let report = method
-                .run(&unit, &cancel)
-                .map(|outcome| report(job, &unit, outcome, began.elapsed(), session, author));
+            let (unit, began) = (Unit { key: name.key, rank: 0, body }, Instant::now());
+            let PreparedJob { job, method } = &*prepared;
+            let report = catch_panic(|| {
+                let outcome = method.run(&unit, &cancel)?;
+                Ok(report(job, &unit, outcome, began.elapsed(), session, author))
+            });
             last_busy.send_replace(Instant::now());
             drop(permit);
             let _no_longer_wanted = finish.send(report);
@@ -98,7 +103,7 @@ impl Runner {
         std::thread::Builder::new()
             .spawn(compute)
             .map_err(|error| Refused(format!("cannot start a thread ({error}); give fewer --threads")))?;
-        match finished.await.expect("a kernel does not panic") {
+        match finished.await.expect("the thread catches its panics")? {
             Ok(report) => self.send_or_spool(report).await,
             Err(RunError::Cancelled) => Ok(()),
             Err(error) => Err(Refused(format!("{error}; run the same leapcount version everywhere"))),
@@ -135,7 +140,7 @@ impl Runner {
         Ok(())
     }
 
-    async fn prepared(&self, job_hash: [u8; 32]) -> Result<Prepared, Refused> {
+    async fn prepared(&self, job_hash: [u8; 32]) -> Result<Arc<PreparedJob>, Refused> {
         let mut jobs = self.jobs.lock().await;
         if let Some(prepared) = jobs.get(&job_hash) {
             return Ok(prepared.clone());
@@ -144,13 +149,74 @@ impl Runner {
         if !self.author.is_coordinator() {
             tracing::info!("working on {} by {}", job.puzzle(), job.method().name());
         }
-        let prepare = move || prepare(&job).map(|method| Arc::new((job, method)));
-        let prepared = spawn_blocking(prepare).await.expect("preparing does not panic");
+        let prepare =
+            move || catch_panic(|| prepare(&job).map(|method| Arc::new(PreparedJob { job, method })));
+        let prepared = spawn_blocking(prepare).await.expect("the task catches its panics")?;
         let prepared = prepared.map_err(|error| Refused(error.to_string()))?;
         if jobs.len() == MAX_CACHED_JOBS {
             jobs.clear();
         }
         jobs.insert(job_hash, prepared.clone());
         Ok(prepared)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use leapcount_engine::{Merger, Rejection, dfs_settings};
+    use leapcount_shared::{Finding, Puzzle, UnitKey};
+
+    use super::*;
+
+    struct Crashing;
+
+    impl Method for Crashing {
+        fn run(&self, _: &Unit, _: &AtomicBool) -> Result<Outcome, RunError> {
+            panic!("index {} is out of range", u8::MAX)
+        }
+
+        fn roots(&self) -> Vec<Unit> {
+            unreachable!("a worker only runs units")
+        }
+
+        fn check(&self, _: &Unit, _: &Outcome) -> Result<(), Rejection> {
+            unreachable!("a worker only runs units")
+        }
+
+        fn split(&self, _: &Unit, _: &Finding) -> Vec<Unit> {
+            unreachable!("a worker only runs units")
+        }
+
+        fn merger(&self) -> Box<dyn Merger> {
+            unreachable!("a worker only runs units")
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
+        let settings = WorkerSettings {
+            author: Author::default(),
+            threads: NonZeroUsize::MIN,
+            memory: 0,
+            is_idle_priority: false,
+            exit_when_done: false,
+            idle_timeout: None,
+            spool: None,
+        };
+        let runner = Runner::new(Client::in_process(Default::default()), 1, settings);
+        let job = Job::new(Puzzle::default(), dfs_settings(None));
+        let name = UnitName { job_hash: *job.hash().as_bytes(), key: UnitKey::default() };
+        runner
+            .jobs
+            .lock()
+            .await
+            .insert(name.job_hash, PreparedJob { job, method: Arc::new(Crashing) }.into());
+        let error = runner.serve(Lease { name, body: Vec::new() }, Arc::default()).await.unwrap_err();
+        assert!(
+            error.to_string().starts_with("a computation crashed (index 255 is out of range)"),
+            "{error}"
+        );
     }
 }
