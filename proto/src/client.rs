@@ -38,26 +38,32 @@ impl Client {
         Self(CoordinatorClient::new(transport).max_decoding_message_size(MAX_REPLY_BYTES))
     }
 
+    /// Makes a token. It needs an operator's rights.
     pub async fn create_token(&self, request: wire::CreateTokenRequest) -> Reply<wire::CreateTokenReply> {
         Ok(self.0.clone().create_token(request).await?.into_inner())
     }
 
+    /// Lists the valid tokens, without their secrets. It needs an operator's rights.
     pub async fn list_tokens(&self) -> Reply<wire::TokenList> {
         Ok(self.0.clone().list_tokens(wire::ListTokensRequest {}).await?.into_inner())
     }
 
+    /// Returns the tokens that it revoked. It needs an operator's rights.
     pub async fn revoke_tokens(&self, request: wire::RevokeTokensRequest) -> Reply<wire::TokenList> {
         Ok(self.0.clone().revoke_tokens(request).await?.into_inner())
     }
 
+    /// Renews a worker's leases. The answer waits a few seconds for something to start or stop.
     pub async fn lease(&self, heartbeat: Heartbeat) -> Reply<Orders> {
         self.0.clone().lease(wire::LeaseRequest::from(heartbeat)).await?.into_inner().try_into()
     }
 
+    /// Hands in an outcome. The verdict comes once it is on disk, and repeating it is harmless.
     pub async fn report(&self, report: Report) -> Reply<Verdict> {
         Ok(self.0.clone().report(wire::ReportRequest::from(report)).await?.into_inner().into())
     }
 
+    /// The job that a lease names.
     pub async fn job(&self, job_hash: [u8; 32]) -> Reply<Job> {
         self.0
             .clone()
@@ -67,10 +73,12 @@ impl Client {
             .try_into()
     }
 
+    /// Sets units aside for a machine with no network.
     pub async fn check_out(&self, checkout: Checkout) -> Reply<Bundle> {
         self.0.clone().check_out(wire::CheckOutRequest::from(checkout)).await?.into_inner().try_into()
     }
 
+    /// Frees those units of a bundle that are still set aside.
     pub async fn check_in(&self, Bundle { job, units, .. }: Bundle) -> Reply<()> {
         let name = |bundled: &BundledUnit| wire::UnitName {
             job_hash: job.hash().as_bytes().into(),
@@ -88,6 +96,7 @@ impl Client {
         Ok((reply.id, reply.is_new))
     }
 
+    /// Pauses, resumes or cancels a job. It needs an operator's rights.
     pub async fn control(&self, id: JobId, state: JobState) -> Reply<()> {
         self.0
             .clone()
@@ -96,14 +105,17 @@ impl Client {
         Ok(())
     }
 
+    /// The jobs, workers and owners.
     pub async fn status(&self) -> Reply<Status> {
         self.0.clone().status(wire::StatusRequest {}).await?.into_inner().try_into()
     }
 
+    /// The ledger of one job or of all, in pieces of text.
     pub async fn export(&self, id: Option<JobId>) -> Reply<tonic::Streaming<wire::ExportPiece>> {
         Ok(self.0.clone().export(wire::ExportRequest { id }).await?.into_inner())
     }
 
+    /// Up to `limit` of the solutions that a job keeps.
     pub async fn samples(&self, id: JobId, limit: u32) -> Reply<Vec<Sample>> {
         let mut samples = Vec::new();
         loop {

@@ -14,20 +14,25 @@ use tower::ServiceExt;
 use tower::util::BoxCloneSyncService;
 
 use crate::Token;
-use crate::trust::Trust;
+use crate::certificates::CertificateVerifier;
 
 pub(crate) type Transport = BoxCloneSyncService<Request<Body>, Response<Body>, tonic::Status>;
 
+/// Why a client cannot be made for an address.
 #[derive(Debug, thiserror::Error)]
 pub enum BadAddress {
+    /// It is not a host and a port, with `http` or `https` if it has a scheme.
     #[error("{0:?} is not a coordinator's address; write it as http://HOST:PORT or https://HOST:PORT")]
     Malformed(String),
+    /// It would send a token to another machine without TLS.
     #[error("a token is not sent to {0:?} in the clear; write https:// for http://, or give no token")]
     InTheClear(String),
 }
 
+/// How a client proves who it is, and which coordinator it believes.
 #[derive(Clone, Debug, Default)]
 pub struct Credentials {
+    /// Sent with every call. If it names a certificate, that one is trusted.
     pub token: Option<Token>,
     /// Trusted in place of the system's authorities.
     pub authorities: Vec<CertificateDer<'static>>,
@@ -48,8 +53,8 @@ pub(crate) fn connect(
     let endpoint = match uri.scheme_str() {
         Some("https") => {
             let settings = ClientTlsConfig::new().domain_name(host).timeout(Duration::from_secs(10));
-            let trust = Arc::new(Trust::new(fingerprint, authorities));
-            endpoint.tls_config_with_verifier(settings, trust).map_err(|_| malformed())?
+            let verifier = Arc::new(CertificateVerifier::new(fingerprint, authorities));
+            endpoint.tls_config_with_verifier(settings, verifier).map_err(|_| malformed())?
         }
         Some("http") if token.is_some() && !is_loopback => {
             return Err(BadAddress::InTheClear(address.into()));

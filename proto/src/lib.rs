@@ -1,20 +1,22 @@
 //! The gRPC protocol: its generated types, their conversions, and a typed client.
 
+#![warn(missing_docs)]
+
 mod call_error;
+mod certificates;
 mod client;
 mod connect;
 mod convert;
 mod token;
-mod trust;
 
 pub use call_error::CallError;
+pub use certificates::crypto_provider;
 pub use client::Client;
 pub use connect::{BadAddress, Credentials};
 pub use token::{BadToken, Fingerprint, Token};
-pub use trust::crypto_provider;
 
 /// The types generated from `leapcount.proto`.
-#[allow(unreachable_pub, clippy::all)]
+#[allow(missing_docs, unreachable_pub, clippy::all)]
 pub mod wire {
     tonic::include_proto!("leapcount.v1");
 

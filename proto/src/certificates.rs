@@ -17,7 +17,7 @@ pub fn crypto_provider() -> Arc<CryptoProvider> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Trust {
+pub(crate) struct CertificateVerifier {
     fingerprint: Option<Fingerprint>,
     /// Empty for the system's own authorities.
     authorities: Vec<CertificateDer<'static>>,
@@ -25,7 +25,7 @@ pub(crate) struct Trust {
     provider: Arc<CryptoProvider>,
 }
 
-impl Trust {
+impl CertificateVerifier {
     pub(crate) fn new(fingerprint: Option<Fingerprint>, authorities: Vec<CertificateDer<'static>>) -> Self {
         Self { fingerprint, authorities, by_authority: OnceLock::new(), provider: crypto_provider() }
     }
@@ -40,7 +40,7 @@ impl Trust {
     }
 }
 
-impl ServerCertVerifier for Trust {
+impl ServerCertVerifier for CertificateVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
