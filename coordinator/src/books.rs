@@ -7,11 +7,15 @@ use std::time::SystemTime;
 use leapcount_ledger::RootIndex;
 use leapcount_shared::{History, JobId, JobState, Quarantine, Sample, Status};
 
-use crate::restore::{audit, restore, review};
-use crate::scheduler::{Change, JobRun, Now, Refusal, Scheduler};
+use crate::change::Change;
+use crate::clock::Now;
+use crate::moment::Moment;
+use crate::refusal::Refusal;
+use crate::restore::{audit, rebuild, restore};
+use crate::scheduler::{JobRun, Scheduler};
+use crate::settings::Settings;
 use crate::store::{CommitLog, Fault, Folder, Store, StoreError};
 use crate::timeline::Timeline;
-use crate::{Moment, Settings};
 
 /// An open database. Opened with [`Books::inspect`], it is a private copy.
 pub struct Books {
@@ -78,7 +82,7 @@ impl Books {
         self.try_commit().map_err(|fault| fault.at(&self.path))
     }
 
-    /// Also stores what the review at start-up has changed.
+    /// Also stores what the rebuild at start-up has changed.
     fn new(
         path: &Path,
         (scheduler, roots): (Scheduler, Vec<RootIndex>),
@@ -123,8 +127,8 @@ impl Books {
 
     fn try_commit(&mut self) -> Result<(), Fault> {
         let mut advanced = self.store_changes()?;
-        while let Some(run) = self.scheduler.next_to_review() {
-            let (run, changes, root) = review(&self.store, run, &self.scheduler.trust)?;
+        while let Some(run) = self.scheduler.next_to_rebuild() {
+            let (run, changes, root) = rebuild(&self.store, run, &self.scheduler.quarantines)?;
             self.roots[run.id as usize - 1] = root;
             self.scheduler.install(run, changes);
             advanced.extend(self.store_changes()?);
@@ -168,6 +172,7 @@ impl Books {
         Ok(())
     }
 
+    /// Every job, with its totals and its root.
     pub fn status(&mut self) -> Result<Status, StoreError> {
         self.status_at(Now::ZERO)
     }
@@ -186,7 +191,8 @@ impl Books {
         Ok(self.scheduler.status(roots.map_err(|fault| fault.at(&self.path))?, now))
     }
 
+    /// Up to `limit` of the solutions that a job keeps, after the first `offset`.
     pub fn samples(&self, id: JobId, offset: usize, limit: usize) -> Result<Vec<Sample>, Refusal> {
-        Ok(self.scheduler.job(id)?.gallery.samples().skip(offset).take(limit).cloned().collect())
+        Ok(self.scheduler.job(id)?.samples.iter().skip(offset).take(limit).cloned().collect())
     }
 }

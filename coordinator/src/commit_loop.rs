@@ -2,17 +2,16 @@
 //! then answers, so nothing that was acknowledged can be lost.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use leapcount_shared::{Heartbeat, Orders, Session, Status};
 use tokio::sync::{oneshot, watch};
 
-use crate::Handle;
 use crate::books::Books;
-use crate::scheduler::{Dismissal, Now};
+use crate::clock::Now;
+use crate::scheduler::Dismissal;
+use crate::settings::Settings;
 use crate::store::StoreError;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -20,21 +19,12 @@ const MOMENT_INTERVAL: Duration = Duration::from_secs(1);
 const LARGEST_GROUP: usize = 512;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
-    /// How long a silent worker keeps its units.
-    pub lease_time: Duration,
-    /// No work is handed out while the database's disk has fewer bytes free than this.
-    pub min_free_bytes: u64,
-    /// The share of outcomes that are run again, in jobs without replicas.
-    pub spot_check_rate: f64,
-}
-
 /// Runs once the request's group is committed.
-pub(crate) type Answer = Box<dyn FnOnce(&mut Desk) -> Result<(), StoreError> + Send>;
+pub(crate) type AfterCommit = Box<dyn FnOnce(&mut CommitLoop) -> Result<(), StoreError> + Send>;
 
 pub(crate) enum Request {
-    Call(Box<dyn FnOnce(&mut Desk) -> Answer + Send>),
+    /// Runs within a group, before its commit.
+    Call(Box<dyn FnOnce(&mut CommitLoop) -> AfterCommit + Send>),
     Stop,
 }
 
@@ -44,7 +34,7 @@ struct Waiting {
     until: Now,
 }
 
-pub(crate) struct Desk {
+pub(crate) struct CommitLoop {
     pub(crate) books: Books,
     settings: Settings,
     began: Instant,
@@ -55,11 +45,17 @@ pub(crate) struct Desk {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     Working,
+    /// Every job is done or cancelled.
     AllOver,
+    /// And no worker waits to hear that.
     AllTold,
 }
 
-impl Desk {
+impl CommitLoop {
+    pub(crate) fn new(books: Books, settings: Settings, phase: watch::Sender<Phase>) -> Self {
+        Self { books, settings, began: Instant::now(), waiting: BTreeMap::new(), phase }
+    }
+
     pub(crate) fn now(&self) -> Now {
         self.began.elapsed()
     }
@@ -78,7 +74,7 @@ impl Desk {
         Ok(())
     }
 
-    fn run(mut self, requests: &Receiver<Request>) -> Result<Status, StoreError> {
+    pub(crate) fn run(mut self, requests: &Receiver<Request>) -> Result<Status, StoreError> {
         let (mut next_tick, mut next_moment) = (Now::ZERO, Now::ZERO);
         loop {
             let first = match requests.recv_timeout(TICK) {
@@ -117,6 +113,7 @@ impl Desk {
         }
     }
 
+    /// Takes back the units of absent workers, and watches the disk.
     fn tick(&mut self) {
         let now = self.now();
         for (session, _) in self.waiting.extract_if(.., |_, waiting| waiting.reply.is_closed()) {
@@ -156,36 +153,5 @@ impl Desk {
                 self.books.scheduler.lose_contact(session, now);
             }
         }
-    }
-}
-
-/// A running coordinator.
-pub struct Coordinator {
-    handle: Handle,
-    thread: JoinHandle<Result<Status, StoreError>>,
-}
-
-impl Coordinator {
-    /// Opens or makes the database. `address` is where readers of the database should ask instead.
-    pub fn start(path: &Path, address: &str, settings: Settings) -> Result<Self, StoreError> {
-        let books = Books::open(path, settings)?;
-        books.publish_address(address)?;
-        let (requests, inbox) = mpsc::channel();
-        let (phase, phases) = watch::channel(Phase::Working);
-        let desk = Desk { books, settings, began: Instant::now(), waiting: BTreeMap::new(), phase };
-        Ok(Self {
-            handle: Handle::new(requests, phases),
-            thread: std::thread::spawn(move || desk.run(&inbox)),
-        })
-    }
-
-    pub fn handle(&self) -> Handle {
-        self.handle.clone()
-    }
-
-    /// Closes the database. Returns the last status, or the storage error that ended the work.
-    pub fn stop(self) -> Result<Status, StoreError> {
-        self.handle.stop();
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

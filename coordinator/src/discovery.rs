@@ -12,6 +12,7 @@ pub async fn health_service() -> Routes {
     Routes::new(service)
 }
 
+/// Adds both versions of gRPC reflection, so that tools can list the coordinator's calls.
 pub fn with_reflection(routes: Routes) -> Routes {
     let builder = || {
         Builder::configure()

@@ -1,4 +1,4 @@
-//! How other threads put requests on the desk.
+//! How other threads send requests to the commit loop.
 
 use std::io::{BufWriter, Seek};
 use std::sync::Arc;
@@ -13,9 +13,10 @@ use tokio::fs::File;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
-use crate::Moment;
-use crate::desk::{Answer, Desk, Phase, Request};
-use crate::scheduler::{Dismissal, Refusal};
+use crate::commit_loop::{AfterCommit, CommitLoop, Phase, Request};
+use crate::moment::Moment;
+use crate::refusal::Refusal;
+use crate::scheduler::Dismissal;
 use crate::store::StoreError;
 use crate::transfer::{Export, TransferError};
 
@@ -49,34 +50,37 @@ impl Handle {
     /// Runs `act` within a group, and `answer` after the group's commit.
     async fn call<Acted: Send + 'static, T: Send + 'static>(
         &self,
-        act: impl FnOnce(&mut Desk) -> Acted + Send + 'static,
-        answer: impl FnOnce(&mut Desk, Acted) -> Result<T, StoreError> + Send + 'static,
+        act: impl FnOnce(&mut CommitLoop) -> Acted + Send + 'static,
+        answer: impl FnOnce(&mut CommitLoop, Acted) -> Result<T, StoreError> + Send + 'static,
     ) -> Option<T> {
         let (reply, replied) = oneshot::channel();
-        let call = move |desk: &mut Desk| -> Answer {
-            let acted = act(desk);
-            Box::new(move |desk| answer(desk, acted).map(|value| drop(reply.send(value))))
+        let call = move |commit_loop: &mut CommitLoop| -> AfterCommit {
+            let acted = act(commit_loop);
+            Box::new(move |commit_loop| answer(commit_loop, acted).map(|value| drop(reply.send(value))))
         };
         self.requests.send(Request::Call(Box::new(call))).ok()?;
         replied.await.ok()
     }
 
-    async fn act<T: Send + 'static>(&self, act: impl FnOnce(&mut Desk) -> T + Send + 'static) -> Option<T> {
+    async fn act<T: Send + 'static>(
+        &self,
+        act: impl FnOnce(&mut CommitLoop) -> T + Send + 'static,
+    ) -> Option<T> {
         self.call(act, |_, acted| Ok(acted)).await
     }
 
     pub(crate) async fn lease(&self, heartbeat: Heartbeat) -> Option<Result<Orders, Dismissal>> {
         let (reply, replied) = oneshot::channel();
-        match self.act(|desk| desk.hear(heartbeat, reply)).await? {
+        match self.act(|commit_loop| commit_loop.hear(heartbeat, reply)).await? {
             Ok(()) => replied.await.ok().map(Ok),
             Err(dismissal) => Some(Err(dismissal)),
         }
     }
 
     pub(crate) async fn report(&self, report: Report) -> Option<Verdict> {
-        self.act(|desk| {
-            let (key, now) = (report.name.key.clone(), desk.now());
-            let verdict = desk.books.scheduler.report(report, now);
+        self.act(|commit_loop| {
+            let (key, now) = (report.name.key.clone(), commit_loop.now());
+            let verdict = commit_loop.books.scheduler.report(report, now);
             if let Verdict::Rejected(reason) = &verdict {
                 tracing::warn!("rejected an outcome of unit {key}: {reason}");
             }
@@ -86,53 +90,63 @@ impl Handle {
     }
 
     pub(crate) async fn check_out(&self, checkout: Checkout) -> Option<Result<Bundle, Refusal>> {
-        self.act(|desk| {
-            let now = desk.now();
-            desk.books.scheduler.check_out(checkout, now)
+        self.act(|commit_loop| {
+            let now = commit_loop.now();
+            commit_loop.books.scheduler.check_out(checkout, now)
         })
         .await
     }
 
     pub(crate) async fn check_in(&self, names: Vec<UnitName>) -> Option<()> {
-        self.act(move |desk| names.iter().for_each(|name| desk.books.scheduler.check_in(name))).await
+        self.act(move |commit_loop| names.iter().for_each(|name| commit_loop.books.scheduler.check_in(name)))
+            .await
     }
 
+    /// The job with this id.
     pub async fn job(&self, id: JobId) -> Option<Result<Arc<Job>, Refusal>> {
-        self.act(move |desk| Ok(desk.books.scheduler.job(id)?.job.clone())).await
+        self.act(move |commit_loop| Ok(commit_loop.books.scheduler.job(id)?.job.clone())).await
     }
 
+    /// A few hundred moments of a job, oldest first; none if there is no such job.
     pub async fn timeline(&self, id: JobId) -> Option<Vec<Moment>> {
-        self.act(move |desk| desk.books.timeline(id)).await
+        self.act(move |commit_loop| commit_loop.books.timeline(id)).await
     }
 
     pub(crate) async fn job_text(&self, hash: [u8; 32]) -> Option<Option<String>> {
-        self.act(move |desk| Some(desk.books.scheduler.job_with_hash(&hash)?.job.text().to_owned())).await
+        self.act(move |commit_loop| {
+            Some(commit_loop.books.scheduler.job_with_hash(&hash)?.job.text().to_owned())
+        })
+        .await
     }
 
     /// The job's id, and whether it is new.
     pub async fn submit(&self, submission: Submission) -> Option<Result<(JobId, bool), Refusal>> {
         let job = submission.job.clone();
         match spawn_blocking(move || prepare(&job)).await.ok()? {
-            Ok(method) => self.act(|desk| desk.books.scheduler.submit(submission, method)).await,
+            Ok(method) => {
+                self.act(|commit_loop| commit_loop.books.scheduler.submit(submission, method)).await
+            }
             Err(unsupported) => Some(Err(Refusal(unsupported.to_string()))),
         }
     }
 
     pub(crate) async fn control(&self, id: JobId, state: JobState) -> Option<Result<(), Refusal>> {
-        self.act(move |desk| desk.books.scheduler.control(id, state)).await
+        self.act(move |commit_loop| commit_loop.books.scheduler.control(id, state)).await
     }
 
+    /// The jobs and workers, as of a commit.
     pub async fn status(&self) -> Option<Status> {
-        self.call(|_| (), |desk, ()| desk.books.status_at(desk.now())).await
+        self.call(|_| (), |commit_loop, ()| commit_loop.books.status_at(commit_loop.now())).await
     }
 
+    /// Up to `limit` of the solutions that a job keeps, after the first `offset`.
     pub async fn samples(
         &self,
         id: JobId,
         offset: usize,
         limit: usize,
     ) -> Option<Result<Vec<Sample>, Refusal>> {
-        self.act(move |desk| desk.books.samples(id, offset, limit)).await
+        self.act(move |commit_loop| commit_loop.books.samples(id, offset, limit)).await
     }
 
     /// The ledger as of one moment, in a nameless file on the database's disk, and the turn
@@ -145,7 +159,8 @@ impl Handle {
             return Some(Err(TransferError::Busy));
         };
         let turn = self.exporting.clone().lock_owned().await;
-        let begun = self.call(|_| (), move |desk, ()| Ok(desk.books.begin_export(only))).await?;
+        let begun =
+            self.call(|_| (), move |commit_loop, ()| Ok(commit_loop.books.begin_export(only))).await?;
         let write = move |export: Export| {
             let (_turn, mut file) = (turn, tempfile::tempfile_in(&export.db)?);
             export.write(BufWriter::new(&file))?;

@@ -1,14 +1,25 @@
 //! The coordinator: a pure scheduler, a sled store, one thread that joins them, and a gRPC service.
+//!
+//! [`Coordinator`] runs a database, and [`grpc_service`] lets workers call it. [`Admin`] reads a
+//! database and manages its tokens, whether or not a coordinator runs.
+
+#![warn(missing_docs)]
 
 mod access;
 mod admin;
 mod books;
-mod desk;
+mod change;
+mod clock;
+mod commit_loop;
+mod coordinator;
 mod discovery;
 mod handle;
+mod moment;
+mod refusal;
 mod restore;
 mod scheduler;
 mod service;
+mod settings;
 mod store;
 mod timeline;
 mod transfer;
@@ -16,11 +27,13 @@ mod transfer;
 pub use access::{Access, Caller, Entrance, Gate, Grant, Revocation, TokenEntry};
 pub use admin::{Admin, AdminError, Reading};
 pub use books::Books;
-pub use desk::{Coordinator, Settings};
+pub use coordinator::Coordinator;
 pub use discovery::{health_service, with_reflection};
 pub use handle::Handle;
-pub use scheduler::{REFEREE_NAME, Refusal};
+pub use moment::Moment;
+pub use refusal::Refusal;
+pub use scheduler::REFEREE_NAME;
 pub use service::grpc_service;
+pub use settings::Settings;
 pub use store::StoreError;
-pub use timeline::Moment;
 pub use transfer::{TransferError, import};

@@ -5,8 +5,9 @@ use leapcount_engine::prepare;
 use leapcount_ledger::{RootBuilder, RootIndex, Tiling};
 use leapcount_shared::{History, Job, JobId, Sample};
 
-use crate::Settings;
-use crate::scheduler::{Change, JobRun, Review, Scheduler, Trust};
+use crate::change::Change;
+use crate::scheduler::{JobRun, Quarantines, Rebuild, Scheduler, SpotChecks};
+use crate::settings::Settings;
 use crate::store::{Fault, Store};
 
 pub(crate) fn restore(
@@ -20,14 +21,15 @@ pub(crate) fn restore(
             store.last_commit()
         )));
     }
-    let dice =
-        fastrand::Rng::with_seed(getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?);
-    let trust = Trust::new(store.quarantined()?, settings.spot_check_rate, dice);
-    let (mut scheduler, mut roots) = (Scheduler::new(trust, settings.lease_time), Vec::new());
+    let seed = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
+    let quarantines = Quarantines::new(store.quarantined()?);
+    let spot_checks = SpotChecks::new(settings.spot_check_rate, seed);
+    let (mut scheduler, mut roots) =
+        (Scheduler::new(quarantines, spot_checks, settings.lease_time), Vec::new());
     for (id, (submission, state)) in (1..).zip(store.jobs()?) {
         let method = prepare(&submission.job).map_err(|error| Fault::Newer(error.to_string()))?;
         let (run, changes, root) =
-            review(store, &JobRun::new(id, submission, state, method), &scheduler.trust)?;
+            rebuild(store, &JobRun::new(id, submission, state, method), &scheduler.quarantines)?;
         scheduler.install(run, changes);
         roots.push(root);
     }
@@ -35,15 +37,15 @@ pub(crate) fn restore(
 }
 
 /// Returns the job as its stored units make it, the changes to store, and the root after them.
-pub(crate) fn review(
+pub(crate) fn rebuild(
     store: &Store,
     run: &JobRun,
-    trust: &Trust,
+    quarantines: &Quarantines,
 ) -> Result<(JobRun, Vec<Change>, RootIndex), Fault> {
-    let (mut review, mut root) = (Review::of(run, trust), RootBuilder::indexing(&run.job));
+    let (mut rebuild, mut root) = (Rebuild::of(run, quarantines), RootBuilder::indexing(&run.job));
     audit(store, run.id, &run.job, |history| {
         let key = history.unit.key.clone();
-        if let Some(checksum) = review.add(history) {
+        if let Some(checksum) = rebuild.add(history) {
             root.add(&key, checksum);
         }
     })?;
@@ -52,7 +54,7 @@ pub(crate) fn review(
         let checked = run.job.puzzle().check_solution(&sample.path);
         checked.map_err(|flaw| Fault::damaged(format!("a sample is wrong: {flaw}")))?;
     }
-    let (run, changes) = review.finish(samples);
+    let (run, changes) = rebuild.finish(samples);
     Ok((run, changes, root.into_index().expect("the builder was indexing")))
 }
 

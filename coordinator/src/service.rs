@@ -1,4 +1,4 @@
-//! The gRPC service: it converts each message and passes it to the desk.
+//! The gRPC service: it converts each message and passes it to the commit loop.
 
 use std::time::Duration;
 

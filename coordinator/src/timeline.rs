@@ -2,27 +2,12 @@
 
 use leapcount_shared::{JobStatus, Magnitude};
 
-use crate::scheduler::Change;
+use crate::change::Change;
+use crate::moment::Moment;
 
 const MOST_MOMENTS: usize = 240;
 /// A job that stands still gets a moment this often, so that the pause shows.
 const IDLE_MILLIS: u64 = 60_000;
-
-/// It is stored as this message.
-#[derive(Clone, Copy, PartialEq, prost::Message)]
-pub struct Moment {
-    #[prost(uint64, tag = "1")]
-    pub unix_millis: u64,
-    #[prost(uint64, tag = "2")]
-    pub units_done: u64,
-    #[prost(double, tag = "3")]
-    pub core_seconds: f64,
-    /// Of the total so far, the bound or the estimate, unless that is zero.
-    #[prost(double, optional, tag = "4")]
-    pub log10: Option<f64>,
-    #[prost(double, optional, tag = "5")]
-    pub relative_error: Option<f64>,
-}
 
 #[derive(Default)]
 pub(crate) struct Timeline(pub(crate) Vec<Moment>);
@@ -46,11 +31,11 @@ impl Timeline {
             relative_error: status.totals.estimate().and_then(|estimate| estimate.relative_error()),
         };
         moments.push(moment);
-        changes.push(Change::Moment { id, moment, is_kept: true });
+        changes.push(Change::Moment { id, moment });
         let crowded = (1..moments.len() - 1)
             .min_by_key(|&index| moments[index + 1].unix_millis - moments[index - 1].unix_millis);
         if let Some(index) = crowded.filter(|_| moments.len() > MOST_MOMENTS) {
-            changes.push(Change::Moment { id, moment: moments.remove(index), is_kept: false });
+            changes.push(Change::MomentDropped { id, unix_millis: moments.remove(index).unix_millis });
         }
     }
 }

@@ -8,23 +8,32 @@ use leapcount_engine::Crew;
 use leapcount_ledger::{Entry, LedgerError, LedgerWriter, Seen, Verified, verify};
 use leapcount_shared::{JobId, JobState, JobStatus, Quarantine, Sample, UnitKey};
 
-use crate::Settings;
 use crate::books::Books;
-use crate::scheduler::{Change, Gallery, Now, Refusal};
+use crate::change::Change;
+use crate::clock::Now;
+use crate::refusal::Refusal;
+use crate::scheduler::KeptSamples;
+use crate::settings::Settings;
 use crate::store::{Fault, Snapshot, StoreError, sync_folder};
 
 const CHANGES_PER_COMMIT: usize = 4096;
 
+/// Why a ledger cannot be exported or imported.
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {
+    /// There is no such job, or the folder to import into is not empty.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// The database cannot be used.
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// The ledger cannot be read, or fails its checks.
     #[error(transparent)]
     Ledger(#[from] LedgerError),
+    /// Too many exports are being read.
     #[error("two ledgers are being downloaded; try again when one is done")]
     Busy,
+    /// The ledger cannot be written.
     #[error("cannot write the ledger ({0}); check the disk's free space and the folder's permissions")]
     Write(#[from] std::io::Error),
 }
@@ -34,8 +43,13 @@ pub(crate) struct Export {
     pub(crate) db: PathBuf,
     units: Snapshot,
     quarantined: Vec<Quarantine>,
-    /// Each with its cap on samples, and its samples.
-    jobs: Vec<(JobStatus, u32, Vec<Sample>)>,
+    jobs: Vec<ExportedJob>,
+}
+
+struct ExportedJob {
+    status: JobStatus,
+    max_samples: u32,
+    samples: Vec<Sample>,
 }
 
 impl Books {
@@ -52,8 +66,11 @@ impl Books {
             .into_iter()
             .zip(self.scheduler.jobs())
             .filter(|(_, run)| only.is_none_or(|id| id == run.id));
-        let jobs = jobs
-            .map(|(status, run)| (status, run.gallery.capacity(), run.gallery.samples().cloned().collect()));
+        let jobs = jobs.map(|(status, run)| ExportedJob {
+            status,
+            max_samples: run.samples.capacity(),
+            samples: run.samples.iter().cloned().collect(),
+        });
         Ok(Export {
             jobs: jobs.collect(),
             db: self.path().into(),
@@ -66,7 +83,7 @@ impl Books {
 impl Export {
     pub(crate) fn write(self, out: impl Write) -> Result<(), TransferError> {
         let mut writer = LedgerWriter::new(out, &self.quarantined)?;
-        for (status, max_samples, samples) in self.jobs {
+        for ExportedJob { status, max_samples, samples } in self.jobs {
             let mut kept: BTreeMap<UnitKey, Vec<_>> = BTreeMap::new();
             samples.into_iter().for_each(|sample| kept.entry(sample.unit).or_default().push(sample.path));
             let entries = self.units.units(status.id).map(|stored| {
@@ -93,13 +110,13 @@ pub fn import(ledger: impl BufRead, path: &Path, crew: Crew<'_>) -> Result<Verif
     std::fs::create_dir_all(&parent).map_err(io)?;
     let draft = tempfile::tempdir_in(&parent).map_err(io)?;
     let mut books = Books::open(draft.path(), Settings::default())?;
-    let (mut id, mut gallery, mut changes, mut stored) = (0, None, Vec::new(), Ok(()));
+    let (mut id, mut kept, mut changes, mut stored) = (0, None, Vec::new(), Ok(()));
     let verified = verify(ledger, 0.0, crew, |seen| {
         match seen {
             Seen::Quarantine(quarantine) => changes.push(Change::Quarantine(quarantine.clone())),
             Seen::Job(_, submission, state) => {
                 id += 1;
-                gallery = Some(Gallery::new(submission.job.puzzle(), submission.max_samples));
+                kept = Some(KeptSamples::new(id, submission.job.puzzle(), submission.max_samples));
                 let state = if state == JobState::Done { JobState::Running } else { state };
                 changes.push(Change::Job { id, submission: submission.clone(), state });
             }
@@ -107,12 +124,7 @@ pub fn import(ledger: impl BufRead, path: &Path, crew: Crew<'_>) -> Result<Verif
                 changes.push(Change::Unit { id, history: history.clone() });
                 for path in samples {
                     let sample = Sample { unit: history.unit.key.clone(), path: path.clone() };
-                    let entries = gallery.as_mut().expect("a unit follows its job").offer(sample);
-                    changes.extend(entries.into_iter().map(|(class, sample)| Change::Sample {
-                        id,
-                        class,
-                        sample,
-                    }));
+                    changes.extend(kept.as_mut().expect("a unit follows its job").offer(sample));
                 }
             }
         }

@@ -5,15 +5,18 @@ use tonic::Status;
 
 use super::Access;
 
+/// What a service asks of its callers.
 #[derive(Clone, Debug)]
 pub enum Gate {
     /// Only the coordinator's own process can reach it.
     InProcess,
     /// A caller needs no token, and names its own owner.
     Open(Access),
+    /// A caller needs a token, which decides its owner.
     Locked(Access),
 }
 
+/// Someone whom a [`Gate`] has let in.
 #[derive(Clone, Debug)]
 pub struct Caller {
     /// `None` if the caller may name its own.
@@ -43,6 +46,7 @@ fn checked(owner: String) -> Result<String, Status> {
 }
 
 impl Gate {
+    /// Fails if a token is needed and missing, or is given and not valid.
     pub fn admit(&self, token: Option<&str>) -> Result<Caller, Status> {
         let (access, token) = match (self, token) {
             (Self::InProcess, _) => {

@@ -21,6 +21,7 @@ use crate::store::{Fault, absent_as_none, require_database, sync_folder};
 const ACCESS_FOLDER: &str = "access";
 const ENTRANCE_FILE: &str = "entrance.json";
 
+/// A database's tokens and its certificate.
 #[derive(Clone, Debug)]
 pub struct Access {
     db: PathBuf,
@@ -29,19 +30,23 @@ pub struct Access {
 /// How other machines reach the coordinator that last held the database.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrance {
+    /// The address in join commands.
     pub url: String,
     fingerprint: Option<[u8; 16]>,
 }
 
 impl Access {
+    /// Fails unless the folder holds a database.
     pub fn of(db: &Path) -> Result<Self, StoreError> {
         require_database(db).map(|()| Self { db: db.into() })
     }
 
+    /// Records where the coordinator listens, and the certificate that new tokens are to name.
     pub fn publish_entrance(&self, url: String, fingerprint: Option<Fingerprint>) -> Result<(), StoreError> {
         self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint: fingerprint.map(|print| print.0) })
     }
 
+    /// `None` until a coordinator has served the database.
     pub fn entrance(&self) -> Result<Option<Entrance>, StoreError> {
         self.read_json(ENTRANCE_FILE)
     }

@@ -14,26 +14,35 @@ const TOKENS_FOLDER: &str = "tokens";
 const JOIN_TOKEN_FILE: &str = "join-token";
 const OPERATOR_TOKEN_FILE: &str = "operator-token";
 
+/// What a token allows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grant {
+    /// The owner of every outcome that is reported with it.
     pub owner: String,
     /// It may manage jobs and tokens too.
     pub is_operator: bool,
 }
 
+/// A token as it is listed, without its secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TokenEntry {
+    /// The same as [`Token::id`].
     pub id: String,
+    /// What it allows.
     pub grant: Grant,
 }
 
+/// Which tokens to revoke.
 #[derive(Clone, Debug)]
 pub enum Revocation {
+    /// The one with this id.
     Id(String),
+    /// All of this owner.
     Owner(String),
 }
 
 impl Access {
+    /// Only a hash of the secret is stored, so the token cannot be shown again.
     pub fn create_token(&self, grant: &Grant) -> Result<Token, StoreError> {
         let mut token = Token { secret: [0; 16], fingerprint: self.fingerprint()? };
         getrandom::fill(&mut token.secret)
@@ -47,6 +56,7 @@ impl Access {
         self.read_json(&format!("{TOKENS_FOLDER}/{}", token.hash()))
     }
 
+    /// The tokens that are valid, in order of owner.
     pub fn tokens(&self) -> Result<Vec<TokenEntry>, StoreError> {
         Ok(self.token_files()?.into_iter().map(|(_, entry)| entry).collect())
     }
@@ -94,6 +104,7 @@ impl Access {
         self.keep_token(OPERATOR_TOKEN_FILE, kept.filter(|_| is_valid), "operator", true).map(drop)
     }
 
+    /// `None` until a coordinator has served the database with TLS.
     pub fn operator_token(&self) -> Result<Option<Token>, StoreError> {
         self.kept_token(OPERATOR_TOKEN_FILE)
     }

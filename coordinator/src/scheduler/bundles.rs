@@ -2,9 +2,11 @@
 
 use leapcount_shared::{Author, Bundle, BundledUnit, Checkout, Heartbeat, UnitName};
 
-use super::pending::Holder;
+use super::Scheduler;
+use super::holding::Holder;
 use super::roster::Worker;
-use super::{Now, Refusal, Scheduler};
+use crate::clock::Now;
+use crate::refusal::Refusal;
 
 impl Scheduler {
     pub(crate) fn check_in(&mut self, name: &UnitName) {
@@ -33,7 +35,7 @@ impl Scheduler {
             let key = run.next_for(&taker, &self.roster).filter(|_| self.hold.is_none())?.clone();
             let bundled = BundledUnit {
                 unit: run.wanted(&key, &owner)?.clone(),
-                is_copy: run.pending.needs_copy(&key),
+                is_copy: run.pending.copies().get(&key).is_some(),
             };
             run.pending.lease(&key, Holder::Bundle { until: now + hold }, now).then_some(bundled)
         };

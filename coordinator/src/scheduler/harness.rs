@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 use leapcount_engine::prepare;
 use leapcount_shared::{
-    Author, Board, Grid, Job, JobStatus, Lease, MethodSettings, Moves, Outcome, Puzzle, Session, Unit,
+    Author, Board, Grid, History, Job, JobStatus, Lease, MethodSettings, Moves, Outcome, Puzzle, Sample,
+    Session, Unit, UnitKey,
 };
 
 use super::*;
@@ -27,26 +28,30 @@ pub(super) fn author(name: &str) -> Author {
     }
 }
 
-pub(super) struct Rig {
+pub(super) struct Harness {
     pub(super) scheduler: Scheduler,
     pub(super) units: BTreeMap<(JobId, UnitKey), History>,
     pub(super) samples: BTreeMap<(JobId, [u8; 32]), Sample>,
     quarantined: Vec<Quarantine>,
     spot_check_rate: f64,
-    dice: Rng,
+    rng: Rng,
 }
 
-impl Rig {
+impl Harness {
     pub(super) fn new(spot_check_rate: f64, seed: u64) -> Self {
-        let mut dice = Rng::with_seed(seed);
-        let scheduler = Scheduler::new(Trust::new(Vec::new(), spot_check_rate, dice.fork()), LEASE_TIME);
+        let mut rng = Rng::with_seed(seed);
+        let scheduler = Scheduler::new(
+            Quarantines::new(Vec::new()),
+            SpotChecks::new(spot_check_rate, rng.u64(..)),
+            LEASE_TIME,
+        );
         Self {
             scheduler,
             units: BTreeMap::new(),
             samples: BTreeMap::new(),
             quarantined: Vec::new(),
             spot_check_rate,
-            dice,
+            rng,
         }
     }
 
@@ -57,7 +62,7 @@ impl Rig {
         id
     }
 
-    /// One transaction, without the review that may have to follow it.
+    /// One transaction, without the rebuild that may have to follow it.
     pub(super) fn write(&mut self) {
         for change in std::mem::take(&mut self.scheduler.changes) {
             match change {
@@ -70,29 +75,29 @@ impl Rig {
                 }
                 Change::Sample { id, class, sample: None } => drop(self.samples.remove(&(id, class))),
                 Change::Quarantine(quarantine) => self.quarantined.push(quarantine),
-                Change::Job { .. } | Change::Moment { .. } => {}
+                Change::Job { .. } | Change::Moment { .. } | Change::MomentDropped { .. } => {}
             }
         }
     }
 
     pub(super) fn commit(&mut self) {
         self.write();
-        while let Some(run) = self.scheduler.next_to_review() {
-            let (run, changes) = self.review(run);
+        while let Some(run) = self.scheduler.next_to_rebuild() {
+            let (run, changes) = self.rebuild(run);
             self.scheduler.install(run, changes);
             self.write();
         }
     }
 
-    fn review(&self, run: &JobRun) -> (JobRun, Vec<Change>) {
-        let (mut review, mut tiling) =
-            (Review::of(run, &self.scheduler.trust), leapcount_ledger::Tiling::new(&run.job));
+    fn rebuild(&self, run: &JobRun) -> (JobRun, Vec<Change>) {
+        let (mut rebuild, mut tiling) =
+            (Rebuild::of(run, &self.scheduler.quarantines), leapcount_ledger::Tiling::new(&run.job));
         for (_, history) in self.units.iter().filter(|((id, _), _)| *id == run.id) {
             tiling.add(&history.unit, history.finding()).unwrap();
-            review.add(history.clone());
+            rebuild.add(history.clone());
         }
         tiling.finish().unwrap();
-        review.finish(
+        rebuild.finish(
             self.samples
                 .iter()
                 .filter(|((id, _), _)| *id == run.id)
@@ -103,10 +108,14 @@ impl Rig {
 
     /// Whatever was not written is lost.
     pub(super) fn restart(&mut self) {
-        let trust = Trust::new(self.quarantined.clone(), self.spot_check_rate, self.dice.fork());
-        for mut run in std::mem::replace(&mut self.scheduler, Scheduler::new(trust, LEASE_TIME)).jobs {
-            run.concern = None;
-            let (run, changes) = self.review(&run);
+        let scheduler = Scheduler::new(
+            Quarantines::new(self.quarantined.clone()),
+            SpotChecks::new(self.spot_check_rate, self.rng.u64(..)),
+            LEASE_TIME,
+        );
+        for mut run in std::mem::replace(&mut self.scheduler, scheduler).jobs {
+            run.rebuild_reason = None;
+            let (run, changes) = self.rebuild(&run);
             self.scheduler.install(run, changes);
         }
         self.commit();

@@ -11,18 +11,18 @@ use leapcount_shared::{
     Attempt, Author, History, Job, JobId, JobState, JobStatus, Submission, Unit, UnitKey,
 };
 
-use super::gallery::Gallery;
-use super::pending::{Need, Pending, Wish};
+use super::copies::{CopyNeed, Purpose};
+use super::holding::{Demand, Patience};
+use super::kept_samples::KeptSamples;
+use super::pending::Pending;
 use super::recent::Recent;
 use super::roster::{Roster, Worker};
-use super::{Change, Now};
-
-/// A unit is overdue after this many times the job's longest so far.
-const PATIENCE: u32 = 4;
+use crate::change::Change;
+use crate::clock::Now;
 
 /// Why a job's stored units must be read again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Concern {
+pub(super) enum RebuildReason {
     /// Some may be the work of a worker in quarantine.
     Quarantine,
     /// They contradict each other, so some unconfirmed outcome is wrong.
@@ -32,14 +32,14 @@ pub(super) enum Concern {
 pub(crate) struct JobRun {
     pub(crate) id: JobId,
     pub(crate) job: Arc<Job>,
-    pub(crate) gallery: Gallery,
+    pub(crate) samples: KeptSamples,
     /// Why a job cannot go on.
     pub(super) trouble: Option<String>,
-    /// Each owner's outcomes, and the time that they took.
-    pub(super) credit: BTreeMap<String, (u64, Duration)>,
+    /// By owner.
+    pub(super) credit: BTreeMap<String, Credit>,
     /// A hash of each author, to tell that a quarantine leaves the job as it is.
     authors: HashSet<u64>,
-    pub(super) concern: Option<Concern>,
+    pub(super) rebuild_reason: Option<RebuildReason>,
     pub(super) method: Arc<dyn Method>,
     pub(super) weight: u32,
     pub(super) replicas: u32,
@@ -47,8 +47,16 @@ pub(crate) struct JobRun {
     pub(super) asked: JobState,
     pub(super) pending: Pending,
     pub(crate) tally: Tally,
+    /// `None` for a method that cannot tell.
     share_done: Option<f64>,
     pub(super) usage: Usage,
+}
+
+/// One owner's part in a job.
+#[derive(Default)]
+pub(super) struct Credit {
+    pub(super) outcomes: u64,
+    pub(super) took: Duration,
 }
 
 /// What is known of a job's use of the workers since the coordinator started.
@@ -57,6 +65,7 @@ pub(super) struct Usage {
     /// Thread-seconds divided by the job's weight. The job with the least goes next.
     pub(super) served: f64,
     pub(super) thread_seconds: Recent,
+    /// The longest that a unit has taken, as far as the coordinator saw it.
     pub(super) longest: Duration,
 }
 
@@ -66,12 +75,12 @@ impl JobRun {
         let Submission { job, weight, max_samples, replicas } = submission;
         Self {
             id,
-            gallery: Gallery::new(job.puzzle(), max_samples),
+            samples: KeptSamples::new(id, job.puzzle(), max_samples),
             job: Arc::new(job),
             trouble: None,
             credit: BTreeMap::new(),
             authors: HashSet::new(),
-            concern: None,
+            rebuild_reason: None,
             tally: Tally::new(method.as_ref()),
             method,
             weight,
@@ -85,7 +94,7 @@ impl JobRun {
 
     pub(super) fn submission(&self) -> Submission {
         let Self { weight, replicas, .. } = *self;
-        Submission { job: (*self.job).clone(), weight, max_samples: self.gallery.capacity(), replicas }
+        Submission { job: (*self.job).clone(), weight, max_samples: self.samples.capacity(), replicas }
     }
 
     pub(crate) fn state(&self) -> JobState {
@@ -115,26 +124,40 @@ impl JobRun {
         }
     }
 
-    /// Adds a unit's first outcome to the totals.
-    pub(super) fn count(&mut self, history: &History) {
+    /// Adds a unit's first outcome to the totals, and the units that follow from it to those pending.
+    pub(super) fn count_new(&mut self, history: &History, changes: &mut Vec<Change>) {
+        let parts = split(self.method.as_ref(), history);
+        self.count(history, |_| parts.is_empty());
+        self.add_fresh(parts, changes);
+    }
+
+    /// Adds a stored unit to the totals. The units that follow from it are stored too.
+    pub(super) fn count_stored(&mut self, history: &History) {
+        self.count(history, |method| split(method, history).is_empty());
+    }
+
+    /// A unit that was split leaves its share of the work to its parts. Splitting can be slow, so
+    /// `is_leaf` is asked only for a method that has shares.
+    fn count(&mut self, history: &History, is_leaf: impl FnOnce(&dyn Method) -> bool) {
         self.tally.add(history);
-        if let Some((share, finding)) = self.method.share(&history.unit).zip(history.finding()) {
-            let is_leaf = self.method.split(&history.unit, finding).is_empty();
-            *self.share_done.get_or_insert(0.0) += if is_leaf { share } else { 0.0 };
+        if let Some(share) = history.counted().and_then(|_| self.method.share(&history.unit)) {
+            *self.share_done.get_or_insert(0.0) += if is_leaf(self.method.as_ref()) { share } else { 0.0 };
         }
     }
 
     pub(super) fn give_credit(&mut self, Attempt { author, took, .. }: &Attempt) {
         self.authors.insert(self.authors.hasher().hash_one(author));
-        let (units, time) = self.credit.entry(author.owner.clone()).or_default();
-        (*units, *time) = (*units + 1, time.saturating_add(*took));
+        let credit = self.credit.entry(author.owner.clone()).or_default();
+        credit.outcomes += 1;
+        credit.took = credit.took.saturating_add(*took);
     }
 
     pub(super) fn may_have_work_of(&self, author: &Author) -> bool {
         self.authors.contains(&self.authors.hasher().hash_one(author))
     }
 
-    /// Finishes the job if no unit is left.
+    /// Finishes the job if no unit is left. If its total is impossible, its unconfirmed outcomes
+    /// are checked; if all are confirmed, this machine must be at fault.
     pub(super) fn settle(&mut self) {
         if !self.pending.is_empty() {
             return;
@@ -142,7 +165,7 @@ impl JobRun {
         match self.tally.finish() {
             Ok(()) => {}
             Err(_) if !self.tally.is_all_confirmed() => {
-                self.concern = self.concern.or(Some(Concern::Contradiction))
+                self.rebuild_reason = self.rebuild_reason.or(Some(RebuildReason::Contradiction))
             }
             Err(error) => self.give_up(&error),
         }
@@ -163,21 +186,13 @@ impl JobRun {
 
     /// The unit that this worker would get. Copies come first, so that a wrong outcome is found early.
     pub(super) fn next_for(&self, worker: &Worker, roster: &Roster) -> Option<&UnitKey> {
-        let (author, hash, bytes) = (&worker.heartbeat.author, self.job.hash(), self.method.needed_bytes());
+        let hash = self.job.hash();
         let is_new = |key: &UnitKey| {
             !worker.heartbeat.held.iter().any(|name| name.key == *key && name.job_hash == *hash.as_bytes())
         };
-        let may_serve = |Wish { need, owners }: &Wish, is_neglected: bool| match need {
-            _ if owners.contains(&author.owner) => false,
-            Need::Ruling => author.is_coordinator(),
-            // A bundle may take days, and a wrong outcome should be found now.
-            Need::Check if worker.is_offline() => !roster.referee_fits(bytes),
-            _ if !worker.is_referee() => true,
-            Need::Check => is_neglected || !roster.has_owner_besides(owners, bytes),
-            Need::Replica => false,
-        };
+        let mut copies = self.pending.copies().open_to(worker, roster, self.method.needed_bytes());
         let fresh = || self.pending.next_fresh(is_new).filter(|_| !worker.is_referee());
-        self.pending.next_copy(may_serve, is_new).or_else(fresh)
+        copies.find(|key| is_new(key)).or_else(fresh)
     }
 
     /// The unit, if it is worth this owner's time now.
@@ -185,32 +200,28 @@ impl JobRun {
         self.pending.open_to(key, owner).filter(|_| self.is_running())
     }
 
-    pub(super) fn tick(&mut self, now: Now, lease_time: Duration, has_workers: bool) {
-        let longest = self.usage.longest;
-        self.pending.reclaim_overdue(
-            now,
-            lease_time.max(PATIENCE * longest),
-            !longest.is_zero(),
-            has_workers,
-        );
+    /// Offers overdue units to others, and notes which copies no one comes for.
+    pub(super) fn tick(&mut self, now: Now, lease_time: Duration, roster: &Roster) {
+        let demand = if self.pending.waiting_fresh() > 0 {
+            Demand::OtherWorkWaits
+        } else if roster.threads() > 0 {
+            Demand::WorkersWait
+        } else {
+            Demand::NoWorkers
+        };
+        self.pending.release_overdue(now, &Patience { lease_time, longest_unit: self.usage.longest, demand });
         self.pending.note_neglect(now, lease_time);
     }
 
+    /// What the operator must provide, if some copies cannot be made by the workers that are here.
     fn waiting_for(&self, roster: &Roster) -> Option<String> {
-        let bytes = self.method.needed_bytes();
-        let referee_fits = roster.referee_fits(bytes);
-        let is_stuck = |(wish, _, is_neglected): &(&Wish, usize, bool)| match wish.need {
-            Need::Ruling => !referee_fits,
-            Need::Check => !referee_fits && (*is_neglected || !roster.has_owner_besides(&wish.owners, bytes)),
-            Need::Replica => !roster.has_owner_besides(&wish.owners, bytes),
-        };
-        let (Wish { need, owners }, ..) =
-            self.pending.wishes().filter(is_stuck).max_by_key(|(_, units, _)| *units)?;
+        let CopyNeed { purpose, owners } =
+            self.pending.copies().unmet_need(roster, self.method.needed_bytes())?;
         let others = format!("a worker of an owner other than {}", owners.join(" and "));
-        Some(match need {
-            Need::Ruling => "a coordinator with more --memory, to settle a dispute".into(),
-            Need::Check => format!("{others}, or a coordinator with more --memory, to check an outcome"),
-            Need::Replica => format!(
+        Some(match purpose {
+            Purpose::Ruling => "a coordinator with more --memory, to settle a dispute".into(),
+            Purpose::Check => format!("{others}, or a coordinator with more --memory, to check an outcome"),
+            Purpose::Replica => format!(
                 "{others}, since {} owners must agree; give one another token, or on loopback another --owner",
                 self.replicas
             ),
@@ -222,14 +233,19 @@ impl JobRun {
         JobStatus {
             weight: self.weight,
             replicas: self.replicas,
-            units_unsettled: (pending.waiting_copies() + pending.leased_copies()) as u64,
+            units_unsettled: (pending.copies().len() + pending.leased_copies()) as u64,
             units_leased: pending.leased() as u64,
             units_waiting: pending.waiting_fresh() as u64,
             waiting_for: self.waiting_for(roster).filter(|_| self.is_running()),
             cores: if self.is_running() { self.usage.thread_seconds.per_second(now) } else { 0.0 },
             share_done: self.share_done,
-            samples_kept: self.gallery.samples().len() as u64,
+            samples_kept: self.samples.iter().len() as u64,
             ..self.tally.status(self.id, self.job.clone(), self.state(), root)
         }
     }
+}
+
+/// The units that follow from the outcome that counts.
+fn split(method: &dyn Method, history: &History) -> Vec<Unit> {
+    history.finding().map_or_else(Vec::new, |finding| method.split(&history.unit, finding))
 }

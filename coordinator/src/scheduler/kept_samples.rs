@@ -3,19 +3,23 @@
 
 use std::collections::BTreeMap;
 
-use leapcount_shared::{Cell, Puzzle, Receipt, Sample, Symmetries};
+use leapcount_shared::{Cell, JobId, Puzzle, Receipt, Sample, Symmetries};
+
+use crate::change::Change;
 
 type Class = [u8; 32];
 
-pub(crate) struct Gallery {
+pub(crate) struct KeptSamples {
+    id: JobId,
     symmetries: Symmetries,
     capacity: usize,
     samples: BTreeMap<Class, Sample>,
 }
 
-impl Gallery {
-    pub(crate) fn new(puzzle: &Puzzle, capacity: u32) -> Self {
+impl KeptSamples {
+    pub(crate) fn new(id: JobId, puzzle: &Puzzle, capacity: u32) -> Self {
         Self {
+            id,
             symmetries: Symmetries::of_puzzle(puzzle),
             capacity: capacity as usize,
             samples: BTreeMap::new(),
@@ -26,7 +30,7 @@ impl Gallery {
         self.capacity as u32
     }
 
-    pub(crate) fn samples(&self) -> impl ExactSizeIterator<Item = &Sample> {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Sample> {
         self.samples.values()
     }
 
@@ -34,8 +38,8 @@ impl Gallery {
         *Receipt::hash_sample(&self.symmetries.least_image(path)).as_bytes()
     }
 
-    /// Returns the entries that changed.
-    pub(crate) fn offer(&mut self, sample: Sample) -> Vec<(Class, Option<Sample>)> {
+    /// Returns what must be stored.
+    pub(crate) fn offer(&mut self, sample: Sample) -> Vec<Change> {
         let class = self.class_of(&sample.path);
         let is_better = match self.samples.get(&class) {
             Some(kept) => sample.unit < kept.unit,
@@ -49,6 +53,7 @@ impl Gallery {
         }
         self.samples.insert(class, sample.clone());
         let evicted = (self.samples.len() > self.capacity).then(|| self.samples.pop_last()).flatten();
-        [(class, Some(sample))].into_iter().chain(evicted.map(|(class, _)| (class, None))).collect()
+        let evicted = evicted.map(|(class, _)| Change::Sample { id: self.id, class, sample: None });
+        [Change::Sample { id: self.id, class, sample: Some(sample) }].into_iter().chain(evicted).collect()
     }
 }

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use leapcount_shared::{Heartbeat, Lease, Orders, Session, UnitName};
 
+use super::Scheduler;
+use super::holding::Holder;
 use super::job_run::JobRun;
-use super::pending::Holder;
 use super::roster::Worker;
-use super::{Now, Scheduler};
+use crate::clock::Now;
 
 const MAX_WORKERS: usize = 100_000;
 /// How long a worker whose connection broke has to come back.
@@ -17,7 +18,9 @@ const REST_TIME: Duration = Duration::from_secs(1);
 /// Why a worker gets no orders. The text names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Dismissal {
+    /// There are too many workers.
     Full(String),
+    /// It is in quarantine.
     Barred(String),
 }
 
@@ -28,7 +31,7 @@ impl Scheduler {
             self.forget(heartbeat.session);
             return Ok(());
         }
-        if let Some(refusal) = self.trust.refusal(&heartbeat.author) {
+        if let Some(refusal) = self.quarantines.refusal(&heartbeat.author) {
             return Err(Dismissal::Barred(refusal));
         }
         let worker = match self.roster.remove(heartbeat.session) {
@@ -143,7 +146,7 @@ impl Scheduler {
 
     /// Takes back the units of workers that are slow or silent, and returns the silent ones' names.
     pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
-        self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time, self.roster.threads() > 0));
+        self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time, &self.roster));
         self.forget_all(|worker| worker.expires <= now)
     }
 

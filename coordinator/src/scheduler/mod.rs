@@ -2,15 +2,18 @@
 //! the time, and lists the [`Change`]s that must be stored before its answers are sent.
 
 mod bundles;
-mod gallery;
+mod copies;
+mod holding;
 mod job_run;
 mod judge;
+mod kept_samples;
 mod leases;
 mod pending;
+mod quarantines;
+mod rebuild;
 mod recent;
-mod review;
 mod roster;
-mod trust;
+mod spot_checks;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -18,40 +21,24 @@ use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_shared::{
-    History, JobId, JobState, OwnerStatus, Quarantine, Report, Sample, Status, Submission, UnitKey, UnitName,
-    Verdict,
+    JobId, JobState, OwnerStatus, Quarantine, Report, Status, Submission, UnitName, Verdict,
 };
 
-pub(crate) use self::gallery::Gallery;
-use self::job_run::Concern;
 pub(crate) use self::job_run::JobRun;
-use self::judge::Judge;
+use self::job_run::RebuildReason;
+use self::judge::{Judge, Judgement};
+pub(crate) use self::kept_samples::KeptSamples;
 pub(crate) use self::leases::Dismissal;
-pub(crate) use self::review::Review;
+pub(crate) use self::quarantines::Quarantines;
+pub(crate) use self::rebuild::Rebuild;
 pub use self::roster::REFEREE_NAME;
 use self::roster::Roster;
-pub(crate) use self::trust::Trust;
-use crate::Moment;
-
-/// Time since the coordinator started, from a clock that never jumps.
-pub(crate) type Now = Duration;
+pub(crate) use self::spot_checks::SpotChecks;
+use crate::change::Change;
+use crate::clock::Now;
+use crate::refusal::Refusal;
 
 const MAX_JOBS: usize = 1000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Change {
-    Job { id: JobId, submission: Submission, state: JobState },
-    Unit { id: JobId, history: History },
-    Withdrawn { id: JobId, key: UnitKey },
-    Sample { id: JobId, class: [u8; 32], sample: Option<Sample> },
-    Quarantine(Quarantine),
-    Moment { id: JobId, moment: Moment, is_kept: bool },
-}
-
-/// A request that cannot be granted. The text names the cause and the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub(crate) String);
 
 pub(crate) struct Scheduler {
     /// Job `id` is at index `id - 1`.
@@ -59,21 +46,24 @@ pub(crate) struct Scheduler {
     /// The newest job with each hash.
     by_hash: HashMap<[u8; 32], usize>,
     roster: Roster,
-    pub(crate) trust: Trust,
+    pub(crate) quarantines: Quarantines,
+    spot_checks: SpotChecks,
     lease_time: Duration,
     /// The least service that a job counts as having had, so that none can save up a claim.
     service_floor: f64,
+    /// Why no unit is handed out for now.
     pub(crate) hold: Option<String>,
     pub(crate) changes: Vec<Change>,
 }
 
 impl Scheduler {
-    pub(crate) fn new(trust: Trust, lease_time: Duration) -> Self {
+    pub(crate) fn new(quarantines: Quarantines, spot_checks: SpotChecks, lease_time: Duration) -> Self {
         Self {
             jobs: Vec::new(),
             by_hash: HashMap::new(),
             roster: Roster::default(),
-            trust,
+            quarantines,
+            spot_checks,
             lease_time,
             service_floor: 0.0,
             hold: None,
@@ -81,7 +71,7 @@ impl Scheduler {
         }
     }
 
-    /// Takes a job from its review: in place of its earlier version, or as the next job.
+    /// Takes a job from its rebuild: in place of its earlier version, or as the next job.
     pub(crate) fn install(&mut self, mut run: JobRun, changes: Vec<Change>) {
         self.changes.extend(changes);
         if let Some(earlier) = self.jobs.get_mut(run.id as usize - 1) {
@@ -94,9 +84,9 @@ impl Scheduler {
         }
     }
 
-    /// A job that must have a [`Review`] once the changes so far are stored.
-    pub(crate) fn next_to_review(&self) -> Option<&JobRun> {
-        self.jobs.iter().find(|run| run.concern.is_some())
+    /// A job that must have a [`Rebuild`] once the changes so far are stored.
+    pub(crate) fn next_to_rebuild(&self) -> Option<&JobRun> {
+        self.jobs.iter().find(|run| run.rebuild_reason.is_some())
     }
 
     pub(crate) fn jobs(&self) -> &[JobRun] {
@@ -166,7 +156,7 @@ impl Scheduler {
 
     /// Takes an outcome from any owner that the unit lacks, even after its lease has expired.
     pub(crate) fn report(&mut self, report: Report, now: Now) -> Verdict {
-        if let Some(refusal) = self.trust.refusal(&report.author) {
+        if let Some(refusal) = self.quarantines.refusal(&report.author) {
             return Verdict::Rejected(refusal);
         }
         let session = report.session;
@@ -174,13 +164,14 @@ impl Scheduler {
             worker.heartbeat.held.retain(|name| *name != report.name);
         }
         let Some(&index) = self.by_hash.get(&report.name.job_hash) else { return Verdict::NotNeeded };
-        let Self { jobs, trust, roster, changes, .. } = self;
-        let (verdict, losers) = Judge { run: &mut jobs[index], trust, roster, changes, now }.hear(report);
+        let Self { jobs, spot_checks, roster, changes, .. } = self;
+        let Judgement { verdict, convicted } =
+            Judge { run: &mut jobs[index], spot_checks, roster, changes, now }.decide(report);
         if let Some(worker) = self.roster.get_mut(session).filter(|_| verdict == Verdict::Accepted) {
             worker.units_done += 1;
             worker.pace.add(1.0, now);
         }
-        losers.into_iter().for_each(|loser| self.quarantine(loser));
+        convicted.into_iter().for_each(|quarantine| self.quarantine(quarantine));
         verdict
     }
 
@@ -188,21 +179,21 @@ impl Scheduler {
         let author = &quarantine.author;
         self.forget_all(|worker| worker.heartbeat.author == *author);
         for run in self.jobs.iter_mut().filter(|run| run.may_have_work_of(author)) {
-            run.concern = Some(Concern::Quarantine);
+            run.rebuild_reason = Some(RebuildReason::Quarantine);
         }
         self.changes.push(Change::Quarantine(quarantine.clone()));
-        self.trust.bar(quarantine);
+        self.quarantines.add(quarantine);
     }
 
     /// `roots` has one for each job.
     pub(crate) fn status(&self, roots: Vec<blake3::Hash>, now: Now) -> Status {
         let mut owners: BTreeMap<&str, OwnerStatus> = BTreeMap::new();
-        for (name, (units, took)) in self.jobs.iter().flat_map(|run| &run.credit) {
+        for (name, credit) in self.jobs.iter().flat_map(|run| &run.credit) {
             let owner = owners
                 .entry(name)
                 .or_insert_with(|| OwnerStatus { name: name.clone(), ..OwnerStatus::default() });
-            owner.units_done += units;
-            owner.core_seconds += took.as_secs_f64();
+            owner.units_done += credit.outcomes;
+            owner.core_seconds += credit.took.as_secs_f64();
         }
         let trouble =
             self.jobs.iter().filter(|run| !run.state().is_over()).find_map(|run| run.trouble.clone());
@@ -215,13 +206,13 @@ impl Scheduler {
                 .collect(),
             workers: self.roster.statuses(now),
             owners: owners.into_values().collect(),
-            quarantined: self.trust.quarantined(),
-            hold: self.hold.clone().or(trouble).or_else(|| self.misfit()),
+            quarantined: self.quarantines.list(),
+            hold: self.hold.clone().or(trouble).or_else(|| self.memory_shortage()),
         }
     }
 
     /// Says so if a job's units are too large for every worker.
-    fn misfit(&self) -> Option<String> {
+    fn memory_shortage(&self) -> Option<String> {
         let workers = self.roster.all().filter(|worker| !worker.is_referee());
         let most = workers.map(|worker| worker.heartbeat.memory).max()?;
         let run = self.jobs.iter().find(|run| run.is_running() && run.method.needed_bytes() > most)?;
@@ -236,7 +227,7 @@ impl Scheduler {
 }
 
 #[cfg(test)]
-mod rig;
+mod harness;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]

@@ -7,36 +7,41 @@ use std::collections::HashSet;
 
 use leapcount_shared::{Attempt, History, Sample, Unit, UnitKey};
 
-use super::Change;
-use super::job_run::{Concern, JobRun};
-use super::trust::Trust;
+use super::job_run::{JobRun, RebuildReason};
+use super::quarantines::Quarantines;
+use crate::change::Change;
 
 /// How many outcomes are checked at once while a job's total is impossible.
 const SUSPECTS_AT_ONCE: usize = 4096;
 
-pub(crate) struct Review<'a> {
+pub(crate) struct Rebuild<'a> {
     run: JobRun,
-    trust: &'a Trust,
+    quarantines: &'a Quarantines,
+    /// How many more unconfirmed outcomes to mark for a check.
     suspects_left: usize,
     /// Units not yet seen that were split from a withdrawn outcome.
-    doomed: HashSet<UnitKey>,
+    orphans: HashSet<UnitKey>,
     /// Units whose counted outcome was withdrawn.
     overturned: HashSet<UnitKey>,
     /// Units split from the outcomes that count in their place.
-    born: Vec<Unit>,
+    replacements: Vec<Unit>,
     changes: Vec<Change>,
 }
 
-impl<'a> Review<'a> {
+impl<'a> Rebuild<'a> {
     /// Takes the settings of `run`, and none of its units.
-    pub(crate) fn of(run: &JobRun, trust: &'a Trust) -> Self {
+    pub(crate) fn of(run: &JobRun, quarantines: &'a Quarantines) -> Self {
         Self {
             run: JobRun::new(run.id, run.submission(), run.asked, run.method.clone()),
-            trust,
-            suspects_left: if run.concern == Some(Concern::Contradiction) { SUSPECTS_AT_ONCE } else { 0 },
-            doomed: HashSet::new(),
+            quarantines,
+            suspects_left: if run.rebuild_reason == Some(RebuildReason::Contradiction) {
+                SUSPECTS_AT_ONCE
+            } else {
+                0
+            },
+            orphans: HashSet::new(),
             overturned: HashSet::new(),
-            born: Vec::new(),
+            replacements: Vec::new(),
             changes: Vec::new(),
         }
     }
@@ -44,7 +49,7 @@ impl<'a> Review<'a> {
     /// Takes each unit in key order. Returns the checksum of the outcome that counts from now on.
     pub(crate) fn add(&mut self, mut history: History) -> Option<blake3::Hash> {
         let id = self.run.id;
-        if self.doomed.remove(&history.unit.key) {
+        if self.orphans.remove(&history.unit.key) {
             self.overturn(&history);
             self.changes.push(Change::Withdrawn { id, key: history.unit.key });
             return None;
@@ -57,7 +62,7 @@ impl<'a> Review<'a> {
         if is_changed {
             self.changes.push(Change::Unit { id, history: history.clone() });
         }
-        self.run.count(&history);
+        self.run.count_stored(&history);
         history.attempts.iter().for_each(|attempt| self.run.give_credit(attempt));
         let checksum = history.counted().map(|attempt| attempt.checksum);
         if !history.is_settled(self.run.replicas) {
@@ -66,12 +71,14 @@ impl<'a> Review<'a> {
         checksum
     }
 
-    /// Drops the losers of a dispute, and what only workers in quarantine found.
+    /// Drops the losers of a dispute, and what only workers in quarantine found. Returns whether
+    /// it dropped any.
     fn strike_attempts(&mut self, history: &mut History) -> bool {
         let winner = history.is_disputed().then(|| history.winner(self.run.replicas)).flatten();
         let stands = |attempt: &&Attempt| {
-            let backs =
-                |other: &Attempt| other.checksum == attempt.checksum && !self.trust.bars(&other.author);
+            let backs = |other: &Attempt| {
+                other.checksum == attempt.checksum && !self.quarantines.contains(&other.author)
+            };
             winner.is_none_or(|winner| winner == attempt.checksum) && history.attempts.iter().any(backs)
         };
         if history.attempts.iter().all(|attempt| stands(&attempt)) {
@@ -81,7 +88,7 @@ impl<'a> Review<'a> {
         if kept.first().map(|attempt| attempt.checksum) != Some(history.attempts[0].checksum) {
             self.overturn(history);
             let split = |attempt: &Attempt| self.run.method.split(&history.unit, &attempt.receipt.finding);
-            self.born.extend(kept.first().map(split).unwrap_or_default());
+            self.replacements.extend(kept.first().map(split).unwrap_or_default());
         }
         history.is_spot_check &= !kept.is_empty();
         history.attempts = kept;
@@ -90,7 +97,7 @@ impl<'a> Review<'a> {
 
     fn overturn(&mut self, history: &History) {
         if let Some(finding) = history.finding() {
-            self.doomed
+            self.orphans
                 .extend(self.run.method.split(&history.unit, finding).into_iter().map(|unit| unit.key));
             self.overturned.insert(history.unit.key.clone());
         }
@@ -100,13 +107,13 @@ impl<'a> Review<'a> {
     pub(crate) fn finish(mut self, samples: Vec<Sample>) -> (JobRun, Vec<Change>) {
         for sample in samples {
             if self.overturned.contains(&sample.unit) {
-                let class = self.run.gallery.class_of(&sample.path);
+                let class = self.run.samples.class_of(&sample.path);
                 self.changes.push(Change::Sample { id: self.run.id, class, sample: None });
             } else {
-                self.run.gallery.offer(sample);
+                self.run.samples.offer(sample);
             }
         }
-        self.run.add_fresh(self.born, &mut self.changes);
+        self.run.add_fresh(self.replacements, &mut self.changes);
         self.run.settle();
         (self.run, self.changes)
     }

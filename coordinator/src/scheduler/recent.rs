@@ -1,6 +1,6 @@
 //! A rate, averaged over the last half minute or so.
 
-use super::Now;
+use crate::clock::Now;
 
 const WINDOW_SECONDS: f64 = 30.0;
 

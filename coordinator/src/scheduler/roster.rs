@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use leapcount_shared::{Author, Heartbeat, Session, UnitName, WorkerStatus};
 
-use super::Now;
 use super::recent::Recent;
+use crate::clock::Now;
 
 /// The name of the coordinator's own worker, when it only checks others. No host has this name.
 pub const REFEREE_NAME: &str = "(referee)";

@@ -11,9 +11,11 @@ use leapcount_engine::{
 };
 use leapcount_shared::dfs::Remainder;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
-use leapcount_shared::{Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals};
+use leapcount_shared::{
+    Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals, UnitKey,
+};
 
-use super::rig::{Rig, author, square};
+use super::harness::{Harness, author, square};
 use super::*;
 
 const STORMY_STEPS: usize = 500;
@@ -63,7 +65,7 @@ struct World<'a> {
     truth: &'a mut Truth,
     rng: Rng,
     now: Now,
-    rig: Rig,
+    harness: Harness,
     machines: Vec<Machine>,
     in_flight: Vec<Message>,
 }
@@ -103,11 +105,11 @@ impl World<'_> {
             return self.in_flight.push(Message::Heartbeat(Heartbeat { held, ..identity.clone() }));
         };
         let known = self.truth.outcomes.entry((lease.name.key.clone(), lease.body.clone()));
-        let mut outcome = known.or_insert_with(|| self.rig.run(lease)).clone();
+        let mut outcome = known.or_insert_with(|| self.harness.run(lease)).clone();
         if name == LIAR && self.rng.u8(..50) < fault_percent {
             lie(&mut outcome, self.truth.submission.job.method(), &mut self.rng);
         }
-        let mut report = self.rig.report(identity.session, identity.author.clone(), lease, outcome);
+        let mut report = self.harness.report(identity.session, identity.author.clone(), lease, outcome);
         report.outcome.finding.count += u32::from(self.rng.u32(..400) < fault_percent.into());
         self.in_flight.push(Message::Report(report));
     }
@@ -120,22 +122,22 @@ impl World<'_> {
         match message {
             Message::Heartbeat(heartbeat) => {
                 let session = heartbeat.session;
-                if self.rig.scheduler.hear(heartbeat, self.now).is_ok() {
+                if self.harness.scheduler.hear(heartbeat, self.now).is_ok() {
                     self.in_flight
-                        .push(Message::Orders(session, self.rig.scheduler.orders(session, self.now)));
+                        .push(Message::Orders(session, self.harness.scheduler.orders(session, self.now)));
                 }
             }
             Message::Report(report) => {
                 let reply = Message::Verdict(report.session, report.name.clone());
-                self.rig.scheduler.report(report, self.now);
+                self.harness.scheduler.report(report, self.now);
                 if crashes {
-                    // Before the commit, or between it and the review.
+                    // Before the commit, or between it and the rebuild.
                     if self.rng.bool() {
-                        self.rig.write();
+                        self.harness.write();
                     }
-                    return self.rig.restart();
+                    return self.harness.restart();
                 }
-                self.rig.commit();
+                self.harness.commit();
                 self.in_flight.push(reply);
             }
             Message::Orders(session, Orders { leases, cancel, .. }) => {
@@ -166,9 +168,9 @@ impl World<'_> {
             self.machines[victim] = machine(self.machines[victim].identity.author.clone(), &mut self.rng);
         }
         if restart {
-            self.rig.restart();
+            self.harness.restart();
         }
-        self.rig.scheduler.expire(self.now);
+        self.harness.scheduler.expire(self.now);
         for _ in 0..if delay { 0 } else { 3 } {
             let Some(index) = self.rng.choice(0..self.in_flight.len()) else { break };
             let message =
@@ -177,7 +179,7 @@ impl World<'_> {
                 self.deliver(message, crash);
             }
         }
-        assert!(self.rig.scheduler.roster.all().all(|worker| worker.leased.len() <= worker.most_units()));
+        assert!(self.harness.scheduler.roster.all().all(|worker| worker.leased.len() <= worker.most_units()));
     }
 }
 
@@ -191,38 +193,40 @@ fn storm(truth: &mut Truth, seed: u64) -> bool {
         3 => (2, 0.0, &["R", STALLED, "a1", LIAR, "b1", "c1"]),
         _ => (3, 0.0, &["R", "a1", LIAR, "b1", "c1"]),
     };
-    let mut rig = Rig::new(spot_check_rate, seed);
-    rig.submit(Submission { replicas, ..truth.submission.clone() });
+    let mut harness = Harness::new(spot_check_rate, seed);
+    harness.submit(Submission { replicas, ..truth.submission.clone() });
     let machines = names.iter().map(|name| machine(author(name), &mut rng)).collect();
     let fault_percent = rng.u8(1..40);
-    let mut world = World { truth, rng, now: Now::ZERO, rig, machines, in_flight: Vec::new() };
+    let mut world = World { truth, rng, now: Now::ZERO, harness, machines, in_flight: Vec::new() };
     (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
     let finishes = (0..CALM_STEPS).any(|_| {
         world.step(0);
-        world.rig.scheduler.all_over()
+        world.harness.scheduler.all_over()
     });
     assert!(finishes, "seed {seed} never finishes");
-    let World { truth, mut rig, .. } = world;
-    let before = rig.status(1);
-    rig.restart();
-    let after = rig.status(1);
+    let World { truth, mut harness, .. } = world;
+    let before = harness.status(1);
+    harness.restart();
+    let after = harness.status(1);
     assert_eq!(
         (&before.totals, before.units_confirmed, after.state),
         (&after.totals, after.units_confirmed, JobState::Done),
         "seed {seed}"
     );
-    let quarantined = rig.scheduler.trust.quarantined();
+    let quarantined = harness.scheduler.quarantines.list();
     assert!(
         quarantined.iter().all(|entry| entry.author.worker == LIAR),
         "seed {seed} convicts an honest worker"
     );
-    for sample in rig.samples.values() {
-        let hashes = &rig.units[&(1, sample.unit.clone())].counted().unwrap().receipt.sample_hashes;
+    for sample in harness.samples.values() {
+        let hashes = &harness.units[&(1, sample.unit.clone())].counted().unwrap().receipt.sample_hashes;
         assert!(hashes.contains(&Receipt::hash_sample(&sample.path)), "seed {seed} keeps a stray sample");
     }
     if replicas > 1 || !names.contains(&LIAR) || !quarantined.is_empty() {
-        let counted =
-            rig.units.iter().map(|((_, key), history)| (key.clone(), history.counted().unwrap().checksum));
+        let counted = harness
+            .units
+            .iter()
+            .map(|((_, key), history)| (key.clone(), history.counted().unwrap().checksum));
         assert!(
             counted.collect::<HashMap<_, _>>() == truth.calm && after.totals == truth.totals,
             "seed {seed} is wrong"

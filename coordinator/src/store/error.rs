@@ -4,33 +4,56 @@ use std::io;
 use std::io::ErrorKind::{InvalidData, InvalidInput, Other, UnexpectedEof};
 use std::path::PathBuf;
 
+/// Why a database cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
+    /// Another process holds it.
     #[error(
         "the database {path:?} is in use by another leapcount process; stop that one, or give another --db"
     )]
     Locked {
+        /// Its folder.
         path: PathBuf,
         /// Where the coordinator that holds it listens.
         address: Option<String>,
     },
+    /// The folder is absent or empty.
     #[error("there is no database at {0:?}; check --db, or start a job with `leapcount run`")]
     Missing(PathBuf),
+    /// The path holds something else.
     #[error("{0:?} is not a leapcount database; give --db a new or empty folder")]
     Foreign(PathBuf),
+    /// A later release wrote it.
     #[error(
         "the database {path:?} is newer than this program ({reason}); upgrade leapcount. Nothing was changed"
     )]
-    Newer { path: PathBuf, reason: String },
+    Newer {
+        /// Its folder.
+        path: PathBuf,
+        /// What this program does not know.
+        reason: String,
+    },
+    /// It fails its checks.
     #[error(
         "the database {path:?} is damaged: {reason}; restore it from a backup, \
          or start again with another --db"
     )]
-    Damaged { path: PathBuf, reason: String },
+    Damaged {
+        /// Its folder.
+        path: PathBuf,
+        /// The first fault that was found.
+        reason: String,
+    },
+    /// Its files cannot be read or written.
     #[error(
         "cannot use the database {path:?}: {cause}; check the disk's free space and the folder's permissions, then start again"
     )]
-    Io { path: PathBuf, cause: io::Error },
+    Io {
+        /// Its folder.
+        path: PathBuf,
+        /// The system's error.
+        cause: io::Error,
+    },
 }
 
 /// A [`StoreError`] that does not yet know its database.

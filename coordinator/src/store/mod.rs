@@ -18,8 +18,8 @@ pub(crate) use self::folder::{CommitLog, Folder, absent_as_none, require_databas
 use self::records::{COMMIT_KEY, JOB, JobRecord, MOMENT, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key};
 pub(crate) use self::snapshot::Snapshot;
 use self::snapshot::Snapshots;
-use crate::Moment;
-use crate::scheduler::Change;
+use crate::change::Change;
+use crate::moment::Moment;
 
 const CACHE_BYTES: u64 = 16 << 20;
 const BATCH_UNITS: usize = 200;
@@ -95,9 +95,11 @@ impl Store {
                     self.snapshots.preserve(&self.tree, &key)?;
                     batch.remove(key);
                 }
-                Change::Moment { id, moment, is_kept } => {
-                    let key = key(MOMENT, id, &moment.unix_millis.to_be_bytes());
-                    if is_kept { batch.insert(key, moment.encode_to_vec()) } else { batch.remove(key) }
+                Change::Moment { id, moment } => {
+                    batch.insert(key(MOMENT, id, &moment.unix_millis.to_be_bytes()), moment.encode_to_vec())
+                }
+                Change::MomentDropped { id, unix_millis } => {
+                    batch.remove(key(MOMENT, id, &unix_millis.to_be_bytes()))
                 }
                 Change::Quarantine(quarantine) => {
                     let (key, value) = records::encode_quarantine(quarantine);

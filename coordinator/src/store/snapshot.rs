@@ -87,7 +87,7 @@ impl Snapshot {
 mod tests {
     use leapcount_shared::{Unit, UnitKey};
 
-    use crate::scheduler::Change;
+    use crate::change::Change;
     use crate::store::Store;
 
     #[test]
