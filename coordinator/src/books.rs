@@ -14,7 +14,7 @@ use crate::refusal::Refusal;
 use crate::restore::{audit, rebuild, restore};
 use crate::scheduler::{JobRun, Scheduler};
 use crate::settings::Settings;
-use crate::store::{CommitLog, Fault, Folder, Store, StoreError};
+use crate::store::{CommitLog, Fault, Folder, SledTree, Store, StoreError};
 use crate::timeline::Timeline;
 
 /// An open database. Opened with [`Books::inspect`], it is a private copy.
@@ -31,6 +31,8 @@ pub struct Books {
 enum Place {
     Own(Folder, CommitLog),
     Copy(#[expect(dead_code, reason = "dropping it removes the copy")] tempfile::TempDir),
+    #[cfg(test)]
+    NoFolder,
 }
 
 impl Books {
@@ -46,7 +48,7 @@ impl Books {
             let store = Store::open(&folder.sled_path())?;
             let restored = tried.map_or_else(|| restore(&store, last_commit, settings), Ok)?;
             folder.write_format()?;
-            Store::sync_files(&folder.sled_path())?;
+            SledTree::sync_files(&folder.sled_path())?;
             let commits = folder.commit_log()?;
             Self::new(path, restored, store, Place::Own(folder, commits))
         };
@@ -66,6 +68,12 @@ impl Books {
             Self::new(path, restored, store, Place::Copy(copy))
         };
         open().map_err(|fault: Fault| fault.at(path))
+    }
+
+    /// Restores a store that must hold at least `last_commit`, as [`Self::open`] does.
+    #[cfg(test)]
+    pub(crate) fn without_folder(store: Store, last_commit: u64, settings: Settings) -> Result<Self, Fault> {
+        Self::new(Path::new(""), restore(&store, last_commit, settings)?, store, Place::NoFolder)
     }
 
     pub(crate) fn path(&self) -> &Path {

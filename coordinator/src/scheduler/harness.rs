@@ -1,6 +1,5 @@
-//! A scheduler with a disk in memory, and workers' reports, honest or not, for the tests.
+//! The real books on a test disk, and workers' reports, honest or not, for the tests.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
@@ -10,7 +9,11 @@ use leapcount_shared::{
     Session, Unit, UnitKey,
 };
 
+use super::test_disk::TestDisk;
 use super::*;
+use crate::books::Books;
+use crate::settings::Settings;
+use crate::store::{Store, StoreError};
 
 pub(super) const LEASE_TIME: Duration = Duration::from_secs(30);
 
@@ -29,112 +32,80 @@ pub(super) fn author(name: &str) -> Author {
 }
 
 pub(super) struct Harness {
-    pub(super) scheduler: Scheduler,
-    pub(super) units: BTreeMap<(JobId, UnitKey), History>,
-    pub(super) samples: BTreeMap<(JobId, [u8; 32]), Sample>,
-    quarantined: Vec<Quarantine>,
+    pub(super) books: Books,
+    disk: Arc<TestDisk>,
+    /// The last commit after which anyone could have been answered.
+    acknowledged: u64,
     spot_check_rate: f64,
     rng: Rng,
 }
 
 impl Harness {
-    pub(super) fn new(spot_check_rate: f64, seed: u64) -> Self {
+    pub(super) fn new(disk: Arc<TestDisk>, spot_check_rate: f64, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let scheduler = Scheduler::new(
-            Quarantines::new(Vec::new()),
-            SpotChecks::new(spot_check_rate, rng.u64(..)),
-            LEASE_TIME,
-        );
-        Self {
-            scheduler,
-            units: BTreeMap::new(),
-            samples: BTreeMap::new(),
-            quarantined: Vec::new(),
-            spot_check_rate,
-            rng,
-        }
+        let books = open_books(&disk, 0, SpotChecks::new(spot_check_rate, rng.u64(..)));
+        Self { books, disk, acknowledged: 0, spot_check_rate, rng }
     }
 
     pub(super) fn submit(&mut self, submission: Submission) -> JobId {
         let method = prepare(&submission.job).unwrap();
-        let (id, _) = self.scheduler.submit(submission, method).unwrap();
+        let (id, _) = self.books.scheduler.submit(submission, method).unwrap();
         self.commit();
         id
     }
 
-    /// One transaction, without the rebuild that may have to follow it.
-    pub(super) fn write(&mut self) {
-        for change in std::mem::take(&mut self.scheduler.changes) {
-            match change {
-                Change::Unit { id, history } => {
-                    drop(self.units.insert((id, history.unit.key.clone()), history))
-                }
-                Change::Withdrawn { id, key } => drop(self.units.remove(&(id, key)).unwrap()),
-                Change::Sample { id, class, sample: Some(sample) } => {
-                    drop(self.samples.insert((id, class), sample))
-                }
-                Change::Sample { id, class, sample: None } => drop(self.samples.remove(&(id, class))),
-                Change::Quarantine(quarantine) => self.quarantined.push(quarantine),
-                Change::Job { .. } | Change::Moment { .. } | Change::MomentDropped { .. } => {}
-            }
-        }
-    }
-
     pub(super) fn commit(&mut self) {
-        self.write();
-        while let Some(run) = self.scheduler.next_to_rebuild() {
-            let (run, changes) = self.rebuild(run);
-            self.scheduler.install(run, changes);
-            self.write();
-        }
+        self.books.commit().unwrap();
+        self.acknowledged = self.books.store.last_commit();
     }
 
-    fn rebuild(&self, run: &JobRun) -> (JobRun, Vec<Change>) {
-        let (mut rebuild, mut tiling) =
-            (Rebuild::of(run, &self.scheduler.quarantines), leapcount_ledger::Tiling::new(&run.job));
-        for (_, history) in self.units.iter().filter(|((id, _), _)| *id == run.id) {
-            tiling.add(&history.unit, history.finding()).unwrap();
-            rebuild.add(history.clone());
-        }
-        tiling.finish().unwrap();
-        rebuild.finish(
-            self.samples
-                .iter()
-                .filter(|((id, _), _)| *id == run.id)
-                .map(|(_, sample)| sample.clone())
-                .collect(),
-        )
+    /// Begins a commit, loses power after at most this many of its writes, and restarts. The
+    /// first write holds the scheduler's changes, and each later one a job's rebuild.
+    pub(super) fn crash_in_commit(&mut self, writes: u32) {
+        self.disk.cut_power_after(writes);
+        let committed = self.books.commit();
+        assert!(matches!(committed, Ok(()) | Err(StoreError::Io { .. })), "{committed:?}");
+        self.restart();
     }
 
     /// Whatever was not written is lost.
     pub(super) fn restart(&mut self) {
-        let scheduler = Scheduler::new(
-            Quarantines::new(self.quarantined.clone()),
-            SpotChecks::new(self.spot_check_rate, self.rng.u64(..)),
-            LEASE_TIME,
-        );
-        for mut run in std::mem::replace(&mut self.scheduler, scheduler).jobs {
-            run.rebuild_reason = None;
-            let (run, changes) = self.rebuild(&run);
-            self.scheduler.install(run, changes);
-        }
-        self.commit();
+        let disk = self.disk.after_restart();
+        self.books =
+            open_books(&disk, self.acknowledged, SpotChecks::new(self.spot_check_rate, self.rng.u64(..)));
+        self.disk = disk;
     }
 
-    pub(super) fn status(&self, id: JobId) -> JobStatus {
-        self.scheduler.job(id).unwrap().status([0; 32].into(), &self.scheduler.roster, Now::ZERO)
+    pub(super) fn status(&mut self, id: JobId) -> JobStatus {
+        self.books.status().unwrap().jobs.remove(id as usize - 1)
+    }
+
+    pub(super) fn stored_units(&self, id: JobId) -> impl Iterator<Item = History> {
+        self.books.store.units(id, &UnitKey::default(), None).map(Result::unwrap)
+    }
+
+    pub(super) fn stored_samples(&self, id: JobId) -> impl Iterator<Item = Sample> {
+        self.books.store.samples(id).map(Result::unwrap)
     }
 
     pub(super) fn run(&self, lease: &Lease) -> Outcome {
-        let method = &self.scheduler.job_with_hash(&lease.name.job_hash).unwrap().method;
+        let method = &self.books.scheduler.job_with_hash(&lease.name.job_hash).unwrap().method;
         method.run(&unit(lease), &AtomicBool::new(false)).unwrap()
     }
 
     pub(super) fn report(&self, session: Session, author: Author, lease: &Lease, outcome: Outcome) -> Report {
-        let job = &self.scheduler.job_with_hash(&lease.name.job_hash).unwrap().job;
+        let job = &self.books.scheduler.job_with_hash(&lease.name.job_hash).unwrap().job;
         let checksum = outcome.receipt().checksum(job, &unit(lease));
         Report { session, author, name: lease.name.clone(), outcome, checksum, took: Duration::from_secs(1) }
     }
+}
+
+/// The product seeds its spot checks from the system, and a test must be repeatable.
+fn open_books(disk: &Arc<TestDisk>, last_commit: u64, spot_checks: SpotChecks) -> Books {
+    let settings = Settings { lease_time: LEASE_TIME, ..Settings::default() };
+    let mut books = Books::without_folder(Store::on(disk.clone()).unwrap(), last_commit, settings).unwrap();
+    books.scheduler.spot_checks = spot_checks;
+    books
 }
 
 fn unit(lease: &Lease) -> Unit {

@@ -231,4 +231,6 @@ mod harness;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]
+mod test_disk;
+#[cfg(test)]
 mod tests;

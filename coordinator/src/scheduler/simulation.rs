@@ -1,7 +1,9 @@
-//! The scheduler under a fake clock, a hostile network and a lying worker. One seed picks the job
-//! and the faults; then the faults stop, and the job must finish with the outcomes of a calm run.
+//! The scheduler, its commits and its restarts, under a fake clock, a hostile network and a lying
+//! worker. One seed picks the job and the faults; then the faults stop, and the job must finish with
+//! the outcomes and the root of a calm run. Only the map under the store is a stand-in, and a few
+//! storms use sled.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
@@ -9,13 +11,15 @@ use fastrand::Rng;
 use leapcount_engine::{
     Crew, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare, run_locally,
 };
+use leapcount_ledger::RootBuilder;
 use leapcount_shared::dfs::Remainder;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{
-    Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals, UnitKey,
+    Attempt, Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals, UnitKey,
 };
 
 use super::harness::{Harness, author, square};
+use super::test_disk::TestDisk;
 use super::*;
 
 const STORMY_STEPS: usize = 500;
@@ -28,7 +32,7 @@ const LIAR: &str = "a2";
 /// A job, and what a calm run of it gives.
 struct Truth {
     submission: Submission,
-    calm: HashMap<UnitKey, blake3::Hash>,
+    calm: BTreeMap<UnitKey, blake3::Hash>,
     totals: Totals,
     /// By key and body. A lie can make units that a calm run lacks.
     outcomes: HashMap<(UnitKey, Vec<u8>), Outcome>,
@@ -36,7 +40,7 @@ struct Truth {
 
 impl Truth {
     fn of(submission: Submission) -> Self {
-        let (job, mut calm) = (&submission.job, HashMap::new());
+        let (job, mut calm) = (&submission.job, BTreeMap::new());
         let totals = run_locally(
             prepare(job).unwrap().as_ref(),
             Crew::alone(&AtomicBool::new(false)),
@@ -122,20 +126,18 @@ impl World<'_> {
         match message {
             Message::Heartbeat(heartbeat) => {
                 let session = heartbeat.session;
-                if self.harness.scheduler.hear(heartbeat, self.now).is_ok() {
-                    self.in_flight
-                        .push(Message::Orders(session, self.harness.scheduler.orders(session, self.now)));
+                if self.harness.books.scheduler.hear(heartbeat, self.now).is_ok() {
+                    self.in_flight.push(Message::Orders(
+                        session,
+                        self.harness.books.scheduler.orders(session, self.now),
+                    ));
                 }
             }
             Message::Report(report) => {
                 let reply = Message::Verdict(report.session, report.name.clone());
-                self.harness.scheduler.report(report, self.now);
+                self.harness.books.scheduler.report(report, self.now);
                 if crashes {
-                    // Before the commit, or between it and the rebuild.
-                    if self.rng.bool() {
-                        self.harness.write();
-                    }
-                    return self.harness.restart();
+                    return self.harness.crash_in_commit(self.rng.u32(..=2));
                 }
                 self.harness.commit();
                 self.in_flight.push(reply);
@@ -170,7 +172,11 @@ impl World<'_> {
         if restart {
             self.harness.restart();
         }
-        self.harness.scheduler.expire(self.now);
+        // Asking for the root stores the nodes that later outcomes must mark as stale.
+        if self.rng.u8(..100) == 0 {
+            self.harness.status(1);
+        }
+        self.harness.books.scheduler.expire(self.now);
         for _ in 0..if delay { 0 } else { 3 } {
             let Some(index) = self.rng.choice(0..self.in_flight.len()) else { break };
             let message =
@@ -179,12 +185,19 @@ impl World<'_> {
                 self.deliver(message, crash);
             }
         }
-        assert!(self.harness.scheduler.roster.all().all(|worker| worker.leased.len() <= worker.most_units()));
+        assert!(
+            self.harness
+                .books
+                .scheduler
+                .roster
+                .all()
+                .all(|worker| worker.leased.len() <= worker.most_units())
+        );
     }
 }
 
 /// Returns whether the liar was caught.
-fn storm(truth: &mut Truth, seed: u64) -> bool {
+fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     let mut rng = Rng::with_seed(seed);
     let (replicas, spot_check_rate, names): (_, _, &[&str]) = match rng.u8(..5) {
         0 => (1, 0.1, &["R", STALLED, "a1"]),
@@ -193,7 +206,7 @@ fn storm(truth: &mut Truth, seed: u64) -> bool {
         3 => (2, 0.0, &["R", STALLED, "a1", LIAR, "b1", "c1"]),
         _ => (3, 0.0, &["R", "a1", LIAR, "b1", "c1"]),
     };
-    let mut harness = Harness::new(spot_check_rate, seed);
+    let mut harness = Harness::new(disk, spot_check_rate, seed);
     harness.submit(Submission { replicas, ..truth.submission.clone() });
     let machines = names.iter().map(|name| machine(author(name), &mut rng)).collect();
     let fault_percent = rng.u8(1..40);
@@ -201,7 +214,7 @@ fn storm(truth: &mut Truth, seed: u64) -> bool {
     (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
     let finishes = (0..CALM_STEPS).any(|_| {
         world.step(0);
-        world.harness.scheduler.all_over()
+        world.harness.books.scheduler.all_over()
     });
     assert!(finishes, "seed {seed} never finishes");
     let World { truth, mut harness, .. } = world;
@@ -213,29 +226,28 @@ fn storm(truth: &mut Truth, seed: u64) -> bool {
         (&after.totals, after.units_confirmed, JobState::Done),
         "seed {seed}"
     );
-    let quarantined = harness.scheduler.quarantines.list();
+    let quarantined = harness.books.scheduler.quarantines.list();
     assert!(
         quarantined.iter().all(|entry| entry.author.worker == LIAR),
         "seed {seed} convicts an honest worker"
     );
-    for sample in harness.samples.values() {
-        let hashes = &harness.units[&(1, sample.unit.clone())].counted().unwrap().receipt.sample_hashes;
+    let stored: BTreeMap<UnitKey, Attempt> =
+        harness.stored_units(1).map(|mut history| (history.unit.key, history.attempts.remove(0))).collect();
+    for sample in harness.stored_samples(1) {
+        let hashes = &stored[&sample.unit].receipt.sample_hashes;
         assert!(hashes.contains(&Receipt::hash_sample(&sample.path)), "seed {seed} keeps a stray sample");
     }
+    let counted: BTreeMap<_, _> = stored.into_iter().map(|(key, attempt)| (key, attempt.checksum)).collect();
+    let mut root = RootBuilder::new(&truth.submission.job);
+    counted.iter().for_each(|(key, &checksum)| root.add(key, checksum));
+    assert_eq!([before.root, after.root], [root.into_root(); 2], "seed {seed} has a wrong root");
     if replicas > 1 || !names.contains(&LIAR) || !quarantined.is_empty() {
-        let counted = harness
-            .units
-            .iter()
-            .map(|((_, key), history)| (key.clone(), history.counted().unwrap().checksum));
-        assert!(
-            counted.collect::<HashMap<_, _>>() == truth.calm && after.totals == truth.totals,
-            "seed {seed} is wrong"
-        );
+        assert!(counted == truth.calm && after.totals == truth.totals, "seed {seed} is wrong");
     }
     !quarantined.is_empty()
 }
 
-fn simulate(seeds: Range<u64>) {
+fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
     let never = AtomicBool::new(false);
     let batches = |puzzle: &_| EstimateSettings {
         unit_samples: 32,
@@ -251,17 +263,23 @@ fn simulate(seeds: Range<u64>) {
         square(5, |puzzle| MethodSettings::Bound(bound_settings(puzzle, 1, 8 << 10).unwrap())),
     ]
     .map(|submission| Truth::of(Submission { max_samples: 3, ..submission }));
-    let caught = seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % 4], seed)).count();
+    let caught =
+        seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % 4], new_disk(), seed)).count();
     assert!(caught > seeds.count() / 5, "only {caught} storms caught a liar");
 }
 
 #[test]
 fn the_job_survives_400_storms() {
-    simulate(0..400);
+    simulate(0..400, TestDisk::in_memory);
+}
+
+#[test]
+fn the_job_survives_8_storms_on_sled() {
+    simulate(0..8, TestDisk::on_sled);
 }
 
 #[test]
 #[ignore = "slow: cargo test --release -p leapcount-coordinator -- --ignored"]
 fn the_job_survives_100000_storms() {
-    simulate(0..100_000);
+    simulate(0..100_000, TestDisk::in_memory);
 }

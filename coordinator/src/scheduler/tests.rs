@@ -5,6 +5,7 @@ use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{Heartbeat, Lease, MethodSettings, Orders, Outcome, Sample, Session, Symmetries};
 
 use super::harness::{Harness, LEASE_TIME, author, square};
+use super::test_disk::TestDisk;
 use super::*;
 
 fn dfs(side: usize, unit_nodes: u64) -> Submission {
@@ -16,7 +17,7 @@ fn bound(side: usize) -> Submission {
 }
 
 fn harness(spot_check_rate: f64, submission: Submission) -> Harness {
-    let mut harness = Harness::new(spot_check_rate, 1);
+    let mut harness = Harness::new(TestDisk::in_memory(), spot_check_rate, 1);
     harness.submit(submission);
     harness
 }
@@ -30,7 +31,7 @@ fn try_ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Resul
     let session = session(name);
     let heartbeat =
         Heartbeat { session, author: author(name), threads: 1, memory: 1 << 30, held, ..Default::default() };
-    harness.scheduler.hear(heartbeat, now).map(|()| harness.scheduler.orders(session, now))
+    harness.books.scheduler.hear(heartbeat, now).map(|()| harness.books.scheduler.orders(session, now))
 }
 
 fn ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Orders {
@@ -48,7 +49,10 @@ fn work_with(harness: &mut Harness, name: &str, rounds: usize, change: impl Fn(&
         for lease in try_ask(harness, name, &[], Now::ZERO).unwrap_or_default().leases {
             let mut outcome = harness.run(&lease);
             change(&mut outcome);
-            harness.scheduler.report(harness.report(session(name), author(name), &lease, outcome), Now::ZERO);
+            harness
+                .books
+                .scheduler
+                .report(harness.report(session(name), author(name), &lease, outcome), Now::ZERO);
             harness.commit();
             units += 1;
         }
@@ -69,11 +73,11 @@ fn finish(harness: &mut Harness, names: &[&str]) {
 }
 
 #[track_caller]
-fn assert_5x5_is_done(harness: &Harness, quarantined: &[&str]) {
+fn assert_5x5_is_done(harness: &mut Harness, quarantined: &[&str]) {
     let status = harness.status(1);
     assert_eq!((status.state, &status.totals.exact().unwrap().solutions), (JobState::Done, &12400u32.into()));
     let names: Vec<String> =
-        harness.scheduler.quarantines.list().into_iter().map(|entry| entry.author.worker).collect();
+        harness.books.scheduler.quarantines.list().into_iter().map(|entry| entry.author.worker).collect();
     assert_eq!(names, quarantined);
 }
 
@@ -91,13 +95,13 @@ fn a_retried_request_gets_the_same_leases() {
 fn an_expired_lease_goes_to_another_and_the_late_outcome_counts_once() {
     let harness = &mut harness(0.0, dfs(6, 100));
     let leases = ask(harness, "a1", &[], Now::ZERO).leases;
-    assert!(harness.scheduler.expire(LEASE_TIME / 2).is_empty());
-    assert_eq!(harness.scheduler.expire(LEASE_TIME), ["a1"]);
+    assert!(harness.books.scheduler.expire(LEASE_TIME / 2).is_empty());
+    assert_eq!(harness.books.scheduler.expire(LEASE_TIME), ["a1"]);
     assert_eq!(ask(harness, "a2", &[], LEASE_TIME).leases, leases);
     let late = honest(harness, "a1", &leases[0]);
-    assert_eq!(harness.scheduler.report(late.clone(), LEASE_TIME), Verdict::Accepted);
+    assert_eq!(harness.books.scheduler.report(late.clone(), LEASE_TIME), Verdict::Accepted);
     let totals = harness.status(1).totals;
-    assert!((0..100).all(|_| harness.scheduler.report(late.clone(), LEASE_TIME) == Verdict::NotNeeded));
+    assert!((0..100).all(|_| harness.books.scheduler.report(late.clone(), LEASE_TIME) == Verdict::NotNeeded));
     assert_eq!(harness.status(1).totals, totals);
     assert_eq!(ask(harness, "a2", &leases, LEASE_TIME).cancel, [leases[0].name.clone()]);
 }
@@ -107,10 +111,10 @@ fn a_stalled_worker_loses_its_units_even_in_an_endless_job_and_gets_no_more() {
     let harness = &mut harness(0.0, dfs(8, 100));
     let stuck = ask(harness, "a1", &[], Now::ZERO).leases;
     let lease = ask(harness, "a2", &[], Now::ZERO).leases.remove(0);
-    harness.scheduler.report(honest(harness, "a2", &lease), Duration::from_secs(1));
+    harness.books.scheduler.report(honest(harness, "a2", &lease), Duration::from_secs(1));
     let late = 8 * LEASE_TIME;
     ask(harness, "a1", &stuck, late);
-    harness.scheduler.expire(late);
+    harness.books.scheduler.expire(late);
     assert_eq!(ask(harness, "a1", &stuck, late), Orders::default());
     assert_eq!(ask(harness, "a3", &[], late).leases, stuck);
 }
@@ -122,14 +126,14 @@ fn a_garbled_outcome_is_rejected_and_an_impossible_one_convicts_its_worker() {
     let mut report = honest(harness, "a1", &lease);
     report.outcome.finding.count += 1u32;
     assert_eq!(
-        harness.scheduler.report(report, Now::ZERO),
+        harness.books.scheduler.report(report, Now::ZERO),
         Verdict::Rejected("its checksum does not match".into())
     );
     assert!(
         ask(harness, "a1", &[], Now::ZERO).leases.iter().all(|other| *other != lease),
         "it got the unit straight back"
     );
-    harness.scheduler.expire(LEASE_TIME);
+    harness.books.scheduler.expire(LEASE_TIME);
     work_with(harness, "a2", 5, |outcome| outcome.finding.detail.clear());
     assert!(
         matches!(try_ask(harness, "a2", &[], Now::ZERO), Err(Dismissal::Barred(text)) if text.contains("impossible"))
@@ -162,7 +166,7 @@ fn a_third_owner_breaks_a_tie_and_the_referee_only_if_there_is_none() {
         let harness = &mut harness(0.0, Submission { replicas: 2, ..dfs(5, 200) });
         work_with(harness, "x1", 10, inflate(16));
         finish(harness, &["a1"]);
-        assert!(harness.scheduler.quarantines.list().is_empty());
+        assert!(harness.books.scheduler.quarantines.list().is_empty());
         ask(harness, judge, &[], Now::ZERO);
         assert!(judge == "R" || work(harness, "R", 1) == 0);
         finish(harness, &[judge]);
@@ -190,13 +194,13 @@ fn a_liar_caught_in_one_job_reopens_another_that_was_done() {
     let harness = &mut harness(1e-9, dfs(5, 200));
     work(harness, "a2", 1);
     finish(harness, &["R"]);
-    harness.scheduler.spot_checks = SpotChecks::new(0.0, 1);
+    harness.books.scheduler.spot_checks = SpotChecks::new(0.0, 1);
     work_with(harness, "a2", 500, inflate(16));
     assert!(
         harness.status(1).state == JobState::Done
             && harness.status(1).totals.exact().unwrap().solutions > 12400u32.into()
     );
-    harness.scheduler.spot_checks = SpotChecks::new(1.0, 1);
+    harness.books.scheduler.spot_checks = SpotChecks::new(1.0, 1);
     harness.submit(dfs(5, 300));
     work_with(harness, "a2", 3, inflate(16));
     finish(harness, &["R"]);
@@ -235,7 +239,7 @@ fn a_batch_far_from_the_rest_is_run_again() {
         outcome.finding = Moments { samples, draws, sum, squares, largest }.to_finding();
     });
     finish(harness, &["R"]);
-    assert_eq!(harness.scheduler.quarantines.list().len(), 1);
+    assert_eq!(harness.books.scheduler.quarantines.list().len(), 1);
 }
 
 #[test]
@@ -263,7 +267,7 @@ fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
     let harness = &mut harness(0.0, dfs(6, 100));
     let mut held = ask(harness, "a1", &[], Now::ZERO).leases;
     harness.submit(bound(6));
-    harness.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+    harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
     assert_eq!(ask(harness, "a1", &held, Now::ZERO).leases[0].name.job_hash, *bound(6).job.hash().as_bytes());
 }
 
@@ -271,14 +275,16 @@ fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
 fn pausing_recalls_units_and_cancelling_is_final() {
     let harness = &mut harness(0.0, dfs(6, 100));
     let leases = ask(harness, "a1", &[], Now::ZERO).leases;
-    harness.scheduler.control(1, JobState::Paused).unwrap();
+    harness.books.scheduler.control(1, JobState::Paused).unwrap();
     let orders = ask(harness, "a1", &leases, Now::ZERO);
     assert_eq!((orders.leases.len(), orders.cancel.len()), (0, leases.len()));
     assert_eq!(harness.submit(dfs(6, 100)), 1);
-    harness.scheduler.control(1, JobState::Running).unwrap();
+    harness.books.scheduler.control(1, JobState::Running).unwrap();
     assert_eq!(ask(harness, "a1", &[], Now::ZERO).leases, leases);
-    harness.scheduler.control(1, JobState::Cancelled).unwrap();
-    assert!(harness.scheduler.all_over() && harness.scheduler.control(1, JobState::Running).is_err());
+    harness.books.scheduler.control(1, JobState::Cancelled).unwrap();
+    assert!(
+        harness.books.scheduler.all_over() && harness.books.scheduler.control(1, JobState::Running).is_err()
+    );
     assert_eq!(harness.submit(dfs(6, 100)), 2);
 }
 
@@ -286,7 +292,7 @@ fn pausing_recalls_units_and_cancelling_is_final() {
 fn samples_are_capped_and_of_different_classes() {
     let harness = &mut harness(0.0, dfs(5, 20));
     work(harness, "a1", 300);
-    let run = &mut harness.scheduler.jobs[0];
+    let run = &mut harness.books.scheduler.jobs[0];
     let group = Symmetries::of_puzzle(run.job.puzzle());
     let kept: Vec<Sample> = run.samples.iter().cloned().collect();
     assert_eq!(kept.iter().map(|sample| group.least_image(&sample.path)).collect::<BTreeSet<_>>().len(), 20);
@@ -294,5 +300,5 @@ fn samples_are_capped_and_of_different_classes() {
         let image = Sample { path: group.image(symmetry, &kept[0].path).collect(), ..kept[0].clone() };
         assert!(run.samples.offer(image).is_empty());
     }
-    assert_eq!(harness.samples.len(), 20);
+    assert_eq!(harness.stored_samples(1).count(), 20);
 }

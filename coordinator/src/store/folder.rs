@@ -168,7 +168,7 @@ fn wait_for_lock(
     }
 }
 
-fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
+pub(crate) fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
     fs::create_dir_all(target)?;
     for entry in fs::read_dir(source)? {
         let entry = entry?;

@@ -1,69 +1,55 @@
-//! Jobs, units and samples in sled.
+//! Jobs, units and samples, as records in an ordered map on disk.
 
 mod error;
 mod folder;
 mod records;
+mod sled_tree;
 mod snapshot;
+mod tree;
 
-use std::fs::{self, File};
+use std::ops::Range;
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use leapcount_shared::{History, Job, JobId, JobState, Quarantine, Sample, Submission, UnitKey};
 use prost::Message;
 
 pub(crate) use self::error::Fault;
 pub use self::error::StoreError;
+#[cfg(test)]
+pub(crate) use self::folder::copy_folder;
 pub(crate) use self::folder::{CommitLog, Folder, absent_as_none, require_database, sync_folder};
-use self::records::{COMMIT_KEY, JOB, JobRecord, MOMENT, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key};
+use self::records::{
+    COMMIT_KEY, JOB, JobRecord, MOMENT, PIECE_BYTES, QUARANTINE, SAMPLE, TEXT, UNIT, key, keys_of_job,
+    keys_of_kind,
+};
+pub(crate) use self::sled_tree::SledTree;
 pub(crate) use self::snapshot::Snapshot;
 use self::snapshot::Snapshots;
+pub(crate) use self::tree::{Batch, Bytes, Entries, Tree};
 use crate::change::Change;
 use crate::moment::Moment;
 
-const CACHE_BYTES: u64 = 16 << 20;
 const BATCH_UNITS: usize = 200;
 
 pub(crate) struct Store {
-    tree: sled::Db,
-    /// sled's `flush` does not reach the disk on Linux, so its log is synced through this.
-    log: File,
+    tree: Arc<dyn Tree>,
     last_commit: u64,
     snapshots: Snapshots,
 }
 
 impl Store {
+    /// Opens or makes sled's folder.
     pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
-        // A kill during `open` leaves a half-written snapshot, which sled would take for corruption.
-        for entry in absent_as_none(fs::read_dir(path))?.into_iter().flatten() {
-            let file = entry?.path();
-            if file.extension().is_some_and(|extension| extension == "generating") {
-                fs::remove_file(file)?;
-            }
-        }
-        let tree = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open()?;
+        Self::on(Arc::new(SledTree::open(path)?))
+    }
+
+    pub(crate) fn on(tree: Arc<dyn Tree>) -> Result<Self, Fault> {
         let last_commit = match tree.get(COMMIT_KEY)? {
             Some(value) => u64::from_be_bytes(value.as_ref().try_into().map_err(Fault::damaged)?),
             None => 0,
         };
-        Ok(Self {
-            log: File::options().write(true).open(path.join("db"))?,
-            tree,
-            last_commit,
-            snapshots: Snapshots::default(),
-        })
-    }
-
-    /// Makes what `open` created as durable as a commit.
-    pub(crate) fn sync_files(path: &Path) -> Result<(), Fault> {
-        for entry in fs::read_dir(path)? {
-            let file = entry?.path();
-            if file.is_file() {
-                File::options().write(true).open(file)?.sync_all()?;
-            }
-        }
-        sync_folder(path)?;
-        Ok(sync_folder(&path.join(".."))?)
+        Ok(Self { tree, last_commit, snapshots: Snapshots::default() })
     }
 
     pub(crate) fn last_commit(&self) -> u64 {
@@ -72,7 +58,7 @@ impl Store {
 
     /// All of the changes are on disk when this returns; after a crash, all or none.
     pub(crate) fn commit(&mut self, changes: Vec<Change>) -> Result<(), Fault> {
-        let mut batch = sled::Batch::default();
+        let mut batch = Batch::default();
         for change in changes {
             match change {
                 Change::Job { id, submission: Submission { job, weight, max_samples, replicas }, state } => {
@@ -87,12 +73,12 @@ impl Store {
                 }
                 Change::Unit { id, history } => {
                     let key = key(UNIT, id, &history.unit.key.0);
-                    self.snapshots.preserve(&self.tree, &key)?;
+                    self.snapshots.preserve(self.tree.as_ref(), &key)?;
                     batch.insert(key, records::encode_unit(history));
                 }
                 Change::Withdrawn { id, key: unit } => {
                     let key = key(UNIT, id, &unit.0);
-                    self.snapshots.preserve(&self.tree, &key)?;
+                    self.snapshots.preserve(self.tree.as_ref(), &key)?;
                     batch.remove(key);
                 }
                 Change::Moment { id, moment } => {
@@ -113,17 +99,15 @@ impl Store {
         }
         self.last_commit += 1;
         batch.insert(COMMIT_KEY, &self.last_commit.to_be_bytes());
-        self.tree.apply_batch(batch)?;
-        self.tree.flush()?;
-        Ok(self.log.sync_data()?)
+        self.tree.write(batch)
     }
 
     /// In order of their ids, from 1.
     pub(crate) fn jobs(&self) -> Result<Vec<(Submission, JobState)>, Fault> {
-        let job = |(id, entry): (JobId, sled::Result<(sled::IVec, sled::IVec)>)| {
+        let job = |(id, value): (JobId, Result<Bytes, Fault>)| {
             let JobRecord { hash, state, weight, max_samples, replicas } =
-                JobRecord::decode(entry?.1.as_ref())?;
-            let pieces = self.tree.scan_prefix(key(TEXT, id, &[])).values().collect::<Result<Vec<_>, _>>()?;
+                JobRecord::decode(value?.as_ref())?;
+            let pieces = self.values(keys_of_job(TEXT, id)).collect::<Result<Vec<_>, _>>()?;
             let text = String::from_utf8(pieces.concat()).map_err(Fault::damaged)?;
             if Job::hash_of(&text).as_bytes()[..] != hash {
                 return Err(Fault::damaged(format!("job {id} does not match its hash")));
@@ -135,7 +119,7 @@ impl Store {
                 records::state_of(state)?,
             ))
         };
-        (1..).zip(self.tree.scan_prefix([JOB])).map(job).collect()
+        (1..).zip(self.values(keys_of_kind(JOB))).map(job).collect()
     }
 
     /// A job's units in key order, from one key up to another or to the end.
@@ -145,8 +129,8 @@ impl Store {
         from: &UnitKey,
         until: Option<&UnitKey>,
     ) -> impl Iterator<Item = Result<History, Fault>> + use<> {
-        let end = until.map_or_else(|| key(UNIT, id + 1, &[]), |until| key(UNIT, id, &until.0));
-        self.tree.range(key(UNIT, id, &from.0)..end).map(|entry| {
+        let end = until.map_or_else(|| keys_of_job(UNIT, id).end, |until| key(UNIT, id, &until.0));
+        self.entries(key(UNIT, id, &from.0)..end).map(|entry| {
             let (key, value) = entry?;
             records::decode_unit(&key, &value)
         })
@@ -161,7 +145,7 @@ impl Store {
     ) -> Result<(), Fault> {
         let (sender, batches) = mpsc::sync_channel(4);
         let read = move || {
-            let mut entries = self.tree.scan_prefix(key(UNIT, id, &[])).peekable();
+            let mut entries = self.entries(keys_of_job(UNIT, id)).peekable();
             while entries.peek().is_some() {
                 let (mut bytes, mut lengths) =
                     (Vec::with_capacity(BATCH_UNITS * 512), Vec::with_capacity(BATCH_UNITS));
@@ -191,26 +175,26 @@ impl Store {
     }
 
     pub(crate) fn snapshot(&mut self) -> Snapshot {
-        self.snapshots.take(&self.tree)
+        self.snapshots.take(self.tree.clone())
     }
 
     pub(crate) fn moments(&self, id: JobId) -> Result<Vec<Moment>, Fault> {
-        self.tree
-            .scan_prefix(key(MOMENT, id, &[]))
-            .values()
-            .map(|value| Ok(Moment::decode(value?.as_ref())?))
-            .collect()
+        self.values(keys_of_job(MOMENT, id)).map(|value| Ok(Moment::decode(value?.as_ref())?)).collect()
     }
 
     pub(crate) fn quarantined(&self) -> Result<Vec<Quarantine>, Fault> {
-        self.tree
-            .scan_prefix([QUARANTINE])
-            .values()
-            .map(|value| records::decode_quarantine(&value?))
-            .collect()
+        self.values(keys_of_kind(QUARANTINE)).map(|value| records::decode_quarantine(&value?)).collect()
     }
 
     pub(crate) fn samples(&self, id: JobId) -> impl Iterator<Item = Result<Sample, Fault>> {
-        self.tree.scan_prefix(key(SAMPLE, id, &[])).values().map(|value| records::decode_sample(&value?))
+        self.values(keys_of_job(SAMPLE, id)).map(|value| records::decode_sample(&value?))
+    }
+
+    fn entries(&self, keys: Range<Vec<u8>>) -> Entries {
+        self.tree.range(&keys.start[..]..&keys.end[..])
+    }
+
+    fn values(&self, keys: Range<Vec<u8>>) -> impl Iterator<Item = Result<Bytes, Fault>> + use<> {
+        self.entries(keys).map(|entry| Ok(entry?.1))
     }
 }

@@ -10,6 +10,7 @@
 //! | `q` owner 0 worker | [`QuarantineRecord`] |
 //! | `m` id time | [`crate::Moment`] |
 
+use std::ops::Range;
 use std::time::Duration;
 
 use leapcount_shared::{
@@ -35,6 +36,14 @@ const STATES: [JobState; 3] = [JobState::Running, JobState::Paused, JobState::Ca
 
 pub(super) fn key(kind: u8, id: JobId, rest: &[u8]) -> Vec<u8> {
     [&[kind][..], &id.to_be_bytes(), rest].concat()
+}
+
+pub(super) fn keys_of_kind(kind: u8) -> Range<Vec<u8>> {
+    vec![kind]..vec![kind + 1]
+}
+
+pub(super) fn keys_of_job(kind: u8, id: JobId) -> Range<Vec<u8>> {
+    key(kind, id, &[])..key(kind, id + 1, &[])
 }
 
 #[derive(Message)]

@@ -7,26 +7,26 @@ use std::ops::Bound::{Excluded, Included};
 use std::sync::{Arc, Mutex, Weak};
 
 use leapcount_shared::{History, JobId};
-use sled::IVec;
 
-use super::Fault;
-use super::records::{UNIT, decode_unit, key};
+use super::error::Fault;
+use super::records::{UNIT, decode_unit, keys_of_job};
+use super::tree::{Bytes, Entries, Tree};
 
 /// `None` for a key that did not exist.
-type OldValues = Mutex<BTreeMap<IVec, Option<IVec>>>;
+type OldValues = Mutex<BTreeMap<Bytes, Option<Bytes>>>;
 
 #[derive(Default)]
 pub(super) struct Snapshots(Vec<Weak<OldValues>>);
 
 impl Snapshots {
-    pub(super) fn take(&mut self, tree: &sled::Db) -> Snapshot {
+    pub(super) fn take(&mut self, tree: Arc<dyn Tree>) -> Snapshot {
         let old_values = Arc::default();
         self.0.push(Arc::downgrade(&old_values));
-        Snapshot { tree: tree.clone(), old_values }
+        Snapshot { tree, old_values }
     }
 
     /// Must be called before a unit's key is written.
-    pub(super) fn preserve(&mut self, tree: &sled::Db, key: &[u8]) -> sled::Result<()> {
+    pub(super) fn preserve(&mut self, tree: &dyn Tree, key: &[u8]) -> Result<(), Fault> {
         self.0.retain(|old_values| old_values.strong_count() > 0);
         for old_values in self.0.iter().filter_map(Weak::upgrade) {
             let value = tree.get(key)?;
@@ -37,15 +37,16 @@ impl Snapshots {
 }
 
 pub(crate) struct Snapshot {
-    tree: sled::Db,
+    tree: Arc<dyn Tree>,
     old_values: Arc<OldValues>,
 }
 
 impl Snapshot {
     /// In key order.
     pub(crate) fn units(&self, id: JobId) -> impl Iterator<Item = Result<History, Fault>> {
-        let (mut last, end) = (IVec::from(key(UNIT, id, &[])), IVec::from(key(UNIT, id + 1, &[])));
-        let mut live = self.tree.range(last.clone()..end.clone()).peekable();
+        let keys = keys_of_job(UNIT, id);
+        let (mut last, end) = (Bytes::from(keys.start), Bytes::from(keys.end));
+        let mut live = self.tree.range(&last[..]..&end[..]).peekable();
         std::iter::from_fn(move || {
             loop {
                 match self.step(&mut live, &last, &end)? {
@@ -55,7 +56,7 @@ impl Snapshot {
                             return Some(decode_unit(&last, &value));
                         }
                     }
-                    Err(error) => return Some(Err(error.into())),
+                    Err(fault) => return Some(Err(fault)),
                 }
             }
         })
@@ -65,18 +66,18 @@ impl Snapshot {
     /// then is among the old values.
     fn step(
         &self,
-        live: &mut Peekable<sled::Iter>,
-        last: &IVec,
-        end: &IVec,
-    ) -> Option<sled::Result<(IVec, Option<IVec>)>> {
+        live: &mut Peekable<Entries>,
+        last: &Bytes,
+        end: &Bytes,
+    ) -> Option<Result<(Bytes, Option<Bytes>), Fault>> {
         while live.next_if(|entry| entry.as_ref().is_ok_and(|(key, _)| key <= last)).is_some() {}
-        let next = match live.peek().cloned().transpose() {
-            Ok(next) => next,
-            Err(error) => return Some(Err(error)),
-        };
+        if let Some(Err(fault)) = live.next_if(Result::is_err) {
+            return Some(Err(fault));
+        }
+        let next = live.peek().and_then(|entry| entry.as_ref().ok()).cloned();
         let until = next.as_ref().map_or(Excluded(end), |(key, _)| Included(key));
         let old_values = self.old_values.lock().expect("nothing panics under this lock");
-        let old = old_values.range::<IVec, _>((Excluded(last), until)).next();
+        let old = old_values.range::<Bytes, _>((Excluded(last), until)).next();
         old.map(|(key, value)| (key.clone(), value.clone()))
             .or(next.map(|(key, value)| (key, Some(value))))
             .map(Ok)

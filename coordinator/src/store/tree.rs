@@ -1,0 +1,41 @@
+//! All that the store needs of a database: ordered keys, and batches that are atomic and durable.
+
+use std::ops::Range;
+
+use super::error::Fault;
+
+/// Cheap to clone.
+pub(crate) type Bytes = sled::IVec;
+
+/// Keys with their values, in key order.
+pub(crate) type Entries = Box<dyn Iterator<Item = Result<(Bytes, Bytes), Fault>>>;
+
+/// Writes that take effect together. Of two to one key, the later holds.
+#[derive(Default)]
+pub(crate) struct Batch(Vec<(Bytes, Option<Bytes>)>);
+
+impl Batch {
+    pub(super) fn insert(&mut self, key: impl Into<Bytes>, value: impl Into<Bytes>) {
+        self.0.push((key.into(), Some(value.into())));
+    }
+
+    pub(super) fn remove(&mut self, key: impl Into<Bytes>) {
+        self.0.push((key.into(), None));
+    }
+
+    /// In order. `None` removes its key.
+    pub(crate) fn into_writes(self) -> impl Iterator<Item = (Bytes, Option<Bytes>)> {
+        self.0.into_iter()
+    }
+}
+
+/// An ordered map on a disk. It is sled, except in the simulation.
+pub(crate) trait Tree: Send + Sync {
+    fn get(&self, key: &[u8]) -> Result<Option<Bytes>, Fault>;
+
+    /// Writes that are made while it is read may show, or not.
+    fn range(&self, keys: Range<&[u8]>) -> Entries;
+
+    /// The whole batch is on disk when this returns; after a crash, all of it or none.
+    fn write(&self, batch: Batch) -> Result<(), Fault>;
+}
