@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use leapcount_puzzle::{
+    Board, Clue, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, PuzzleErrorKind, preset,
+};
 use leapcount_shared::formats::{Document, FormatError, Mark, Written, read_games, read_graph, read_shape};
-use leapcount_shared::{Board, Clue, Grid, Moves, PRESET_NAMES, Puzzle, preset};
 
 use crate::failure::{Done, Failure};
 use crate::files::{in_file, read_bytes};
@@ -32,7 +34,7 @@ pub(crate) struct PuzzleArguments {
     #[arg(long, value_name = "NAME", group = "board", value_parser = PossibleValuesParser::new(PRESET_NAMES))]
     preset: Option<String>,
     /// Leaps, each with its mirrors and rotations, or knight, king, wazir [default: 3,0+2,2]
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", value_parser = moves)]
     moves: Option<Moves>,
     /// Where 1 goes: row,column from 1, or a vertex's name
     #[arg(long, value_name = "R,C")]
@@ -52,6 +54,13 @@ fn size(text: &str) -> Result<(usize, usize), String> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |side: &str| side.trim().parse().ok();
     side(rows).zip(side(columns)).ok_or_else(|| "write rows by columns, such as 6x7".into())
+}
+
+fn moves(text: &str) -> Result<Moves, String> {
+    text.parse().map_err(|error: PuzzleError| match error.kind() {
+        PuzzleErrorKind::TooManyLeaps => error.to_string().replace("as a graph", "with --graph"),
+        _ => error.to_string(),
+    })
 }
 
 impl PuzzleArguments {
@@ -167,4 +176,16 @@ fn read_file<T>(path: &Path, parse: impl FnOnce(&Document) -> Result<T, FormatEr
     Document::decode(&read_bytes(path)?)
         .and_then(|document| parse(&document))
         .map_err(|error| in_file(path, error))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn too_many_leaps_are_sent_to_the_graph_flag() {
+        let leaps: Vec<String> = (1..=17).map(|length| format!("{length},0")).collect();
+        assert_eq!(
+            super::moves(&leaps.join("+")).unwrap_err(),
+            "17 leaps are too many; give at most 16, or describe the board with --graph"
+        );
+    }
 }

@@ -4,13 +4,28 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, PuzzleError};
+use crate::cell::Cell;
+use crate::error::PuzzleError;
+use crate::error::PuzzleErrorKind::{BadGraph, BadSize, UnknownCell};
 
 const MAX_VERTICES: usize = 1_000_000;
 /// The complement of a sparse graph is quadratic in size.
 const MAX_VERTICES_APART: usize = 2_000;
 const MAX_SYMMETRIES: usize = 8;
 
+/// A board of named vertices and undirected edges.
+///
+/// ```
+/// use leapcount_puzzle::{Graph, Puzzle};
+///
+/// // A - B - C
+/// //      \ /
+/// //       D
+/// let edges = [("A", "B"), ("B", "C"), ("B", "D"), ("C", "D")];
+/// let puzzle = Puzzle::open(Graph::new(&edges, &[], false)?);
+/// assert_eq!(puzzle.check_solution(&[0, 1, 3, 2]), Ok(())); // A, B, D, C
+/// # Ok::<(), leapcount_puzzle::PuzzleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Listing")]
 pub struct Graph {
@@ -38,10 +53,12 @@ fn name_order(name: &str) -> (usize, &str) {
 }
 
 impl Graph {
+    /// The longest name of a vertex, in UTF-8.
     pub const MAX_NAME_BYTES: usize = 200;
 
     /// The vertices are those of the edges and `lone_vertices`. Repeated edges count once, and a
-    /// loop is dropped because no path can use it.
+    /// loop is dropped because no path can use it. With `apart`, consecutive numbers must be on
+    /// vertices that are *not* joined.
     pub fn new(edges: &[(&str, &str)], lone_vertices: &[&str], apart: bool) -> Result<Self, PuzzleError> {
         let ends = edges.iter().flat_map(|&(a, b)| [a, b]);
         let mut names: Vec<&str> = ends.chain(lone_vertices.iter().copied()).collect();
@@ -64,10 +81,11 @@ impl Graph {
         .try_into()
     }
 
-    pub(super) fn with_flips(self, flips: Vec<Vec<Cell>>) -> Result<Self, PuzzleError> {
+    pub(crate) fn with_flips(self, flips: Vec<Vec<Cell>>) -> Result<Self, PuzzleError> {
         Listing { names: self.names, edges: self.edges, apart: self.apart, flips }.try_into()
     }
 
+    /// Each cell's name. Shorter names come first, so that 2 is before 10.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -77,21 +95,26 @@ impl Graph {
         &self.edges
     }
 
+    /// Whether an edge forbids a move, where it would otherwise allow one.
     pub fn is_apart(&self) -> bool {
         self.apart
     }
 
+    /// The vertex with exactly this name.
     pub fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
         match self.names.binary_search_by_key(&name_order(name), |other| name_order(other)) {
             Ok(index) => Ok(index as Cell),
-            Err(_) => Err(PuzzleError(format!(
-                "the graph has no vertex {name:?}; use one of its names, such as {:?}",
-                self.names[0]
-            ))),
+            Err(_) => Err(PuzzleError::new(
+                UnknownCell,
+                format!(
+                    "the graph has no vertex {name:?}; use one of its names, such as {:?}",
+                    self.names[0]
+                ),
+            )),
         }
     }
 
-    pub(super) fn neighbours(&self) -> Vec<Vec<Cell>> {
+    pub(crate) fn neighbours(&self) -> Vec<Vec<Cell>> {
         let mut lists = vec![Vec::new(); self.names.len()];
         for &(a, b) in &self.edges {
             lists[a as usize].push(b);
@@ -107,7 +130,7 @@ impl Graph {
         lists
     }
 
-    pub(super) fn symmetries(&self) -> Vec<Vec<Cell>> {
+    pub(crate) fn symmetries(&self) -> Vec<Vec<Cell>> {
         let identity = (0..self.names.len() as Cell).collect();
         std::iter::once(identity).chain(self.flips.iter().cloned()).collect()
     }
@@ -140,15 +163,21 @@ impl TryFrom<Listing> for Graph {
     fn try_from(Listing { names, mut edges, apart, flips }: Listing) -> Result<Self, PuzzleError> {
         let limit = if apart { MAX_VERTICES_APART } else { MAX_VERTICES };
         if !(1..=limit).contains(&names.len()) {
-            return Err(PuzzleError(format!("the graph has {} vertices; give 1 to {limit}", names.len())));
+            return Err(PuzzleError::new(
+                BadSize,
+                format!("the graph has {} vertices; give 1 to {limit}", names.len()),
+            ));
         }
         let unfit = |name: &&String| name.len() > Graph::MAX_NAME_BYTES || name.contains(char::is_control);
         if let Some(name) = names.iter().find(unfit) {
             let beginning: String = name.chars().take(40).collect();
-            return Err(PuzzleError(format!(
-                "the vertex name {beginning:?} is not printable text of at most {} bytes; rename it",
-                Graph::MAX_NAME_BYTES
-            )));
+            return Err(PuzzleError::new(
+                BadGraph,
+                format!(
+                    "the vertex name {beginning:?} is not printable text of at most {} bytes; rename it",
+                    Graph::MAX_NAME_BYTES
+                ),
+            ));
         }
         for (a, b) in &mut edges {
             (*a, *b) = (*a.min(b), *a.max(b));
@@ -163,7 +192,10 @@ impl TryFrom<Listing> for Graph {
         if sound {
             Ok(graph)
         } else {
-            Err(PuzzleError("the graph's names, edges and flips do not fit together; submit it again".into()))
+            Err(PuzzleError::new(
+                BadGraph,
+                "the graph's names, edges and flips do not fit together; submit it again",
+            ))
         }
     }
 }

@@ -4,8 +4,22 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Moves, PuzzleError};
+use crate::cell::Cell;
+use crate::error::PuzzleError;
+use crate::error::PuzzleErrorKind::{BadSize, UnknownCell};
+use crate::moves::Moves;
 
+/// A rectangle, perhaps with holes, and the leaps that are allowed on it.
+///
+/// ```
+/// use leapcount_puzzle::{Grid, Moves};
+///
+/// // 0 . 1
+/// // 2 3 4
+/// let grid = Grid::shaped(&[vec![true, false, true], vec![true; 3]], Moves::default())?;
+/// assert_eq!((grid.cell_at(0, 1), grid.cell_at(1, 1)), (None, Some(3)));
+/// # Ok::<(), leapcount_puzzle::PuzzleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Drawing", into = "Drawing")]
 pub struct Grid {
@@ -25,8 +39,10 @@ struct Drawing {
 }
 
 impl Grid {
+    /// The most rows, and the most columns.
     pub const MAX_SIDE: usize = 1000;
 
+    /// A grid with no holes. It fails unless each side is from 1 to [`Self::MAX_SIDE`].
     pub fn rectangle(rows: usize, columns: usize, moves: Moves) -> Result<Self, PuzzleError> {
         Self::new(rows, columns, |_, _| true, moves)
     }
@@ -45,10 +61,10 @@ impl Grid {
     ) -> Result<Self, PuzzleError> {
         let sides = 1..=Self::MAX_SIDE;
         if !sides.contains(&rows) || !sides.contains(&columns) {
-            return Err(PuzzleError(format!(
-                "a board cannot be {rows}x{columns}; give each side from 1 to {}",
-                Self::MAX_SIDE
-            )));
+            return Err(PuzzleError::new(
+                BadSize,
+                format!("a board cannot be {rows}x{columns}; give each side from 1 to {}", Self::MAX_SIDE),
+            ));
         }
         let places: Vec<(u16, u16)> = (0..rows)
             .flat_map(|row| (0..columns).map(move |column| (row, column)))
@@ -56,27 +72,32 @@ impl Grid {
             .map(|(row, column)| (row as u16, column as u16))
             .collect();
         if places.is_empty() {
-            return Err(PuzzleError("the shape has no cells; draw each cell as #".into()));
+            return Err(PuzzleError::new(BadSize, "the shape has no cells; draw each cell as #"));
         }
         Ok(Self { rows, columns, places, moves })
     }
 
+    /// The same cells with other leaps.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { moves, ..self }
     }
 
+    /// The leaps from one number to the next. They may pass over holes.
     pub fn moves(&self) -> &Moves {
         &self.moves
     }
 
+    /// The height, with any rows that are all holes.
     pub fn rows(&self) -> usize {
         self.rows
     }
 
+    /// The width, with any columns that are all holes.
     pub fn columns(&self) -> usize {
         self.columns
     }
 
+    /// Holes do not count.
     pub fn cell_count(&self) -> usize {
         self.places.len()
     }
@@ -108,28 +129,37 @@ impl Grid {
         self.places.len() == self.rows * self.columns
     }
 
-    pub(super) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
+    pub(crate) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
         let number = |text: &str| text.trim().parse::<usize>().ok();
         let Some((row, column)) = name.split_once(',').and_then(|(a, b)| number(a).zip(number(b))) else {
-            return Err(PuzzleError(format!("{name:?} is not a cell; write row,column from 1, such as 1,1")));
+            return Err(PuzzleError::new(
+                UnknownCell,
+                format!("{name:?} is not a cell; write row,column from 1, such as 1,1"),
+            ));
         };
         if !(1..=self.rows).contains(&row) || !(1..=self.columns).contains(&column) {
-            return Err(PuzzleError(format!(
-                "{row},{column} is off the board; rows run from 1 to {} and columns from 1 to {}",
-                self.rows, self.columns
-            )));
+            return Err(PuzzleError::new(
+                UnknownCell,
+                format!(
+                    "{row},{column} is off the board; rows run from 1 to {} and columns from 1 to {}",
+                    self.rows, self.columns
+                ),
+            ));
         }
         self.cell_at(row - 1, column - 1).ok_or_else(|| {
             let (first_row, first_column) = self.place(0);
-            PuzzleError(format!(
-                "{row},{column} is a hole; choose a cell of the shape, such as {},{}",
-                first_row + 1,
-                first_column + 1
-            ))
+            PuzzleError::new(
+                UnknownCell,
+                format!(
+                    "{row},{column} is a hole; choose a cell of the shape, such as {},{}",
+                    first_row + 1,
+                    first_column + 1
+                ),
+            )
         })
     }
 
-    pub(super) fn neighbours(&self) -> Vec<Vec<Cell>> {
+    pub(crate) fn neighbours(&self) -> Vec<Vec<Cell>> {
         let offsets = self.moves.offsets();
         let leap = |(row, column): (usize, usize), &(down, right): &(i32, i32)| {
             self.cell_at(row.checked_add_signed(down as isize)?, column.checked_add_signed(right as isize)?)
@@ -140,7 +170,7 @@ impl Grid {
     }
 
     /// Every leaper's moves are symmetric, so the shape alone decides. Empty margins do not count.
-    pub(super) fn symmetries(&self) -> Vec<Vec<Cell>> {
+    pub(crate) fn symmetries(&self) -> Vec<Vec<Cell>> {
         let ((top, left), (bottom, right)) = self.bounds();
         let mut distinct = Vec::new();
         for motion in 0..8 {

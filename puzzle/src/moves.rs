@@ -5,13 +5,25 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::PuzzleError;
+use crate::error::PuzzleError;
+use crate::error::PuzzleErrorKind::{BadMove, TooManyLeaps};
 
 const MAX_LEAPS: usize = 16;
 const NAMED: [(&str, &[(u16, u16)]); 3] =
     [("knight", &[(2, 1)]), ("king", &[(1, 1), (1, 0)]), ("wazir", &[(1, 0)])];
 
-/// A set of leaps such as `3,0+2,2`. Each stands for all its mirrors and rotations.
+/// A set of leaps, parsed from text such as `3,0+2,2`, `knight`, `king` or `wazir`. Each leap stands
+/// for all its mirrors and rotations. The default is `3,0+2,2`:
+///
+/// ```text
+/// . . . x . . .
+/// . x . . . x .
+/// . . . . . . .
+/// x . . 1 . . x
+/// . . . . . . .
+/// . x . . . x .
+/// . . . x . . .
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Moves {
@@ -55,10 +67,13 @@ impl FromStr for Moves {
         leaps.sort_unstable_by(|a, b| b.cmp(a));
         leaps.dedup();
         if leaps.len() > MAX_LEAPS {
-            return Err(PuzzleError(format!(
-                "{} leaps are too many; give at most {MAX_LEAPS}, or describe the board with --graph",
-                leaps.len()
-            )));
+            return Err(PuzzleError::new(
+                TooManyLeaps,
+                format!(
+                    "{} leaps are too many; give at most {MAX_LEAPS}, or describe the board as a graph",
+                    leaps.len()
+                ),
+            ));
         }
         Ok(Self { leaps })
     }
@@ -67,11 +82,12 @@ impl FromStr for Moves {
 fn parse_leap(text: &str) -> Result<(u16, u16), PuzzleError> {
     let side = |side: &str| side.trim().parse::<i16>().ok().map(i16::unsigned_abs);
     match text.split_once(',').and_then(|(a, b)| side(a).zip(side(b))) {
-        Some((0, 0)) => Err(PuzzleError("the move 0,0 goes nowhere; leave it out".into())),
+        Some((0, 0)) => Err(PuzzleError::new(BadMove, "the move 0,0 goes nowhere; leave it out")),
         Some((a, b)) => Ok((a.max(b), a.min(b))),
-        None => Err(PuzzleError(format!(
-            "{text:?} is not a move; write pairs such as 3,0+2,2, or knight, king or wazir"
-        ))),
+        None => Err(PuzzleError::new(
+            BadMove,
+            format!("{text:?} is not a move; write pairs such as 3,0+2,2, or knight, king or wazir"),
+        )),
     }
 }
 

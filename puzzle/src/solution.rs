@@ -1,9 +1,9 @@
 //! Checking a solution against the rules, and naming it.
 
-use crate::{Board, Cell, Puzzle, Symmetries};
-
-/// Cells in the order of their numbers.
-pub type Path = Vec<Cell>;
+use crate::board::Board;
+use crate::cell::Cell;
+use crate::puzzle::Puzzle;
+use crate::symmetry::Symmetries;
 
 /// The BLAKE3 hash of a solution's canonical form.
 pub type SolutionId = blake3::Hash;
@@ -11,16 +11,39 @@ pub type SolutionId = blake3::Hash;
 /// The first rule that a path breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
+    /// The path is too short or too long.
     #[error("it has {found} numbers where the board takes {expected}")]
-    WrongLength { found: usize, expected: usize },
+    WrongLength {
+        /// The path's length.
+        found: usize,
+        /// The board's cells.
+        expected: usize,
+    },
+    /// The board has no cell with that index.
     #[error("{number} is off the board")]
-    OffBoard { number: usize },
+    OffBoard {
+        /// The number at fault, from 1.
+        number: usize,
+    },
+    /// The path comes back to a cell.
     #[error("{number} is on a cell that is already used")]
-    CellReused { number: usize },
+    CellReused {
+        /// The number at fault, from 1.
+        number: usize,
+    },
+    /// A step is not a move.
     #[error("{number} is not one move from the number before it")]
-    IllegalMove { number: usize },
+    IllegalMove {
+        /// The number at fault, from 1.
+        number: usize,
+    },
+    /// A number is not on the cell of its clue.
     #[error("{number} is not where its clue puts it")]
-    ClueIgnored { number: usize },
+    ClueIgnored {
+        /// The number at fault, from 1.
+        number: usize,
+    },
+    /// The puzzle is closed, and the path is not.
     #[error("the last number is not one move from 1")]
     NotClosed,
 }

@@ -2,22 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Path, Puzzle};
+use crate::cell::{Cell, Path};
+use crate::puzzle::Puzzle;
 
 /// A permutation of the positions `0..n` of a path: `shift + i`, or `shift - i` when reversed,
 /// modulo `n`. An open path has two, the identity and plain reversal; a closed tour has `2n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Renumbering {
+    /// Whether the path is walked backward.
     pub reversed: bool,
+    /// Where position 0 goes.
     pub shift: u32,
 }
 
 impl Renumbering {
+    /// Where a position goes, in a path of `length` cells.
     pub fn apply(self, position: usize, length: usize) -> usize {
         let offset = if self.reversed { length - position } else { position };
         (self.shift as usize + offset) % length
     }
 
+    /// The renumbering that undoes this one.
     pub fn inverse(self, length: usize) -> Self {
         if self.reversed {
             self
@@ -45,6 +50,7 @@ impl Renumbering {
 pub struct Symmetry {
     /// An index into [`crate::Board::symmetries`].
     pub motion: u8,
+    /// What happens to the numbers.
     pub renumbering: Renumbering,
 }
 
@@ -106,6 +112,7 @@ impl Symmetries {
         (0..path.len()).map(move |position| motion[path[source.apply(position, path.len())] as usize])
     }
 
+    /// Whether a complete path is its own image.
     pub fn fixes(&self, symmetry: Symmetry, path: &[Cell]) -> bool {
         self.image(symmetry, path).eq(path.iter().copied())
     }

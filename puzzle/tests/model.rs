@@ -1,4 +1,4 @@
-use leapcount_puzzle::{Board, Clue, Grid, Puzzle, Symmetries};
+use leapcount_puzzle::{Board, Clue, Graph, Grid, Moves, Puzzle, PuzzleErrorKind, Symmetries};
 
 fn wazir(rows: usize, columns: usize, closed: bool) -> Puzzle {
     Puzzle::new(
@@ -39,4 +39,28 @@ fn symmetries_follow_from_the_shape_and_the_clues() {
         wazir(2, 3, true),
     ];
     assert_eq!(puzzles.each_ref().map(order), [16, 2, 1, 4, 4, 48]);
+}
+
+#[test]
+fn a_start_keeps_the_other_clues() {
+    let end = Clue { number: 6, cell: 5 };
+    let puzzle = wazir(2, 3, false).with_clues(vec![end]).unwrap().with_start("1,2").unwrap();
+    assert_eq!(puzzle.clues(), [Clue { number: 1, cell: 1 }, end]);
+}
+
+#[test]
+fn an_error_has_its_kind_and_names_no_flag() {
+    let leaps: Vec<String> = (1..=17).map(|length| format!("{length},0")).collect();
+    let started = Puzzle::default().with_start("1,1").unwrap();
+    for (error, kind) in [
+        (Puzzle::rectangle(0, 5).unwrap_err(), PuzzleErrorKind::BadSize),
+        ("0,0".parse::<Moves>().unwrap_err(), PuzzleErrorKind::BadMove),
+        (leaps.join("+").parse::<Moves>().unwrap_err(), PuzzleErrorKind::TooManyLeaps),
+        (Graph::numbered(2, vec![(0, 2)]).unwrap_err(), PuzzleErrorKind::BadGraph),
+        (started.with_start("a1").unwrap_err(), PuzzleErrorKind::UnknownCell),
+        (started.with_start("1,2").unwrap_err(), PuzzleErrorKind::BadClue),
+    ] {
+        assert_eq!(error.kind(), kind);
+        assert!(!format!("{error} {error:?}").contains("--"), "{error}");
+    }
 }
