@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use leapcount_puzzle::{
     Board, Clue, Grid, Moves, PRESET_NAMES, Puzzle, PuzzleError, PuzzleErrorKind, preset,
 };
+use leapcount_report::remedies::with_flags;
 use leapcount_shared::formats::{Document, FormatError, Mark, Written, read_games, read_graph, read_shape};
 
 use crate::failure::{Done, Failure};
@@ -175,7 +176,7 @@ impl PuzzleArguments {
 fn read_file<T>(path: &Path, parse: impl FnOnce(&Document) -> Result<T, FormatError>) -> Done<T> {
     Document::decode(&read_bytes(path)?)
         .and_then(|document| parse(&document))
-        .map_err(|error| in_file(path, error))
+        .map_err(|error| in_file(path, with_flags(&error)))
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 pub mod games;
 pub mod json;
 pub mod outlook;
+#[doc(hidden)]
+pub mod remedies;
 pub mod sheet;
 pub mod text;
 

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::rows::Entry;
-use super::{Document, FormatError, Mark};
 use leapcount_puzzle::{Cell, Graph};
+
+use super::document::Document;
+use super::entry::Entry;
+use super::written::Mark;
+use crate::error::{FormatError, FormatErrorKind};
 
 /// Each game's first line, and its marks. A game ends at a blank line or when a vertex comes again.
 pub(super) fn read_named(document: &Document, graph: &Graph) -> Result<Vec<(usize, Vec<Mark>)>, FormatError> {
@@ -36,7 +39,12 @@ pub(super) fn read_named(document: &Document, graph: &Graph) -> Result<Vec<(usiz
         }
     }
     let example = &graph.names()[0];
-    let none = || FormatError(format!("it gives no vertex a number; write pairs such as {example}=1"));
+    let none = || {
+        FormatError::new(
+            FormatErrorKind::Malformed,
+            format!("it gives no vertex a number; write pairs such as {example}=1"),
+        )
+    };
     Some(games).filter(|games| !games.is_empty()).ok_or_else(none)
 }
 

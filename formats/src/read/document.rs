@@ -1,16 +1,15 @@
-//! From bytes to lines and fields, the same way for every reader.
+//! From bytes to text, the same way for every reader.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::FormatError;
+use super::limits::MAX_FILE_BYTES;
 use super::workbook::workbook_text;
-use leapcount_puzzle::Grid;
-
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+use crate::error::{FormatError, FormatErrorKind};
 
 /// A file as text, with `\n` after each line. A workbook's cells are separated by tabs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
+    /// Without a byte order mark or a terminal's colour codes.
     pub text: String,
     /// A workbook does not record the empty cells at its right and bottom.
     pub(super) is_workbook: bool,
@@ -20,10 +19,10 @@ impl Document {
     /// Takes UTF-8, UTF-16, Windows-1252, .xlsx and .ods.
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         if bytes.len() > MAX_FILE_BYTES {
-            return Err(FormatError(format!(
-                "it is larger than {} MiB; give a smaller file",
-                MAX_FILE_BYTES >> 20
-            )));
+            return Err(FormatError::new(
+                FormatErrorKind::TooLarge,
+                format!("it is larger than {} MiB; give a smaller file", MAX_FILE_BYTES >> 20),
+            ));
         }
         let is_workbook = bytes.starts_with(b"PK\x03\x04");
         Ok(Self { text: if is_workbook { workbook_text(bytes)? } else { decode_text(bytes)? }, is_workbook })
@@ -41,7 +40,10 @@ fn decode_text(bytes: &[u8]) -> Result<String, FormatError> {
     // DOS programs end a file with Ctrl-Z.
     let text = without_colours(text.trim_end_matches('\x1a'));
     if malformed || text.contains(|mark: char| mark.is_control() && !mark.is_whitespace()) {
-        return Err(FormatError("it is not a text file; save it as plain text, CSV, .xlsx or .ods".into()));
+        return Err(FormatError::new(
+            FormatErrorKind::Undecodable,
+            "it is not a text file; save it as plain text, CSV, .xlsx or .ods",
+        ));
     }
     Ok(text
         .replace("\r\n", "\n")
@@ -70,46 +72,4 @@ fn without_colours(text: &str) -> String {
             .map_or(piece.len(), |end| end + usize::from(piece[end..].starts_with(['m', 'K'])))
     };
     pieces.next().into_iter().chain(pieces.map(|piece| &piece[after_code(piece)..])).collect()
-}
-
-/// A line's number from 1, and its text.
-pub(super) type Line<'a> = (usize, &'a str);
-
-/// The lines of a drawing, without the blank ones around it.
-pub(super) fn board_lines(text: &str) -> Result<Vec<Line<'_>>, FormatError> {
-    let numbered = (1..).zip(text.trim_end_matches(['\n', ' ']).lines());
-    let lines: Vec<Line<'_>> =
-        numbered.skip_while(|(_, line)| is_blank(line)).take(2 * Grid::MAX_SIDE + 1).collect();
-    if lines.is_empty() {
-        Err(FormatError("it is empty; write one row of the board on each line".into()))
-    } else if lines.len() > 2 * Grid::MAX_SIDE
-        || lines.iter().any(|(_, line)| line.len() > 64 * Grid::MAX_SIDE)
-    {
-        Err(FormatError::too_large())
-    } else {
-        Ok(lines)
-    }
-}
-
-/// Tabs are not blank: a spreadsheet saves an empty row as tabs.
-pub(super) fn is_blank(line: &str) -> bool {
-    line.bytes().all(|byte| byte == b' ')
-}
-
-/// The separator of a spreadsheet's export, if the lines have one.
-pub(super) fn separator(lines: &[Line<'_>]) -> Option<char> {
-    [';', ',', '|', '\t'].into_iter().find(|&separator| {
-        // Tabs that only pad the ends of space-separated lines separate nothing.
-        let separates = |line: &str| line.contains(separator) && (separator != '\t' || !is_spaced(line));
-        2 * lines.iter().filter(|(_, line)| separates(line)).count() > lines.len()
-    })
-}
-
-fn is_spaced(line: &str) -> bool {
-    !line.trim().contains('\t') && line.trim().contains(' ')
-}
-
-/// A line's fields, without padding or quotes.
-pub(super) fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
-    line.split(separator).map(|field| field.trim().trim_matches('"').trim())
 }

@@ -6,17 +6,18 @@ use std::io::{Cursor, Read};
 
 use calamine::{Data, Ods, Reader, Xlsx};
 
-use super::{FormatError, MAX_FILE_BYTES};
-use leapcount_puzzle::Grid;
+use super::limits::{MAX_FILE_BYTES, MOST_ENTRIES};
+use crate::error::{FormatError, FormatErrorKind};
 
-/// Room for margins and labels around the largest board.
-const MOST_COLUMNS: u32 = Grid::MAX_SIDE as u32 + 24;
 const MOST_CELLS: usize = 4 << 20;
 
-type Sheet = BTreeMap<(u32, u32), String>;
+type Worksheet = BTreeMap<(u32, u32), String>;
 
 fn unreadable(error: impl Display) -> FormatError {
-    FormatError(format!("it is not a readable .xlsx or .ods file ({error}); save it again, or as CSV"))
+    FormatError::new(
+        FormatErrorKind::Undecodable,
+        format!("it is not a readable .xlsx or .ods file ({error}); save it again, or as CSV"),
+    )
 }
 
 pub(super) fn workbook_text(bytes: &[u8]) -> Result<String, FormatError> {
@@ -26,7 +27,7 @@ pub(super) fn workbook_text(bytes: &[u8]) -> Result<String, FormatError> {
         let (last_row, last_column) =
             sheet.keys().fold((0, 0), |(rows, columns), &(row, column)| (rows.max(row), columns.max(column)));
         cells += (last_row as usize + 1) * (last_column as usize + 1);
-        if last_column >= MOST_COLUMNS || cells > MOST_CELLS {
+        if last_column as usize >= MOST_ENTRIES || cells > MOST_CELLS {
             return Err(FormatError::too_large());
         }
         let line = |row| {
@@ -51,10 +52,13 @@ fn check_archive(bytes: &[u8]) -> Result<bool, FormatError> {
             &mut std::io::sink(),
         );
         room = room.checked_sub(unpacked.map_err(unreadable)?).ok_or_else(|| {
-            FormatError(format!(
-                "it unpacks to more than {} MiB; keep only the grid, or save it as CSV",
-                MAX_FILE_BYTES >> 20
-            ))
+            FormatError::new(
+                FormatErrorKind::TooLarge,
+                format!(
+                    "it unpacks to more than {} MiB; keep only the grid, or save it as CSV",
+                    MAX_FILE_BYTES >> 20
+                ),
+            )
         })?;
     }
     let Ok(mut content) = archive.by_name("content.xml") else { return Ok(false) };
@@ -83,7 +87,7 @@ fn ods_area(xml: &str) -> usize {
     xml.split("</table:table>").map(area).fold(0, usize::saturating_add)
 }
 
-fn put(sheet: &mut Sheet, place: (u32, u32), value: &Data) -> Result<(), FormatError> {
+fn put(sheet: &mut Worksheet, place: (u32, u32), value: &Data) -> Result<(), FormatError> {
     let text = match value {
         Data::Empty => return Ok(()),
         // Shown as its serial number, a date would pass for an entry.
@@ -95,7 +99,7 @@ fn put(sheet: &mut Sheet, place: (u32, u32), value: &Data) -> Result<(), FormatE
 }
 
 /// Cell by cell, since a whole range would take memory for every empty cell.
-fn xlsx_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, FormatError> {
+fn xlsx_sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, FormatError> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
     for name in workbook.sheet_names() {
@@ -103,7 +107,7 @@ fn xlsx_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, FormatError> {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
             cells => cells.map_err(unreadable)?,
         };
-        let mut sheet = Sheet::new();
+        let mut sheet = Worksheet::new();
         while let Some(cell) = cells.next_cell().map_err(unreadable)? {
             put(&mut sheet, cell.get_position(), &cell.get_value().clone().into())?;
         }
@@ -112,9 +116,9 @@ fn xlsx_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, FormatError> {
     Ok(sheets)
 }
 
-fn ods_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, FormatError> {
+fn ods_sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, FormatError> {
     let read = |(_, range): (String, calamine::Range<Data>)| {
-        let (mut sheet, (top, left)) = (Sheet::new(), range.start().unwrap_or_default());
+        let (mut sheet, (top, left)) = (Worksheet::new(), range.start().unwrap_or_default());
         range.used_cells().try_for_each(|(row, column, value)| {
             put(&mut sheet, (top + row as u32, left + column as u32), value)
         })?;

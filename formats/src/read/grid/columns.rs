@@ -1,6 +1,8 @@
 //! Rows whose entries are told apart by their columns, and not by separators.
 
-use super::rows::{Entry, MOST_ENTRIES, Row};
+use super::rows::Row;
+use crate::read::entry::Entry;
+use crate::read::limits::MOST_ENTRIES;
 
 /// Cuts rows by their columns where spaces alone would miscount: numbers that touch, or cells left
 /// blank. Returns whether there were blanks.

@@ -1,9 +1,12 @@
 //! Makes a run of rows into a table, whose rows have equal lengths and no labels.
 
-use super::FormatError;
-use super::columns::{align, split_fused};
-use super::rows::{Entry, MOST_ENTRIES, MOST_ENTRIES_IN_ALL, Row};
 use leapcount_puzzle::Grid;
+
+use super::columns::{align, split_fused};
+use super::rows::Row;
+use crate::error::FormatError;
+use crate::read::entry::Entry;
+use crate::read::limits::{MOST_ENTRIES, MOST_ENTRIES_IN_ALL};
 
 pub(super) struct Table {
     pub(super) line: usize,

@@ -16,15 +16,19 @@ pub fn escape_markup(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
+/// A board to draw, with its clues and a game.
 #[derive(Clone, Copy, Debug)]
 pub struct Picture<'a> {
+    /// A grid is drawn as squares, and a graph as circles.
     pub board: &'a Board,
     /// Shaded, and in bold.
     pub clues: &'a [Clue],
+    /// Numbered from 1, and joined by a line. It may be empty.
     pub path: &'a [Cell],
 }
 
 impl Picture<'_> {
+    /// A whole SVG document, which can also stand inside HTML.
     pub fn svg(self) -> String {
         Self::svg_of_all(&[self])
     }

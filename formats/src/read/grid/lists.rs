@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::filling::{Place, USUAL_SIZE};
-use super::rows::Entry;
-use super::tables::Table;
-use super::{Expected, Filling, FormatError};
 use leapcount_puzzle::Grid;
+
+use super::filling::{Expected, Filling, Place, USUAL_SIZE};
+use super::tables::Table;
+use crate::error::{FormatError, FormatErrorKind};
+use crate::read::entry::Entry;
 
 /// `None` if the table is a grid.
 pub(super) fn lists(table: &Table, expected: &Expected) -> Option<Result<Vec<Filling>, FormatError>> {
@@ -79,7 +80,8 @@ pub(super) fn listed(
             return Err(FormatError::on_line(
                 line,
                 "the list does not show how large its board is; name the size, such as 12x12",
-            ));
+            )
+            .of_kind(FormatErrorKind::AmbiguousSize));
         }
     };
     Ok(Filling { line, size, numbers: (1..).zip(places).collect(), notes: vec![note] })

@@ -1,57 +1,10 @@
 //! Takes one line apart: is it a row of entries, part of a frame, or prose?
 
-use leapcount_puzzle::Grid;
+use crate::read::entry::Entry;
+use crate::read::limits::MOST_ENTRIES;
 
 const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
 const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
-const EMPTY_WORDS: [&str; 6] = ["x", "xx", "xxx", "none", "null", "nan"];
-/// No row of the largest board has more, with its margins and labels.
-pub(super) const MOST_ENTRIES: usize = Grid::MAX_SIDE + 24;
-/// Four of the largest boards.
-pub(super) const MOST_ENTRIES_IN_ALL: usize = 4 * MOST_ENTRIES * MOST_ENTRIES;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Entry {
-    Number(u32),
-    /// Nothing was written.
-    Blank,
-    /// A sign for an empty cell or a hole, by its first character.
-    Sign(char),
-    Text(Box<str>),
-}
-
-impl Entry {
-    pub(super) fn of(field: &str) -> Self {
-        if let Ok(number) = field.parse() {
-            return Self::Number(number);
-        }
-        let field = field.trim().trim_matches(['"', '\'']).trim();
-        let bare = field.trim_matches(['*', '`', '_', '$']).trim_end_matches(':');
-        // A spreadsheet or data frame may save 12 as 12.0, 12,0 or 1.2E+01.
-        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
-        match bare.replace(',', ".").parse().ok().filter(is_whole) {
-            Some(number) => Self::Number(number as u32),
-            None if field.is_empty() => Self::Blank,
-            None if field == "-1" => Self::Sign('1'),
-            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-'),
-            None if field.chars().all(|mark| "._?·#*■□".contains(mark))
-                || EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) =>
-            {
-                Self::Sign(field.chars().next().expect("it is not empty").to_ascii_lowercase())
-            }
-            None => Self::Text(field.chars().take(40).collect()),
-        }
-    }
-
-    pub(super) fn number(&self) -> Option<u32> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
-    /// Whether it stands for a place on the board.
-    pub(super) fn is_cell(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Sign(_))
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
@@ -64,9 +17,14 @@ pub(super) struct Row {
 #[derive(Debug)]
 pub(super) enum Piece {
     Row(Row),
+    /// A frame's horizontal line.
     Ruling,
+    /// A blank line, or the place between two nested lists.
     Gap,
-    Prose(usize),
+    /// A title, a remark or a row of totals.
+    Prose,
+    /// Follows a line that lists a whole square board, so that the next line is another game.
+    EndOfList,
 }
 
 /// A line of nested lists or of pairs gives several pieces.
@@ -76,7 +34,7 @@ pub(super) fn pieces(line: usize, text: &str) -> Vec<Piece> {
         return vec![piece(line, &text)];
     };
     let is_whole_list = groups.len() >= 25 && groups.len().isqrt().pow(2) == groups.len();
-    groups.iter().map(|group| piece(line, group)).chain(is_whole_list.then_some(Piece::Prose(0))).collect()
+    groups.iter().map(|group| piece(line, group)).chain(is_whole_list.then_some(Piece::EndOfList)).collect()
 }
 
 /// Leaves `&` between the entries of a LaTeX array.
@@ -175,7 +133,7 @@ fn piece(line: usize, text: &str) -> Piece {
     if !is_total && (cells >= 2 * texts.len() || is_labelled_blanks) {
         Piece::Row(Row { line, entries, spaced: separator.is_none().then_some(text) })
     } else {
-        Piece::Prose(line)
+        Piece::Prose
     }
 }
 

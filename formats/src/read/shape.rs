@@ -2,14 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::FormatError;
-use super::text::{Line, board_lines, fields, is_blank, separator};
+use super::lines::{Line, board_lines, fields, is_blank, separator};
+use crate::error::{FormatError, FormatErrorKind};
 
 const USUAL_CELLS: &str = "#Xx*Oo@1■█▪●";
 const USUAL_HOLES: &str = ".-_·□";
 
-/// Returns rows of flags, true for a cell. `cell_mark` settles which mark is a cell; without it
-/// the usual conventions decide, and a drawing that fits none of them is refused.
+/// Reads the drawing of a board as rows of flags, true for a cell. `cell_mark` settles which mark
+/// is a cell; without it the usual conventions decide, and a drawing that fits none is refused.
+///
+/// ```
+/// let drawing = "
+///     #.#
+///     .#.";
+/// let shape = leapcount_formats::read_shape(drawing, None)?;
+/// assert_eq!(shape, [[true, false, true], [false, true, false]]);
+/// # Ok::<(), leapcount_formats::FormatError>(())
+/// ```
 pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>, FormatError> {
     let mut lines = board_lines(text)?;
     // A title, a comment or a code fence may stand above the drawing, and a fence below it.
@@ -28,7 +37,10 @@ pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>,
     let used: BTreeSet<char> = rows.iter().flatten().copied().filter(|&mark| mark != ' ').collect();
     let cell_mark = match cell_mark {
         Some(mark) if used.contains(&mark) => mark,
-        Some(mark) => return Err(FormatError(format!("the drawing has no {mark:?}; correct --cell"))),
+        Some(mark) => {
+            let text = format!("the drawing has no {mark:?}; name a mark that it has");
+            return Err(FormatError::new(FormatErrorKind::UnusedCellMark, text));
+        }
         None => usual_cell_mark(&used, &rows)?,
     };
     Ok(rows.iter().map(|row| row.iter().map(|&mark| mark == cell_mark).collect()).collect())
@@ -79,15 +91,16 @@ fn usual_cell_mark(used: &BTreeSet<char>, rows: &[Vec<char>]) -> Result<char, Fo
     };
     choice.ok_or_else(|| {
         let shown: Vec<String> = used.iter().take(8).map(|mark| format!("{mark:?}")).collect();
-        FormatError(if used.len() == 2 {
-            format!("it is ambiguous which of {} is a cell; say so with --cell MARK", shown.join(" and "))
-        } else {
-            format!(
-                "a drawing needs one mark for cells and one for holes, but this has {} ({}); \
-                 remove any title or notes, and draw # for a cell and . for a hole",
-                used.len(),
-                shown.join(", ")
-            )
-        })
+        if let [a, b] = &shown[..] {
+            let text = format!("it is ambiguous which of {a} and {b} is a cell; name the mark of a cell");
+            return FormatError::new(FormatErrorKind::AmbiguousCellMark, text);
+        }
+        let text = format!(
+            "a drawing needs one mark for cells and one for holes, but this has {} ({}); \
+             remove any title or notes, and draw # for a cell and . for a hole",
+            used.len(),
+            shown.join(", ")
+        );
+        FormatError::new(FormatErrorKind::Malformed, text)
     })
 }

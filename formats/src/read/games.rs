@@ -1,40 +1,32 @@
 //! The one reader of games, solutions and clues, for any board.
 
-use super::filling::{Expected, read_fillings};
+use leapcount_puzzle::{Board, Grid, Moves};
+
+use super::document::Document;
+use super::grid::{Expected, read_fillings};
 use super::named::read_named;
-use super::{Document, FormatError};
-use leapcount_puzzle::{Board, Cell, Clue, Grid, Moves};
-
-/// Numbers as someone wrote them down: they need not keep the rules.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Written {
-    /// Where they begin in their file.
-    pub line: usize,
-    pub marks: Vec<Mark>,
-    /// Each reading that had to be chosen.
-    pub notes: Vec<String>,
-}
-
-/// A number on a cell, or at a named place where the board has none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mark {
-    pub number: u32,
-    pub cell: Result<Cell, String>,
-}
-
-impl Mark {
-    pub fn into_clue(self) -> Result<Clue, FormatError> {
-        let Self { number, cell } = self;
-        cell.map(|cell| Clue { number, cell })
-            .map_err(|place| FormatError(format!("clue {number} at {place} is not on a cell; move it")))
-    }
-}
+use super::written::Written;
+use crate::error::{FormatError, FormatErrorKind};
 
 /// Four of the largest boards.
 const MOST_CELLS_IN_ALL: usize = 4 * Grid::MAX_SIDE * Grid::MAX_SIDE;
 
 /// Every game in the document; there is at least one. Without a `board`, each game is on a
 /// rectangle of its own size, with these `moves`. docs/files.md lists the forms.
+///
+/// ```
+/// use leapcount_formats::{Document, Mark, read_games};
+///
+/// let file = "
+///     1 . . 2
+///     . . . .
+///     . 3 . .";
+/// let games = read_games(&Document::decode(file.as_bytes())?, None, &Default::default())?;
+/// let (board, written) = &games[0];
+/// assert_eq!(board.cell_count(), 12);
+/// assert_eq!(written.marks[2], Mark { number: 3, cell: Ok(9) });
+/// # Ok::<(), leapcount_formats::FormatError>(())
+/// ```
 pub fn read_games(
     document: &Document,
     board: Option<&Board>,
@@ -42,8 +34,12 @@ pub fn read_games(
 ) -> Result<Vec<(Board, Written)>, FormatError> {
     let mut room = MOST_CELLS_IN_ALL;
     let mut admit = |board: Board, written| {
-        let too_many =
-            || FormatError(format!("its grids have over {MOST_CELLS_IN_ALL} cells in all; split it"));
+        let too_many = || {
+            FormatError::new(
+                FormatErrorKind::TooLarge,
+                format!("its grids have over {MOST_CELLS_IN_ALL} cells in all; split it"),
+            )
+        };
         room = room.checked_sub(board.cell_count()).ok_or_else(too_many)?;
         Ok((board, written))
     };

@@ -18,6 +18,7 @@ pub fn write_csv(board: &Board, path: &[Cell]) -> String {
     rows(board, path, as_text).iter().fold(header.into(), |text, row| text + &row.join(",") + "\n")
 }
 
+/// A table with the rows of the grid, or with a row for each vertex.
 pub fn write_markdown(board: &Board, path: &[Cell]) -> String {
     let escape = |mark: char| mark.is_ascii_punctuation().then_some('\\').into_iter().chain([mark]);
     let rows = rows(board, path, |name| name.chars().flat_map(escape).collect());

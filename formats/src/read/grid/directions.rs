@@ -1,9 +1,10 @@
 //! Games written as a start and directions: `start 2,4` and then `W, S, SE`, or words, or arrows.
 
-use super::filling::Place;
-use super::lists::listed;
-use super::{Expected, Filling, FormatError};
 use leapcount_puzzle::Grid;
+
+use super::filling::{Expected, Filling, Place};
+use super::lists::listed;
+use crate::error::FormatError;
 
 type Direction = (i64, i64);
 
@@ -44,24 +45,24 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-struct Walk {
+struct Route {
     line: usize,
     start: Option<Place>,
     directions: Vec<Direction>,
 }
 
 /// `None` unless directions are most of the text.
-pub(super) fn walks(text: &str, expected: &Expected) -> Option<Result<Vec<Filling>, FormatError>> {
-    let sample: Vec<bool> =
+pub(super) fn routes(text: &str, expected: &Expected) -> Option<Result<Vec<Filling>, FormatError>> {
+    let are_directions: Vec<bool> =
         text.lines().flat_map(words).take(400).map(|word| direction(word).is_some()).collect();
-    let directions = sample.iter().filter(|&&is_direction| is_direction).count();
+    let directions = are_directions.iter().filter(|&&is_direction| is_direction).count();
     let has_start = text.trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("start"));
-    let others = (sample.len() - directions).saturating_sub(if has_start { 3 } else { 0 });
-    (directions > others).then(|| read(text)?.into_iter().map(|walk| follow(walk, expected)).collect())
+    let others = (are_directions.len() - directions).saturating_sub(if has_start { 3 } else { 0 });
+    (directions > others).then(|| read(text)?.into_iter().map(|route| follow(route, expected)).collect())
 }
 
-fn read(text: &str) -> Result<Vec<Walk>, FormatError> {
-    let mut walks: Vec<Walk> = Vec::new();
+fn read(text: &str) -> Result<Vec<Route>, FormatError> {
+    let mut routes: Vec<Route> = Vec::new();
     for (line, text) in (1..).zip(text.lines()) {
         let words: Vec<&str> = words(text).take(2 * Grid::MAX_SIDE * Grid::MAX_SIDE).collect();
         let (lead, rest) =
@@ -70,26 +71,26 @@ fn read(text: &str) -> Result<Vec<Walk>, FormatError> {
             [row, column] => Some((row.into(), column.into())),
             _ => None,
         };
-        if start.is_some() || walks.is_empty() && !rest.is_empty() {
-            walks.push(Walk { line, start, directions: Vec::new() });
+        if start.is_some() || routes.is_empty() && !rest.is_empty() {
+            routes.push(Route { line, start, directions: Vec::new() });
         }
         for word in rest {
             let shown: String = word.chars().take(40).collect();
             let unknown = || {
                 FormatError::on_line(line, format!("{shown:?} is not a direction; write N, NE, E and so on"))
             };
-            let directions = &mut walks.last_mut().expect("one was begun").directions;
+            let directions = &mut routes.last_mut().expect("one was begun").directions;
             directions.push(direction(word).ok_or_else(unknown)?);
             if directions.len() > Grid::MAX_SIDE * Grid::MAX_SIDE {
                 return Err(FormatError::too_large());
             }
         }
     }
-    walks.retain(|walk| !walk.directions.is_empty());
-    Ok(walks)
+    routes.retain(|route| !route.directions.is_empty());
+    Ok(routes)
 }
 
-fn follow(Walk { line, start, directions }: Walk, expected: &Expected) -> Result<Filling, FormatError> {
+fn follow(Route { line, start, directions }: Route, expected: &Expected) -> Result<Filling, FormatError> {
     let mut places = vec![start.unwrap_or_default()];
     for direction in directions {
         let leads_there = |&&(down, right): &&Place| (down.signum(), right.signum()) == direction;

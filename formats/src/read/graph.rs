@@ -1,13 +1,15 @@
 //! Reads a graph: one pair of names a line, or DIMACS.
 
-use super::FormatError;
-use super::text::{Line, fields};
 use leapcount_puzzle::Graph;
+
+use super::lines::{Line, fields};
+use crate::error::FormatError;
 
 const MAX_DIMACS_VERTICES: usize = 1_000_000;
 const HEADERS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
 
-/// With `apart`, consecutive numbers must not be on joined vertices.
+/// Reads one pair of names a line, or DIMACS. With `apart`, consecutive numbers must not be on
+/// joined vertices.
 pub fn read_graph(text: &str, apart: bool) -> Result<Graph, FormatError> {
     let lines: Vec<Line<'_>> = (1..)
         .zip(text.lines().map(str::trim))

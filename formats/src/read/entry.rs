@@ -1,0 +1,46 @@
+//! What one field says: a number, an empty cell, or something else.
+
+const EMPTY_WORDS: [&str; 6] = ["x", "xx", "xxx", "none", "null", "nan"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    Number(u32),
+    /// Nothing was written.
+    Blank,
+    /// A sign for an empty cell or a hole, by its first character.
+    Sign(char),
+    Text(Box<str>),
+}
+
+impl Entry {
+    pub(super) fn of(field: &str) -> Self {
+        if let Ok(number) = field.parse() {
+            return Self::Number(number);
+        }
+        let field = field.trim().trim_matches(['"', '\'']).trim();
+        let bare = field.trim_matches(['*', '`', '_', '$']).trim_end_matches(':');
+        // A spreadsheet or data frame may save 12 as 12.0, 12,0 or 1.2E+01.
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
+        match bare.replace(',', ".").parse().ok().filter(is_whole) {
+            Some(number) => Self::Number(number as u32),
+            None if field.is_empty() => Self::Blank,
+            None if field == "-1" => Self::Sign('1'),
+            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-'),
+            None if field.chars().all(|mark| "._?·#*■□".contains(mark))
+                || EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) =>
+            {
+                Self::Sign(field.chars().next().expect("it is not empty").to_ascii_lowercase())
+            }
+            None => Self::Text(field.chars().take(40).collect()),
+        }
+    }
+
+    pub(super) fn number(&self) -> Option<u32> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// Whether it stands for a place on the board.
+    pub(super) fn is_cell(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Sign(_))
+    }
+}
