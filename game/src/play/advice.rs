@@ -2,39 +2,47 @@
 
 use std::ops::ControlFlow;
 
-use leapcount_methods::Magnitude;
+use leapcount_methods::estimate::{estimate_settings, pilot};
+use leapcount_methods::{Magnitude, Unsupported};
 use leapcount_puzzle::{Board, Cell, Clue, Graph, Puzzle, Renumbering, Symmetries};
 
-use super::{Rules, finish, with_game};
-use crate::{Answer, Ending, Limit, for_each_solution};
-use leapcount_methods::Unsupported;
-use leapcount_methods::estimate::{estimate_settings, pilot};
+use super::prospect::{finish, with_game};
+use super::rules::Rules;
+use crate::solve::{Answer, Ending, Limit, for_each_solution};
 
 /// Up to this many solutions are counted one by one.
 const MOST_LISTED: u64 = 500;
 const GOOD_ENOUGH_ERROR: f64 = 0.03;
 const MOST_SAMPLES: u64 = 1 << 13;
 
+/// How many solutions are left after a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Remaining {
+    /// All of them were listed.
     Exact(u64),
+    /// There are too many to list, so they were sampled.
     Estimate(Magnitude),
+    /// This many were found, and there is no good estimate.
     AtLeast(u64),
 }
 
+/// What one legal move leads to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MoveAdvice {
+    /// Where the next number would go.
     pub cell: Cell,
     /// `None` if it is not known whether there is a solution.
     pub remaining: Option<Remaining>,
 }
 
 impl MoveAdvice {
+    /// `None` if the limit was reached before that was known.
     pub fn is_winnable(&self) -> Option<bool> {
         Some(self.remaining? != Remaining::Exact(0))
     }
 }
 
+/// Advice on each of [`Rules::moves`], in their order. The moves share the time.
 pub fn advise(puzzle: &Puzzle, path: &[Cell], limit: Limit<'_>) -> Result<Vec<MoveAdvice>, Unsupported> {
     let moves = Rules::of(puzzle).moves(path);
     let group = path.is_empty().then(|| Symmetries::of_puzzle(puzzle));

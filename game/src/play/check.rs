@@ -5,29 +5,40 @@ use std::collections::BTreeSet;
 use leapcount_formats::Mark;
 use leapcount_puzzle::{Board, Cell, Path, Puzzle};
 
-use super::Rules;
+use super::rules::Rules;
 
 const MOST_PROBLEMS: usize = 20;
 
+/// How a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It is a whole solution.
     Solved,
+    /// It keeps the rules, and a move is left.
     Unfinished,
+    /// It keeps the rules, but no move is left or the tour does not close.
     Stuck,
+    /// It breaks a rule.
     Invalid,
 }
 
+/// Something wrong with a game, or a guess at how to mend it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    /// A sentence for the player.
     pub text: String,
+    /// The cells to point at. There may be none.
     pub cells: Vec<Cell>,
 }
 
+/// What [`check()`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checked {
+    /// How the game stands.
     pub verdict: Verdict,
     /// From 1, for as long as it keeps the rules.
     pub path: Path,
+    /// Empty unless the game is stuck or invalid. A long list is cut short, and says so.
     pub problems: Vec<Problem>,
 }
 
@@ -40,6 +51,21 @@ struct Checker<'a> {
     problems: Vec<Problem>,
 }
 
+/// Judges a game by the rules alone, with no search.
+///
+/// ```
+/// use leapcount_formats::Mark;
+/// use leapcount_game::play::{Verdict, check};
+/// use leapcount_puzzle::Puzzle;
+///
+/// // 1 . . 2
+/// // . . . 3
+/// let marks = [(1, 0), (2, 3), (3, 7)].map(|(number, cell)| Mark { number, cell: Ok(cell) });
+/// let checked = check(&Puzzle::rectangle(2, 4)?, &marks);
+/// assert_eq!(checked.verdict, Verdict::Invalid);
+/// assert_eq!(checked.problems[0].text, "3 at 2,4 is not one move from 2 at 1,4");
+/// # Ok::<(), leapcount_puzzle::PuzzleError>(())
+/// ```
 pub fn check(puzzle: &Puzzle, marks: &[Mark]) -> Checked {
     let length = puzzle.cell_count();
     let mut checker = Checker {

@@ -1,20 +1,21 @@
 //! The longest game of a puzzle that has no solution, by branch and bound.
 
+use leapcount_methods::toolkit::{Random, colours};
 use leapcount_puzzle::{Cell, Path, Puzzle};
 
-use super::Rules;
-use crate::Limit;
-use leapcount_methods::toolkit::Random;
-use leapcount_methods::toolkit::colours;
+use super::rules::Rules;
+use crate::solve::Limit;
 
+/// The longest game that was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Longest {
+    /// It keeps the rules and the clues.
     pub path: Path,
     /// No game is longer.
     pub is_proven: bool,
 }
 
-struct Climb<'a> {
+struct LongestSearch<'a> {
     rules: Rules<'a>,
     colours: Option<Vec<bool>>,
     is_used: Vec<bool>,
@@ -25,13 +26,14 @@ struct Climb<'a> {
     limit: Limit<'a>,
 }
 
-/// Each start gets a growing number of steps in turn, so that a poor one cannot take all the time.
+/// Looks for the longest game of a puzzle that is known to have no solution. Each start gets a
+/// growing number of steps in turn, so that a poor one cannot take all the time.
 pub fn longest_game(unsolvable: &Puzzle, seed: u64, limit: Limit<'_>) -> Longest {
     let (rules, length) = (Rules::of(unsolvable), unsolvable.cell_count());
     let mut starts = rules.moves(&[]);
     starts.sort_by_key(|&cell| unsolvable.neighbours(cell).len());
     let most = (length - usize::from(!unsolvable.is_closed())).max(1);
-    let mut climb = Climb {
+    let mut search = LongestSearch {
         rules,
         colours: colours(unsolvable),
         is_used: vec![false; length],
@@ -41,14 +43,14 @@ pub fn longest_game(unsolvable: &Puzzle, seed: u64, limit: Limit<'_>) -> Longest
         limit,
     };
     let mut retreats = 50;
-    while !starts.is_empty() && climb.best.len() < most && (climb.best.is_empty() || !limit.is_reached()) {
-        starts.retain(|&start| !climb.exhausts(start, retreats));
+    while !starts.is_empty() && search.best.len() < most && (search.best.is_empty() || !limit.is_reached()) {
+        starts.retain(|&start| !search.exhausts(start, retreats));
         retreats *= 2;
     }
-    Longest { is_proven: starts.is_empty() || climb.best.len() == most, path: climb.best }
+    Longest { is_proven: starts.is_empty() || search.best.len() == most, path: search.best }
 }
 
-impl Climb<'_> {
+impl LongestSearch<'_> {
     /// Whether every game from this start is known to be no longer than the best.
     fn exhausts(&mut self, start: Cell, mut retreats: u64) -> bool {
         let (mut path, mut options, mut has_retreated) = (Path::new(), vec![vec![start]], false);

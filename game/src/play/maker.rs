@@ -1,12 +1,12 @@
 //! Makes clue puzzles with exactly one solution and no clue to spare.
 
-use leapcount_puzzle::{Cell, Clue, Puzzle};
-
-use crate::solve::solve_without;
-use crate::{Answer, Limit};
 use leapcount_methods::Unsupported;
 use leapcount_methods::toolkit::Random;
+use leapcount_puzzle::{Cell, Clue, Puzzle};
 
+use crate::solve::{Answer, Limit, solve_without};
+
+/// The clues of a new puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Made {
     /// Only one solution keeps them. The puzzle's own are among them.
@@ -15,6 +15,8 @@ pub struct Made {
     pub is_minimal: bool,
 }
 
+/// Takes clues away from a whole `solution` while it stays the only one, but keeps at least `fewest`.
+///
 /// A clue goes if no solution differs at it. One that must stay is needed all the more once others
 /// have gone, so a single pass leaves none to spare.
 pub fn make_clues(

@@ -14,6 +14,7 @@ pub fn weights(puzzle: &Puzzle) -> Vec<u64> {
     puzzle.cells().map(|cell| weight(cell) as u64).collect()
 }
 
+/// The sum of each number times its cell's [weight](weights).
 pub fn score(puzzle: &Puzzle, path: &[Cell]) -> u64 {
     let weights = weights(puzzle);
     path.iter().zip(1..).map(|(&cell, number)| number * weights[cell as usize]).sum()

@@ -3,19 +3,21 @@
 
 use leapcount_puzzle::{Cell, Path, Puzzle};
 
-use super::Rules;
-use crate::Limit;
-use crate::solve::distances;
+use super::rules::Rules;
+use crate::solve::{Limit, distances};
 
+/// What [`worst_game`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Worst {
+    /// A stuck game. None is shorter.
     Lost(Path),
+    /// Every game ends in a solution.
     NoneIsLost,
     /// No game is lost with fewer numbers than this.
     OutOfTime(usize),
 }
 
-struct Hunt<'a> {
+struct WorstSearch<'a> {
     rules: Rules<'a>,
     /// The first clue's number, and each cell's distance from it.
     anchor: Option<(usize, Vec<u32>)>,
@@ -33,11 +35,12 @@ struct OutOfTime;
 /// The recursion is as deep as the game is long.
 const LONGEST_SEARCHED: usize = 4096;
 
+/// Finds the shortest game that gets stuck. The time grows exponentially with its length.
 pub fn worst_game(puzzle: &Puzzle, limit: Limit<'_>) -> Worst {
     let anchor =
         puzzle.clues().first().map(|clue| (clue.number as usize, distances(puzzle, clue.cell, u32::MAX)));
     let is_used = vec![false; puzzle.cell_count()];
-    let mut hunt = Hunt {
+    let mut search = WorstSearch {
         rules: Rules::of(puzzle),
         anchor,
         length: 0,
@@ -48,16 +51,16 @@ pub fn worst_game(puzzle: &Puzzle, limit: Limit<'_>) -> Worst {
         limit,
     };
     for length in 1..puzzle.cell_count() + usize::from(puzzle.is_closed()) {
-        hunt.length = length;
+        search.length = length;
         for last in puzzle.cells() {
-            hunt.exits = puzzle
+            search.exits = puzzle
                 .neighbours(last)
                 .iter()
                 .copied()
-                .filter(|&next| hunt.rules.allow(length + 1, next))
+                .filter(|&next| search.rules.allow(length + 1, next))
                 .collect();
-            match hunt.place(last, hunt.exits.len()) {
-                Ok(true) => return Worst::Lost(hunt.path.into_iter().rev().collect()),
+            match search.place(last, search.exits.len()) {
+                Ok(true) => return Worst::Lost(search.path.into_iter().rev().collect()),
                 Ok(false) if length <= LONGEST_SEARCHED => {}
                 _ => return Worst::OutOfTime(length),
             }
@@ -66,7 +69,7 @@ pub fn worst_game(puzzle: &Puzzle, limit: Limit<'_>) -> Worst {
     Worst::NoneIsLost
 }
 
-impl Hunt<'_> {
+impl WorstSearch<'_> {
     /// Puts the next lower number on `cell`, and the rest before it. `open` exits are still free.
     fn place(&mut self, cell: Cell, open: usize) -> Result<bool, OutOfTime> {
         self.steps += 1;

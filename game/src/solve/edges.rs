@@ -1,5 +1,14 @@
 //! Which edges of the ring are chosen or ruled out, with all that follows from three rules: a
 //! vertex has two edges, no cycle closes early, and the rest stays in one piece.
+//!
+//! Chosen edges form paths, whose ends know each other, so a decision and its undoing cost only a
+//! look at the spokes nearby. The last rule takes a depth-first search of the whole ring.
+//!
+//! ```text
+//! a === b === c     With a-b and b-c chosen, b has its two edges, so b-d is removed.
+//!       |           An edge a-c would close a cycle early, so it is removed too.
+//! e --- d --- f     Now d has only two edges left, so both are chosen.
+//! ```
 
 use super::ring::{Edge, Ring, Vertex};
 

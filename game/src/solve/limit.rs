@@ -1,8 +1,9 @@
-//! When a search must give up.
+//! When a search must give up, and how it ended.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// A deadline, and a flag by which another thread can end a search early.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit<'a> {
     deadline: Instant,
@@ -10,10 +11,12 @@ pub struct Limit<'a> {
 }
 
 impl<'a> Limit<'a> {
+    /// The `time` runs from this call, and not from the start of a search.
     pub fn new(time: Duration, cancel: &'a AtomicBool) -> Self {
         Self { deadline: Instant::now() + time, cancel }
     }
 
+    /// Whether the time is up or the flag is set.
     pub fn is_reached(self) -> bool {
         self.cancel.load(Ordering::Relaxed) || Instant::now() >= self.deadline
     }
@@ -26,4 +29,23 @@ impl<'a> Limit<'a> {
     pub(crate) fn cancel(self) -> &'a AtomicBool {
         self.cancel
     }
+}
+
+/// A minute from now, and never cancelled.
+impl Default for Limit<'static> {
+    fn default() -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self::new(Duration::from_secs(60), &NEVER)
+    }
+}
+
+/// Why a list of solutions ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Every solution was shown.
+    Exhausted,
+    /// The caller wanted no more.
+    Stopped,
+    /// The limit was reached, so there may be more.
+    OutOfTime,
 }

@@ -1,7 +1,12 @@
-//! Finding solutions, or proving that there is none. docs/solver.md explains the methods.
+//! Finding solutions, or proving that there is none. docs/solver.md has the background.
+//!
+//! A puzzle with no simple `obstacles` becomes a `ring`, in which one cycle must visit every vertex.
+//! Two methods then take turns: `patch` is quick but proves nothing, and `search` is complete but
+//! may take exponential time. Each turn of the search may fail half as often again as the last.
+//! Turns are counted in failures and never in time, so the seed alone decides the answer.
 
-mod cover;
 mod edges;
+mod flow;
 mod limit;
 mod numbers;
 mod obstacles;
@@ -12,39 +17,49 @@ mod search;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use leapcount_methods::Receipt;
+use leapcount_methods::toolkit::Random;
+use leapcount_methods::{Receipt, Unsupported};
 use leapcount_puzzle::{Clue, Path, Puzzle};
 
 use self::edges::Edges;
-pub use self::limit::Limit;
-use self::numbers::{Numbering, Numbers, Unnumbered};
+pub use self::limit::{Ending, Limit};
+use self::numbers::{Inference, Numbers, Unnumbered};
 pub(crate) use self::obstacles::distances;
 pub use self::obstacles::obstacle;
 use self::ring::{Ring, Vertex};
 use self::search::Search;
-use leapcount_methods::Unsupported;
-use leapcount_methods::toolkit::Random;
 
 /// The most cells of a puzzle whose clues are not one run from the start or to the end.
 const MAX_CLUED_CELLS: usize = 1024;
+/// The budget of the search's first turn.
 const FIRST_FAILURES: u64 = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// Every solution was shown.
-    Exhausted,
-    Stopped,
-    OutOfTime,
-}
-
+/// What [`solve()`] found out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
+    /// One of the solutions.
     Solved(Path),
+    /// It is proved that there is none.
     Impossible,
+    /// The limit was reached first.
     Unknown,
 }
 
-/// The same seed gives the same solution on any machine.
+/// Finds one solution. The same seed gives the same solution on any machine. It fails only for
+/// scattered clues on more than 1,024 cells.
+///
+/// ```
+/// use leapcount_game::{Answer, Limit, solve};
+/// use leapcount_puzzle::Puzzle;
+///
+/// let puzzle = Puzzle::rectangle(10, 10)?;
+/// let Answer::Solved(path) = solve(&puzzle, 1, Limit::default())? else { panic!("it has many") };
+/// assert_eq!(puzzle.check_solution(&path), Ok(()));
+///
+/// // No leap reaches the middle of 3x3.
+/// assert_eq!(solve(&Puzzle::rectangle(3, 3)?, 1, Limit::default())?, Answer::Impossible);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn solve(puzzle: &Puzzle, seed: u64, limit: Limit<'_>) -> Result<Answer, Unsupported> {
     solve_without(puzzle, None, seed, limit)
 }
@@ -125,7 +140,7 @@ struct Finder<'a, 'b> {
 
 impl Finder<'_, '_> {
     /// Patches for as long as that gives new solutions, then searches for a while, and so on.
-    fn find(mut self, edges: Edges<'_>, numbers: impl Numbering, mut random: Random) -> Ending {
+    fn find(mut self, edges: Edges<'_>, numbers: impl Inference, mut random: Random) -> Ending {
         let Ok(mut search) = Search::new(edges, numbers, &mut random) else { return Ending::Exhausted };
         let (limit, mut failures) = (self.limit, FIRST_FAILURES);
         let can_patch = self.ring.is_one_run();

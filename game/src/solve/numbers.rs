@@ -1,13 +1,24 @@
-//! Which positions each vertex may still have, for clues in mid-path. A position stays only if
-//! two different neighbours can take the ones before and after it, and no other vertex needs it.
+//! Which positions each vertex may still have, for clues in mid-path.
+//!
+//! This is constraint propagation over sets of bits. A position stays only if two different
+//! neighbours can take the ones before and after it, and no other vertex needs it. An edge goes if
+//! its ends can have no consecutive positions. Revising a vertex costs a few operations on sets for
+//! each neighbour, and is done again only when a neighbour or an edge has changed.
+//!
+//! ```text
+//! {3} -- v -- {5, 8}     Only 4 lies between positions of two neighbours, so v has it.
+//!        |               Then the edge to {9} fits no pair, and is removed.
+//!       {9}
+//! ```
 
-use super::cover::Cover;
-use super::edges::{Conflict, Edges, Kept, State};
-use super::ring::{Ring, Vertex};
 use leapcount_methods::toolkit::CellSet;
 
+use super::edges::{Conflict, Edges, Kept, State};
+use super::flow::Flow;
+use super::ring::{Ring, Vertex};
+
 /// What a search knows beyond its edges.
-pub(super) trait Numbering {
+pub(super) trait Inference {
     /// Draws the conclusions of the edges decided since `mark`, and may decide more.
     fn settle(&mut self, edges: &mut Edges<'_>, mark: usize) -> Kept;
 
@@ -19,20 +30,20 @@ pub(super) trait Numbering {
     fn freedom(&self, vertex: Vertex) -> u32;
 }
 
-/// The first cover of a larger ring would take longer than patching it.
-const MOST_COVERED: usize = 1024;
+/// The first flow of a larger ring would take longer than patching it.
+const MOST_FLOW_VERTICES: usize = 1024;
 
 /// For a puzzle whose edges say everything.
 #[derive(Default)]
-pub(super) struct Unnumbered(Cover);
+pub(super) struct Unnumbered(Flow);
 
-impl Numbering for Unnumbered {
+impl Inference for Unnumbered {
     fn settle(&mut self, edges: &mut Edges<'_>, mark: usize) -> Kept {
         // These take as long as the ring is large, so a large ring has them less often.
         let interval = edges.ring.len() / 32 + 1;
         match mark {
             1.. if mark / interval == edges.mark() / interval => Ok(()),
-            _ if edges.ring.len() > MOST_COVERED => edges.check_cut_vertices(),
+            _ if edges.ring.len() > MOST_FLOW_VERTICES => edges.check_cut_vertices(),
             _ => edges.check_cut_vertices().and_then(|()| self.0.check(edges)),
         }
     }
@@ -50,8 +61,11 @@ impl Numbering for Unnumbered {
 
 #[derive(Clone, Copy)]
 struct Options<const W: usize> {
+    /// The positions that a vertex may have.
     own: CellSet<W>,
+    /// Each of them less 1, around the ring.
     before: CellSet<W>,
+    /// Each of them plus 1.
     after: CellSet<W>,
 }
 
@@ -59,6 +73,7 @@ pub(super) struct Numbers<const W: usize> {
     options: Vec<Options<W>>,
     all: CellSet<W>,
     trail: Vec<(Vertex, Options<W>)>,
+    /// The vertices to revise.
     stale: CellSet<W>,
 }
 
@@ -156,7 +171,7 @@ impl<const W: usize> Numbers<W> {
     }
 }
 
-impl<const W: usize> Numbering for Numbers<W> {
+impl<const W: usize> Inference for Numbers<W> {
     fn settle(&mut self, edges: &mut Edges<'_>, mut mark: usize) -> Kept {
         loop {
             let ends = edges.decided_since(mark).flat_map(|edge| edges.ring.ends[edge as usize]);

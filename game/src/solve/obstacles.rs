@@ -1,10 +1,14 @@
-//! The simple reasons why a puzzle has no solution.
+//! The simple reasons why a puzzle has no solution: dead ends, islands, unequal colours, and clues
+//! that are too far apart.
+//!
+//! Each test is one pass over the moves, except that the last takes one for each gap between clues.
+//! For example, a knight changes colour with every move, and 5x5 has 13 cells of one colour and 12
+//! of the other. So no tour closes, and an open one must begin on one of the 13.
 
 use std::collections::VecDeque;
 
-use leapcount_puzzle::{Cell, Clue, Puzzle};
-
 use leapcount_methods::toolkit::colours;
+use leapcount_puzzle::{Cell, Clue, Puzzle};
 
 /// Says why the puzzle has no solution, if that is easy to see.
 pub fn obstacle(puzzle: &Puzzle) -> Option<String> {

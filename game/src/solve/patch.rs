@@ -1,12 +1,23 @@
-//! The quick way to a solution, in nearly linear time: cover the ring with cycles, then join them.
-//! It proves nothing when it fails.
+//! The quick way to a solution, in nearly linear time. It proves nothing when it fails.
+//!
+//! 1. *Cover* the ring with cycles: give every vertex two links, by walks that add and drop links
+//!    in turn, as in a matching.
+//! 2. *Join* two cycles wherever a link of each makes a quadrilateral with two open edges.
+//! 3. If several cycles are left, *shake* them: link each to another by force, and cover again.
+//!
+//! ```text
+//! p = a - b = r            p = a = b = r
+//! ‖   ‖   ‖   ‖    join    ‖           ‖      = is a link, and - an open edge.
+//! q = c - d = s            q = c = d = s
+//! ```
 
 use std::collections::VecDeque;
 
-use super::Limit;
-use super::edges::{Edges, State};
-use super::ring::Vertex;
 use leapcount_methods::toolkit::Random;
+
+use super::edges::{Edges, State};
+use super::limit::Limit;
+use super::ring::Vertex;
 
 const NONE: Vertex = Vertex::MAX;
 const ROUNDS: usize = 24;

@@ -1,5 +1,13 @@
 //! A puzzle as a search for one cycle through every vertex. An open puzzle gets a *hub*: one more
-//! vertex, which stands between the last number and 1.
+//! vertex, which is joined to every cell and stands between the last number and 1.
+//!
+//! ```text
+//! a --- b --- c     The cycle hub, a, b, c can be read both ways round, so it gives two
+//!  \    |    /      solutions: a, b, c and c, b, a. The clue that 1 is on a would fix the
+//!   `- hub -'       edge from the hub to a, and leave the first.
+//! ```
+//!
+//! A ring takes linear time and memory to build.
 
 use leapcount_puzzle::{Path, Puzzle};
 

@@ -1,13 +1,22 @@
-//! The complete search: it decides one edge at a time, at the vertex that has the least choice and
-//! has caused the most trouble, and starts afresh whenever a budget of failures runs out.
+//! The complete search: backtracking over edges, with restarts.
+//!
+//! It chooses an edge at the vertex that has the least choice for its *blame*, which grows with each
+//! conflict there. After a conflict it removes the edge that it last chose. When a budget of
+//! failures runs out it starts afresh, but keeps the blame, and the edges removed before any choice.
+//! A step scans every vertex, and the number of steps can be exponential.
+//!
+//! For example, let v have one chosen edge, and open edges to a and b. The search chooses v-a, which
+//! removes v-b. If that ends in a conflict, it undoes both and removes v-a, which chooses v-b. If
+//! that fails too, an earlier choice was wrong; with none to undo, there is no solution.
 
 use std::ops::ControlFlow;
 
-use super::edges::{Conflict, Edges, Kept, State};
-use super::numbers::Numbering;
-use super::ring::{Edge, Vertex};
-use super::{Ending, Limit};
 use leapcount_methods::toolkit::Random;
+
+use super::edges::{Conflict, Edges, Kept, State};
+use super::limit::{Ending, Limit};
+use super::numbers::Inference;
+use super::ring::{Edge, Vertex};
 
 /// Recent conflicts count for more.
 const BLAME_GROWTH: f32 = 1.02;
@@ -19,7 +28,7 @@ pub(super) struct Search<'a, N> {
     fresh_blame: f32,
 }
 
-impl<'a, N: Numbering> Search<'a, N> {
+impl<'a, N: Inference> Search<'a, N> {
     pub(super) fn new(mut edges: Edges<'a>, mut numbers: N, random: &mut Random) -> Result<Self, Conflict> {
         numbers.settle(&mut edges, 0)?;
         let blame = edges.ring.vertices().map(|_| 4.0 + random.fraction() as f32).collect();

@@ -1,5 +1,12 @@
-//! A relaxation that local rules miss: can every vertex get its two edges at all, if half edges
-//! are allowed and cycles may close? It is a flow, kept from one check to the next.
+//! A test that local rules miss: can every vertex get its two edges at all, if half edges are
+//! allowed and cycles may close early?
+//!
+//! Each vertex sends one unit, and receives one, for each edge that it lacks. An open edge carries
+//! at most one unit each way. That is a bipartite flow, found by augmenting paths. Each path costs
+//! one breadth-first search, and the flow is kept between checks, so few are needed.
+//!
+//! For example, let a, b and c each lack two edges, and have open edges only to x and y. They must
+//! send six units, but x and y can receive only four, so the test fails.
 
 use std::collections::VecDeque;
 
@@ -7,12 +14,12 @@ use super::edges::{Conflict, Edges, Kept, State};
 use super::ring::{Edge, Vertex};
 
 #[derive(Default)]
-pub(super) struct Cover {
+pub(super) struct Flow {
     /// For each edge, whether it carries a unit from its lower end, and from its higher.
     carries: Vec<[bool; 2]>,
 }
 
-impl Cover {
+impl Flow {
     fn arc(&mut self, from: Vertex, (to, edge): (Vertex, Edge)) -> &mut bool {
         &mut self.carries[edge as usize][usize::from(from > to)]
     }
