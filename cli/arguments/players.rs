@@ -20,6 +20,17 @@ pub(crate) enum Format {
     Svg,
 }
 
+// What the commands that search for paths and print them have in common.
+#[derive(Args, Debug)]
+pub(crate) struct PathSearch {
+    /// How to print it
+    #[arg(long, value_name = "F", default_value = "grid")]
+    pub(crate) format: Format,
+    /// Give up after this long
+    #[arg(long, value_name = "T", default_value = "1m", value_parser = quantities::time)]
+    pub(crate) time: Duration,
+}
+
 #[derive(Args, Debug)]
 pub(crate) struct Solve {
     /// Another seed gives another solution
@@ -34,12 +45,8 @@ pub(crate) struct Solve {
     /// If there is no solution, print the longest game
     #[arg(long)]
     pub(crate) longest: bool,
-    /// How to print it
-    #[arg(long, value_name = "F", default_value = "grid")]
-    pub(crate) format: Format,
-    /// Give up after this long
-    #[arg(long, value_name = "T", default_value = "1m", value_parser = quantities::time)]
-    pub(crate) time: Duration,
+    #[command(flatten)]
+    pub(crate) path_search: PathSearch,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
 }
@@ -59,12 +66,8 @@ pub(crate) struct Check {
 
 #[derive(Args, Debug)]
 pub(crate) struct Worst {
-    /// How to print it
-    #[arg(long, value_name = "F", default_value = "grid")]
-    pub(crate) format: Format,
-    /// Give up after this long
-    #[arg(long, value_name = "T", default_value = "1m", value_parser = quantities::time)]
-    pub(crate) time: Duration,
+    #[command(flatten)]
+    pub(crate) path_search: PathSearch,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
 }

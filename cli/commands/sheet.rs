@@ -1,10 +1,13 @@
 //! `sheet`.
 
-use leapcount_engine::game::make_clues;
-use leapcount_engine::{Answer, Crew, Limit, solve};
+use std::num::NonZeroUsize;
+
+use leapcount_engine::Crew;
+use leapcount_game::sheet::{NotMade, make_puzzles};
 use leapcount_report::games::no_solution;
 use leapcount_report::{json, sheet};
-use leapcount_shared::{Clue, Path, Puzzle};
+use leapcount_shared::{Board, Clue, Path, Puzzle};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::in_memory::cancel_flag;
@@ -13,6 +16,26 @@ use crate::arguments::Sheet;
 use crate::failure::{Done, Failure};
 use crate::files::Draft;
 use crate::output::Output;
+
+#[derive(Serialize)]
+struct PuzzleFields {
+    clues: Vec<ClueFields>,
+    path: Value,
+}
+
+#[derive(Serialize)]
+struct ClueFields {
+    number: u32,
+    cell: Value,
+}
+
+impl PuzzleFields {
+    fn new(board: &Board, clues: &[Clue], solution: &Path) -> Self {
+        let fields =
+            |&Clue { number, cell }| ClueFields { number, cell: json::path(board, &[cell])[0].take() };
+        Self { clues: clues.iter().map(fields).collect(), path: json::path(board, solution) }
+    }
+}
 
 pub(super) fn sheet(arguments: &Sheet, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
@@ -28,10 +51,8 @@ pub(super) fn sheet(arguments: &Sheet, output: Output) -> Done {
         || sheet::blank(&puzzle, arguments.grids as usize),
         |made| sheet::with_answers(&puzzle, made),
     );
-    let board = puzzle.board();
-    let clue = |clue: &Clue| json!({ "number": clue.number, "cell": json::path(board, &[clue.cell])[0] });
-    let object = |(clues, path): &(Vec<Clue>, Path)| json!({ "clues": clues.iter().map(clue).collect::<Value>(), "path": json::path(board, path) });
-    let puzzles: Value = made.iter().flatten().map(object).collect();
+    let fields = |(clues, solution): &(Vec<Clue>, Path)| PuzzleFields::new(puzzle.board(), clues, solution);
+    let puzzles: Vec<PuzzleFields> = made.iter().flatten().map(fields).collect();
     match draft.zip(arguments.out.as_ref()) {
         Some((draft, out)) => {
             draft.finish_with(page.as_bytes())?;
@@ -46,23 +67,10 @@ pub(super) fn sheet(arguments: &Sheet, output: Output) -> Done {
 
 fn make(puzzle: &Puzzle, count: u32, &Sheet { seed, time, .. }: &Sheet) -> Done<Vec<(Vec<Clue>, Path)>> {
     let cancel = cancel_flag();
-    let out_of_time = || gave_up(&cancel, "a puzzle was not finished");
-    let make_one = |index: u32| {
-        let (seed, limit) = (seed.rotate_left(16) ^ u64::from(index), Limit::new(time, &cancel));
-        match solve(puzzle, seed, limit)? {
-            Answer::Solved(path) => {
-                let made = make_clues(puzzle, &path, 0, seed, limit)?;
-                made.is_minimal.then_some((made.clues, path)).ok_or_else(out_of_time)
-            }
-            Answer::Impossible => Err(Failure::No(no_solution(puzzle))),
-            Answer::Unknown => Err(out_of_time()),
-        }
-    };
-    // The first shows quickly whether any can be made.
-    let first = make_one(0)?;
-    let crew =
-        Crew::new(std::thread::available_parallelism().unwrap_or(std::num::NonZeroUsize::MIN), &cancel);
-    let made: Vec<_> =
-        [Ok(first)].into_iter().chain(crew.map((1..count).collect(), make_one)).collect::<Done<_>>()?;
-    if made.len() < count as usize { Err(out_of_time()) } else { Ok(made) }
+    let crew = Crew::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN), &cancel);
+    make_puzzles(puzzle, count, seed, time, crew).map_err(|cause| match cause {
+        NotMade::Impossible => Failure::No(no_solution(puzzle)),
+        NotMade::Unfinished => gave_up(&cancel, "a puzzle was not finished"),
+        NotMade::Unsupported(error) => error.into(),
+    })
 }

@@ -8,4 +8,14 @@
 pub mod play;
 mod solve;
 
+// The work of the commands and the web pages. It is not part of the library's interface.
+#[doc(hidden)]
+pub mod assessment;
+#[doc(hidden)]
+pub mod likeness;
+#[doc(hidden)]
+pub mod listing;
+#[doc(hidden)]
+pub mod sheet;
+
 pub use solve::{Answer, Ending, Limit, for_each_solution, obstacle, solve};

@@ -1,13 +1,16 @@
 //! What `check` says of a game.
 
-use leapcount_engine::game::{Checked, LastChance, Prospect, Verdict, check, prospect};
-use leapcount_engine::{Limit, obstacle};
+use leapcount_game::assessment::{Assessment, assess};
+use leapcount_game::likeness::{Likeness, Motion, likeness};
+use leapcount_game::play::{Checked, LastChance, Prospect, Verdict};
+use leapcount_game::{Limit, obstacle};
 use leapcount_shared::formats::{Mark, write_path};
-use leapcount_shared::{Path, Puzzle, Symmetries};
+use leapcount_shared::{Path, Puzzle};
 use serde_json::{Value, json};
 
 use crate::json::path;
 
+/// The word for it, in text and in JSON.
 pub fn verdict_name(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Solved => "solved",
@@ -17,13 +20,37 @@ pub fn verdict_name(verdict: Verdict) -> &'static str {
     }
 }
 
-/// For a puzzle that is proved to have none.
+/// The message for a puzzle that is proved to have no solution, with the reason if it is simple.
 pub fn no_solution(puzzle: &Puzzle) -> String {
-    format!("no solution exists: {}", obstacle(puzzle).unwrap_or("a complete search found none".into()))
+    no_solution_because(obstacle(puzzle).as_deref())
 }
 
+/// [`no_solution`], for a caller that has already looked for an obstacle.
+#[doc(hidden)]
+pub fn no_solution_because(obstacle: Option<&str>) -> String {
+    format!("no solution exists: {}", obstacle.unwrap_or("a complete search found none"))
+}
+
+/// Such as `mirrored and reversed`.
+#[doc(hidden)]
+pub fn likeness_text(likeness: Option<Likeness>) -> String {
+    let Some(Likeness { motion, is_reversed, is_begun_elsewhere }) = likeness else {
+        return "on another board".into();
+    };
+    let motion = motion.map(|motion| match motion {
+        Motion::Turned => "turned",
+        Motion::Mirrored => "mirrored",
+    });
+    let ways = [motion, is_reversed.then_some("reversed"), is_begun_elsewhere.then_some("begun elsewhere")];
+    let ways: Vec<&str> = ways.into_iter().flatten().collect();
+    if ways.is_empty() { "unchanged".into() } else { ways.join(" and ") }
+}
+
+/// One written game, with all that `check` says of it.
 pub struct Review {
+    /// The puzzle that it was played on.
     pub puzzle: Puzzle,
+    /// How it stands by the rules.
     pub checked: Checked,
     /// For an unfinished or stuck game.
     pub prospect: Option<Prospect>,
@@ -34,16 +61,15 @@ pub struct Review {
 }
 
 impl Review {
+    /// Checks the marks, and searches within `limit` for a way to win a game that is not over.
     pub fn new(puzzle: Puzzle, marks: &[Mark], notes: Vec<String>, limit: Limit<'_>) -> Self {
-        let checked = check(&puzzle, marks);
-        let is_open = matches!(checked.verdict, Verdict::Unfinished | Verdict::Stuck);
-        let prospect = is_open.then(|| prospect(&puzzle, &checked.path, limit).unwrap_or(Prospect::Unknown));
-        let canonical = (checked.verdict == Verdict::Solved).then(|| {
-            (
-                puzzle.solution_id(&checked.path).to_string(),
-                Symmetries::of_board(&puzzle).least_image(&checked.path),
-            )
-        });
+        Self::of(assess(puzzle, marks, limit), notes)
+    }
+
+    /// The view of a game that is already assessed.
+    #[doc(hidden)]
+    pub fn of(Assessment { puzzle, checked, prospect, canonical }: Assessment, notes: Vec<String>) -> Self {
+        let canonical = canonical.map(|(id, form)| (id.to_string(), form));
         Self { puzzle, checked, prospect, canonical, notes }
     }
 
@@ -64,6 +90,7 @@ impl Review {
         })
     }
 
+    /// The fields that the command and the web pages share.
     pub fn json(&self) -> Value {
         let (board, Checked { path: cells, problems, .. }) = (self.puzzle.board(), &self.checked);
         let (winnable, last_winnable) = match &self.prospect {
@@ -87,7 +114,7 @@ impl Review {
         })
     }
 
-    /// `shows_form` adds the canonical form.
+    /// A heading, and an indented line for each finding. `shows_form` adds the canonical form.
     pub fn text(&self, shows_form: bool) -> String {
         let Checked { verdict, path, problems } = &self.checked;
         let mut text = match verdict {
@@ -118,34 +145,6 @@ impl Review {
 
     /// How this solution comes from an earlier one with the same id.
     pub fn likeness(&self, earlier: &Self) -> String {
-        let (group, board) = (Symmetries::of_board(&self.puzzle), self.puzzle.board());
-        let maps =
-            |member: &&_| group.image(**member, &earlier.checked.path).eq(self.checked.path.iter().copied());
-        let plainest =
-            group.members().iter().filter(maps).min_by_key(|member| (member.renumbering, member.motion));
-        let Some(&member) = plainest.filter(|_| earlier.puzzle.board() == board) else {
-            return "on another board".into();
-        };
-        let (centres, motion) = (board.centres(), group.motion(member));
-        // A mirror reverses the sense in which three cells turn.
-        let winding = |place: &dyn Fn(usize) -> (f64, f64)| {
-            let turn = |cell| {
-                let [(ax, ay), (bx, by), (cx, cy)] = [0, 1.min(centres.len() - 1), cell].map(place);
-                (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-            };
-            (0..centres.len()).map(turn).find(|turn| turn.abs() > 1e-9).map(f64::is_sign_positive)
-        };
-        let before = winding(&|cell| centres[cell]);
-        let is_turn = before.is_some() && before == winding(&|cell| centres[motion[cell] as usize]);
-        let last = self.checked.path.len() as u32 - 1;
-        let ways = [
-            (member.motion > 0).then_some(if is_turn { "turned" } else { "mirrored" }),
-            member.renumbering.reversed.then_some("reversed"),
-            (member.renumbering.shift != if member.renumbering.reversed { last } else { 0 })
-                .then_some("begun elsewhere"),
-        ];
-        Some(ways.into_iter().flatten().collect::<Vec<_>>().join(" and "))
-            .filter(|ways| !ways.is_empty())
-            .unwrap_or("unchanged".into())
+        likeness_text(likeness((&earlier.puzzle, &earlier.checked.path), (&self.puzzle, &self.checked.path)))
     }
 }

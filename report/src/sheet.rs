@@ -3,8 +3,10 @@
 use leapcount_shared::formats::{Picture, escape_markup};
 use leapcount_shared::{Board, Clue, Moves, Path, Puzzle};
 
+/// How many blank grids or answers fill a page.
 pub const GRIDS_A_PAGE: usize = 12;
 const PUZZLES_A_PAGE: usize = 6;
+/// A larger board is too small to write in, once it is printed.
 pub const MAX_CELLS: usize = 2500;
 
 /// Fits both A4 and US Letter.

@@ -13,10 +13,10 @@ use leapcount_engine::game::{Checked, Rules, Verdict, advise, check, make_clues,
 use leapcount_engine::{Answer, Limit, obstacle, solve};
 use leapcount_report::games::{Review, no_solution, verdict_name};
 use leapcount_report::remedies::with_flags;
-use leapcount_report::{json, sheet};
+use leapcount_report::sheet;
 use leapcount_shared::formats::{Document, Mark, Picture, Written, read_games, write_path};
 use leapcount_shared::{Board, Clue, Moves, Puzzle};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::assets;
@@ -169,6 +169,15 @@ async fn print_sheet(
     solvers.run(Duration::ZERO, work).await
 }
 
+#[derive(Serialize)]
+struct GridFields {
+    #[serde(flatten)]
+    findings: Value,
+    board: Value,
+    /// Each number that is on a cell, with the cell's name.
+    numbers: Vec<(u32, String)>,
+}
+
 async fn check_file(
     State(solvers): State<Solvers>,
     query: Result<Query<PuzzleQuery>, QueryRejection>,
@@ -190,21 +199,17 @@ async fn check_file(
                 check_size((grid.rows(), grid.columns()))?;
             }
             let review = Review::new(
-                named.clone().map_or_else(|| Puzzle::new(board, Vec::new(), false), Ok)?,
+                named.clone().unwrap_or_else(|| Puzzle::open(board)),
                 &marks,
                 notes,
                 limit.part(count - index),
             );
             let board = review.puzzle.board();
-            let numbers = marks
-                .iter()
-                .filter_map(|mark| Some(json!([mark.number, board.cell_name(mark.cell.clone().ok()?)])));
-            Ok(json::joined(
-                review.json(),
-                json!({ "board": drawing(&review.puzzle), "numbers": numbers.collect::<Value>() }),
-            ))
+            let on_board = |mark: &Mark| Some((mark.number, board.cell_name(*mark.cell.as_ref().ok()?)));
+            let numbers = marks.iter().filter_map(on_board).collect();
+            Ok(GridFields { findings: review.json(), board: drawing(&review.puzzle), numbers })
         };
-        Ok(Json(json!({ "grids": games.into_iter().enumerate().map(grid).collect::<Reply<Value>>()? })))
+        Ok(Json(json!({ "grids": games.into_iter().enumerate().map(grid).collect::<Reply<Vec<_>>>()? })))
     };
     solvers.run(SEARCH_TIME, work).await
 }

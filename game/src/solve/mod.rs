@@ -105,6 +105,17 @@ fn visit_solutions(
     if obstacle(puzzle).is_some() {
         return Ok(Ending::Exhausted);
     }
+    visit_unobstructed(puzzle, banned, seed, limit, visit)
+}
+
+/// For a puzzle that is known to have no [`obstacle`].
+pub(crate) fn visit_unobstructed(
+    puzzle: &Puzzle,
+    banned: Option<Clue>,
+    seed: u64,
+    limit: Limit<'_>,
+    visit: Visit<'_>,
+) -> Result<Ending, Unsupported> {
     if puzzle.cell_count() == 1 {
         return Ok(if banned.is_none() && visit(vec![0]).is_break() {
             Ending::Stopped
