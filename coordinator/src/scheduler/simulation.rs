@@ -172,7 +172,7 @@ impl World<'_> {
         if restart {
             self.harness.restart();
         }
-        // Asking for the root stores the nodes that later outcomes must mark as stale.
+        // A status caches the inner nodes of the root, which later outcomes must make stale.
         if self.rng.u8(..100) == 0 {
             self.harness.status(1);
         }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 
-use crate::store::{Batch, Bytes, Entries, Fault, SledTree, Tree};
+use crate::store::{Batch, Bytes, Entries, Fault, SledTree, Tree, Visit};
 
 #[derive(Default)]
 struct MemoryTree(Mutex<BTreeMap<Bytes, Bytes>>);
@@ -79,6 +79,10 @@ impl Tree for TestDisk {
 
     fn range(&self, keys: Range<&[u8]>) -> Entries {
         self.tree.range(keys)
+    }
+
+    fn scan(&self, keys: Range<&[u8]>, visit: Visit<'_>) -> Result<(), Fault> {
+        self.tree.scan(keys, visit)
     }
 
     fn write(&self, batch: Batch) -> Result<(), Fault> {

@@ -9,7 +9,7 @@ mod tree;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use leapcount_shared::{History, Job, JobId, JobState, Quarantine, Sample, Submission, UnitKey};
 use prost::Message;
@@ -26,11 +26,11 @@ use self::records::{
 pub(crate) use self::sled_tree::SledTree;
 pub(crate) use self::snapshot::Snapshot;
 use self::snapshot::Snapshots;
+#[cfg(test)]
+pub(crate) use self::tree::Visit;
 pub(crate) use self::tree::{Batch, Bytes, Entries, Tree};
 use crate::change::Change;
 use crate::moment::Moment;
-
-const BATCH_UNITS: usize = 200;
 
 pub(crate) struct Store {
     tree: Arc<dyn Tree>,
@@ -136,42 +136,15 @@ impl Store {
         })
     }
 
-    /// All of a job's units in key order. sled is read on another thread, which hands over plain
-    /// bytes: the allocator is slow to free on one thread what another allocated.
+    /// All of a job's units in key order, faster than [`Self::units`].
     pub(crate) fn scan_units(
         &self,
         id: JobId,
         mut visit: impl FnMut(History) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let (sender, batches) = mpsc::sync_channel(4);
-        let read = move || {
-            let mut entries = self.entries(keys_of_job(UNIT, id)).peekable();
-            while entries.peek().is_some() {
-                let (mut bytes, mut lengths) =
-                    (Vec::with_capacity(BATCH_UNITS * 512), Vec::with_capacity(BATCH_UNITS));
-                for entry in entries.by_ref().take(BATCH_UNITS) {
-                    let (key, value) = entry?;
-                    lengths.push([&key, &value].map(|part| part.len()));
-                    [key, value].iter().for_each(|part| bytes.extend_from_slice(part));
-                }
-                if sender.send((bytes, lengths)).is_err() {
-                    break;
-                }
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let reader = scope.spawn(read);
-            for (bytes, lengths) in batches {
-                let mut rest = bytes.as_slice();
-                for lengths in lengths {
-                    let [key, value] =
-                        lengths.map(|length| rest.split_off(..length).expect("the lengths add up"));
-                    visit(records::decode_unit(key, value)?)?;
-                }
-            }
-            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        let keys = keys_of_job(UNIT, id);
+        self.tree
+            .scan(&keys.start[..]..&keys.end[..], &mut |key, value| visit(records::decode_unit(key, value)?))
     }
 
     pub(crate) fn snapshot(&mut self) -> Snapshot {

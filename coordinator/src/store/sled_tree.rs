@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::mpsc;
 
 use super::error::Fault;
 use super::folder::{absent_as_none, sync_folder};
-use super::tree::{Batch, Bytes, Entries, Tree};
+use super::tree::{Batch, Bytes, Entries, Tree, Visit};
 
 const CACHE_BYTES: u64 = 16 << 20;
+const ENTRIES_PER_HANDOVER: usize = 200;
 
 pub(crate) struct SledTree {
     db: sled::Db,
@@ -49,6 +51,42 @@ impl Tree for SledTree {
 
     fn range(&self, keys: Range<&[u8]>) -> Entries {
         Box::new(self.db.range(keys).map(|entry| Ok(entry?)))
+    }
+
+    /// sled is read on another thread, which hands over plain bytes: the allocator is slow to free
+    /// on one thread what another allocated.
+    fn scan(&self, keys: Range<&[u8]>, visit: Visit<'_>) -> Result<(), Fault> {
+        let (sender, handovers) = mpsc::sync_channel(4);
+        let read = move || {
+            let mut entries = self.db.range(keys).peekable();
+            while entries.peek().is_some() {
+                let (mut bytes, mut lengths) = (
+                    Vec::with_capacity(ENTRIES_PER_HANDOVER * 512),
+                    Vec::with_capacity(ENTRIES_PER_HANDOVER),
+                );
+                for entry in entries.by_ref().take(ENTRIES_PER_HANDOVER) {
+                    let (key, value) = entry?;
+                    lengths.push([&key, &value].map(|part| part.len()));
+                    [key, value].iter().for_each(|part| bytes.extend_from_slice(part));
+                }
+                if sender.send((bytes, lengths)).is_err() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(read);
+            for (bytes, lengths) in handovers {
+                let mut rest = bytes.as_slice();
+                for lengths in lengths {
+                    let [key, value] =
+                        lengths.map(|length| rest.split_off(..length).expect("the lengths add up"));
+                    visit(key, value)?;
+                }
+            }
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     fn write(&self, batch: Batch) -> Result<(), Fault> {

@@ -10,6 +10,9 @@ pub(crate) type Bytes = sled::IVec;
 /// Keys with their values, in key order.
 pub(crate) type Entries = Box<dyn Iterator<Item = Result<(Bytes, Bytes), Fault>>>;
 
+/// Is shown a key and its value.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), Fault>;
+
 /// Writes that take effect together. Of two to one key, the later holds.
 #[derive(Default)]
 pub(crate) struct Batch(Vec<(Bytes, Option<Bytes>)>);
@@ -35,6 +38,11 @@ pub(crate) trait Tree: Send + Sync {
 
     /// Writes that are made while it is read may show, or not.
     fn range(&self, keys: Range<&[u8]>) -> Entries;
+
+    /// Reads a long range to its end or to the first error, as fast as this tree can.
+    fn scan(&self, keys: Range<&[u8]>, visit: Visit<'_>) -> Result<(), Fault> {
+        self.range(keys).try_for_each(|entry| entry.and_then(|(key, value)| visit(&key, &value)))
+    }
 
     /// The whole batch is on disk when this returns; after a crash, all of it or none.
     fn write(&self, batch: Batch) -> Result<(), Fault>;
