@@ -15,7 +15,8 @@ use leapcount_ledger::RootBuilder;
 use leapcount_shared::dfs::Remainder;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{
-    Attempt, Author, Heartbeat, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals, UnitKey,
+    Attempt, Author, Heartbeat, JobStatus, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals,
+    UnitKey,
 };
 
 use super::harness::{Harness, author, square};
@@ -67,6 +68,7 @@ struct Machine {
 
 struct World<'a> {
     truth: &'a mut Truth,
+    seed: u64,
     rng: Rng,
     now: Now,
     harness: Harness,
@@ -172,9 +174,9 @@ impl World<'_> {
         if restart {
             self.harness.restart();
         }
-        // A status caches the inner nodes of the root, which later outcomes must make stale.
+        // Later outcomes can mend a wrong root, so it is checked on the way too.
         if self.rng.u8(..100) == 0 {
-            self.harness.status(1);
+            checked_status(&mut self.harness, self.seed);
         }
         self.harness.books.scheduler.expire(self.now);
         for _ in 0..if delay { 0 } else { 3 } {
@@ -196,6 +198,19 @@ impl World<'_> {
     }
 }
 
+/// The root that the books keep up to date must be the one that the stored units give.
+fn checked_status(harness: &mut Harness, seed: u64) -> JobStatus {
+    let status = harness.status(1);
+    let mut root = RootBuilder::new(&status.job);
+    for history in harness.stored_units(1) {
+        if let Some(attempt) = history.counted() {
+            root.add(&history.unit.key, attempt.checksum);
+        }
+    }
+    assert_eq!(status.root, root.into_root(), "seed {seed} has a wrong root");
+    status
+}
+
 /// Returns whether the liar was caught.
 fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     let mut rng = Rng::with_seed(seed);
@@ -210,7 +225,7 @@ fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     harness.submit(Submission { replicas, ..truth.submission.clone() });
     let machines = names.iter().map(|name| machine(author(name), &mut rng)).collect();
     let fault_percent = rng.u8(1..40);
-    let mut world = World { truth, rng, now: Now::ZERO, harness, machines, in_flight: Vec::new() };
+    let mut world = World { truth, seed, rng, now: Now::ZERO, harness, machines, in_flight: Vec::new() };
     (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
     let finishes = (0..CALM_STEPS).any(|_| {
         world.step(0);
@@ -218,9 +233,9 @@ fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     });
     assert!(finishes, "seed {seed} never finishes");
     let World { truth, mut harness, .. } = world;
-    let before = harness.status(1);
+    let before = checked_status(&mut harness, seed);
     harness.restart();
-    let after = harness.status(1);
+    let after = checked_status(&mut harness, seed);
     assert_eq!(
         (&before.totals, before.units_confirmed, after.state),
         (&after.totals, after.units_confirmed, JobState::Done),
@@ -238,9 +253,6 @@ fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
         assert!(hashes.contains(&Receipt::hash_sample(&sample.path)), "seed {seed} keeps a stray sample");
     }
     let counted: BTreeMap<_, _> = stored.into_iter().map(|(key, attempt)| (key, attempt.checksum)).collect();
-    let mut root = RootBuilder::new(&truth.submission.job);
-    counted.iter().for_each(|(key, &checksum)| root.add(key, checksum));
-    assert_eq!([before.root, after.root], [root.into_root(); 2], "seed {seed} has a wrong root");
     if replicas > 1 || !names.contains(&LIAR) || !quarantined.is_empty() {
         assert!(counted == truth.calm && after.totals == truth.totals, "seed {seed} is wrong");
     }
