@@ -113,8 +113,8 @@ fn dfs_of_10x10_in_a_symmetric_trunk() {
 }
 
 /// The units are small, so that each root and both of its parts can be run.
-fn first_units_of_every_trunk(puzzle: Puzzle) -> Transcript {
-    let mut transcript = Transcript::of(puzzle, dfs_settings(Some(1 << 18)));
+fn first_units_of_every_trunk(puzzle: Puzzle, unit_nodes: u64) -> Transcript {
+    let mut transcript = Transcript::of(puzzle, dfs_settings(Some(unit_nodes)));
     for root in transcript.roots() {
         for part in transcript.run(&root) {
             transcript.run(&part);
@@ -124,13 +124,19 @@ fn first_units_of_every_trunk(puzzle: Puzzle) -> Transcript {
 }
 
 #[test]
+fn dfs_of_10x10_in_every_trunk() {
+    first_units_of_every_trunk(Puzzle::default(), 1 << 15).assert_matches("dfs-10x10-trunks");
+}
+
+#[test]
 fn dfs_of_closed_10x10() {
-    first_units_of_every_trunk(rectangle(10, 10, LEAPS, true)).assert_matches("dfs-10x10-closed");
+    first_units_of_every_trunk(rectangle(10, 10, LEAPS, true), 1 << 18).assert_matches("dfs-10x10-closed");
 }
 
 #[test]
 fn dfs_of_10x10_with_a_clue_in_mid_path() {
-    first_units_of_every_trunk(ten_by_ten_with_a_clue_in_mid_path()).assert_matches("dfs-10x10-clues");
+    first_units_of_every_trunk(ten_by_ten_with_a_clue_in_mid_path(), 1 << 18)
+        .assert_matches("dfs-10x10-clues");
 }
 
 fn first_batch(puzzle: Puzzle, settings: EstimateSettings) -> Transcript {
@@ -166,13 +172,23 @@ fn estimate_of_10x10_with_a_clue_in_mid_path() {
     first_batch(puzzle, settings).assert_matches("estimate-10x10-clues");
 }
 
-/// The first rung anneals its subgraph afresh, and the second also from the first's.
+fn first_rungs(puzzle: Puzzle, rungs: u16) -> Transcript {
+    let settings = bound_settings(&puzzle, 1, 4 << 20).unwrap();
+    let mut transcript = Transcript::of(puzzle, MethodSettings::Bound(settings));
+    transcript.run_tree(transcript.roots(), |unit| Task::from_unit(unit).unwrap().rung() < rungs);
+    transcript
+}
+
+/// In both rungs the subgraph that wins was annealed afresh.
 #[test]
 fn bound_of_10x10_in_its_first_two_rungs() {
-    let settings = bound_settings(&Puzzle::default(), 1, 4 << 20).unwrap();
-    let mut transcript = Transcript::of(Puzzle::default(), MethodSettings::Bound(settings));
-    transcript.run_tree(transcript.roots(), |unit| Task::from_unit(unit).unwrap().rung() < 2);
-    transcript.assert_matches("bound-10x10");
+    first_rungs(Puzzle::default(), 2).assert_matches("bound-10x10");
+}
+
+/// Here the subgraph that wins the second rung was annealed from the first's.
+#[test]
+fn bound_of_closed_10x10_in_its_first_two_rungs() {
+    first_rungs(rectangle(10, 10, LEAPS, true), 2).assert_matches("bound-10x10-closed");
 }
 
 /// The job's text holds the orders, so this pins the search for them too.
