@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::{Place, eventually};
 
 /// The status code and the body.
-fn ask(url: &str, line: &str, headers: &str, body: &str) -> (u16, String) {
+pub(crate) fn ask(url: &str, line: &str, headers: &str, body: &str) -> (u16, String) {
     let mut stream = TcpStream::connect(url.split_once("://").unwrap().1).unwrap();
     let request = format!(
         "{line} HTTP/1.0\r\ncontent-type: application/json\r\ncontent-length: {}\r\n{headers}\r\n{body}",

@@ -4,7 +4,7 @@ use leapcount_ledger::{Entry, LedgerWriter, RootBuilder, Seen, verify};
 use leapcount_shared::Totals;
 use serde_json::Value;
 
-use crate::support::{Place, data, eventually, lasting_address};
+use crate::support::{Place, eventually, lasting_address};
 
 const JOBS: [&str; 4] = [
     "5x5 --method dfs --unit-nodes 400 --max-samples 8",
@@ -139,18 +139,10 @@ fn a_forgery_with_every_hash_redone_fails_only_when_recomputed() {
     place.run("verify forged --recompute all").fails(1, &["unit 00000000 gives another outcome"]);
 }
 
-/// These files were written by the release of their format, and must never be made again.
-fn with_fixture(format: &str) -> Place {
-    let place = Place::new();
-    let copied =
-        std::process::Command::new("cp").arg("-R").arg(data(format).join(".")).arg(place.path("")).status();
-    assert!(copied.unwrap().success());
-    place
-}
-
+/// The files of each format were written by its release, and must never be made again.
 #[test]
 fn format_2_keeps_its_owners_copies_quarantine_tokens_spool_and_bundles() {
-    let place = with_fixture("format-2");
+    let place = Place::new().with_fixture("format-2");
     let stored = place.json("verify ledger --recompute all");
     let (coordinator, url) = place.coordinator("--db db --exit-when-done --json");
     let status = place.json("status --db db");
@@ -172,7 +164,7 @@ fn format_2_keeps_its_owners_copies_quarantine_tokens_spool_and_bundles() {
 
 #[test]
 fn format_1_still_opens_and_its_units_give_the_same_bytes() {
-    let place = with_fixture("format-1");
+    let place = Place::new().with_fixture("format-1");
     let stored = facts(&place.json("verify ledger --recompute all"));
     assert_eq!(facts(&place.json("run --db db --listen 127.0.0.1:0")), stored);
     assert_eq!(facts(&with_every_method().json("status --db db")), stored);

@@ -12,6 +12,7 @@ mod http;
 mod known_counts;
 mod ledgers;
 mod players;
+mod release;
 mod stand_ins;
 mod support;
 mod workers;

@@ -5,26 +5,16 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{LEAPCOUNT, Place, data};
-
-fn with_inputs() -> Place {
-    let place = Place::new();
-    for file in fs::read_dir(data("inputs")).unwrap().flatten() {
-        fs::copy(file.path(), place.path(file.file_name().to_str().unwrap())).unwrap();
-    }
-    place
-}
+use crate::support::{LEAPCOUNT, Place};
 
 #[track_caller]
 fn answer(place: &Place, line: &str, code: i32) -> Value {
-    let ended = place.run(&format!("{line} --json"));
-    assert_eq!(ended.code, Some(code), "{ended:?}");
-    serde_json::from_str(&ended.out).unwrap()
+    place.run(&format!("{line} --json")).json_with_code(code)
 }
 
 #[test]
 fn each_sample_file_gives_its_stated_result() {
-    let place = with_inputs();
+    let place = Place::new().with_fixture("inputs");
     let plain = place.json("check plain.txt")["grids"][0].take();
     assert_eq!(
         (&plain["verdict"], &plain["path"][0], &plain["path"][99]),
@@ -180,7 +170,7 @@ fn the_examples_of_the_players_page_hold() {
     let blocks = page.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     assert!(examples.len() > 8);
-    let place = with_inputs();
+    let place = Place::new().with_fixture("inputs");
     for example in examples {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
         let script = format!("leapcount() {{ '{LEAPCOUNT}' \"$@\"; }}; {command}");

@@ -14,8 +14,11 @@ pub(crate) const LEAPCOUNT: &str = env!("CARGO_BIN_EXE_leapcount");
 /// The slow tests and the benchmark are built for release.
 const PATIENCE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 7200 });
 
-/// A working folder of its own.
-pub(crate) struct Place(tempfile::TempDir);
+/// A working folder of its own, and the program that runs there.
+pub(crate) struct Place {
+    folder: tempfile::TempDir,
+    program: PathBuf,
+}
 
 #[derive(Debug)]
 pub(crate) struct Ended {
@@ -27,7 +30,12 @@ pub(crate) struct Ended {
 impl Ended {
     #[track_caller]
     pub(crate) fn json(&self) -> Value {
-        assert_eq!(self.code, Some(0), "{self:?}");
+        self.json_with_code(0)
+    }
+
+    #[track_caller]
+    pub(crate) fn json_with_code(&self, code: i32) -> Value {
+        assert_eq!(self.code, Some(code), "{self:?}");
         serde_json::from_str(&self.out).unwrap()
     }
 
@@ -43,11 +51,22 @@ impl Ended {
 
 impl Place {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::running(LEAPCOUNT.into())
+    }
+
+    pub(crate) fn running(program: PathBuf) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), program }
+    }
+
+    /// Copies in all that a folder of `tests/data` holds.
+    pub(crate) fn with_fixture(self, name: &str) -> Self {
+        let copied = Command::new("cp").arg("-R").arg(data(name).join(".")).arg(self.path("")).status();
+        assert!(copied.unwrap().success());
+        self
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -61,7 +80,7 @@ impl Place {
     }
 
     pub(crate) fn start_with(&self, line: &str, variables: &[(&str, &str)]) -> Process {
-        self.launch(Command::new(LEAPCOUNT).envs(variables.iter().copied()), line)
+        self.launch(Command::new(&self.program).envs(variables.iter().copied()), line)
     }
 
     pub(crate) fn launch(&self, command: &mut Command, line: &str) -> Process {
@@ -71,7 +90,7 @@ impl Place {
         let child = command
             .args(line.split_whitespace())
             .env("XDG_STATE_HOME", self.path("state"))
-            .current_dir(&self.0)
+            .current_dir(&self.folder)
             .stdin(Stdio::null())
             .stdout(File::create(&out).unwrap())
             .stderr(File::create(&log).unwrap())
@@ -83,6 +102,13 @@ impl Place {
     #[track_caller]
     pub(crate) fn run(&self, line: &str) -> Ended {
         self.start(line).ends()
+    }
+
+    #[track_caller]
+    pub(crate) fn succeeds(&self, line: &str) -> Ended {
+        let ended = self.run(line);
+        assert_eq!(ended.code, Some(0), "{ended:?}");
+        ended
     }
 
     #[track_caller]
