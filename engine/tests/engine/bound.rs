@@ -8,12 +8,16 @@ use crate::puzzles::{GO_ON, check_every_unit_is_needed, graph, random_puzzle, re
 
 #[test]
 fn the_bound_is_the_exact_count_where_the_whole_graph_fits() {
+    let mut solvable = 0;
     for seed in 0..300 {
         let puzzle = random_puzzle(&mut Rng::with_seed(seed));
         let Ok(settings) = bound_settings(&puzzle, seed, 1 << 20) else { continue };
         let Totals::Bound(bound) = totals(&puzzle, MethodSettings::Bound(settings)) else { panic!() };
-        assert!(bound.is_exact() && bound.at_least == naive::solutions(&puzzle).len().into(), "seed {seed}");
+        let solutions = naive::solutions(&puzzle).len();
+        assert!(bound.is_exact() && bound.at_least == solutions.into(), "seed {seed}");
+        solvable += usize::from(solutions > 0);
     }
+    assert!(solvable > 60, "only {solvable} puzzles were taken and have solutions");
 }
 
 #[test]

@@ -84,6 +84,7 @@ fn impossible_sums_are_rejected() {
     let puzzle = Puzzle::default();
     let method = prepare(&Job::new(puzzle.clone(), settings(&puzzle, None, 640, 320))).unwrap();
     let mut outcome = method.run(&batch_unit(1), GO_ON).unwrap();
+    assert_eq!(method.check(&batch_unit(1), &outcome), Ok(()));
     let honest = Moments::of(&outcome.finding).unwrap();
     for forged in [
         Moments { samples: 319, ..honest },

@@ -1,13 +1,12 @@
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, dfs_settings, estimate_settings, frontier_settings, prepare};
-use leapcount_shared::estimate::EstimateSettings;
-use leapcount_shared::frontier::{Cut, Slice};
+use leapcount_engine::{Crew, dfs_settings, frontier_settings, prepare};
+use leapcount_shared::frontier::{Cut, FrontierSettings, Slice};
 use leapcount_shared::{Job, MethodSettings, Puzzle};
 use num_bigint::BigUint;
 
-use crate::puzzles::{GO_ON, check_every_unit_is_needed, random_puzzle, rectangle, totals};
+use crate::puzzles::{GO_ON, check_every_unit_is_needed, graph, random_puzzle, rectangle, totals};
 
 fn settings(puzzle: &Puzzle, unit_bytes: u64) -> MethodSettings {
     MethodSettings::Frontier(frontier_settings(puzzle, 1, unit_bytes, Crew::alone(GO_ON)).unwrap().0)
@@ -77,22 +76,42 @@ fn any_cuts_at_all_sum_to_the_whole_and_keep_their_samples_apart() {
     assert!(samples > 50, "{samples}");
 }
 
+/// Cliques in a ring, each of which shares one vertex with the next. A cycle crosses each from one
+/// shared vertex to the other, and may take the rest in any order.
+fn ring_of_cliques(cliques: usize, size: usize) -> (Puzzle, BigUint) {
+    let vertices = cliques * (size - 1);
+    let mut edges = Vec::new();
+    for first in (0..vertices).step_by(size - 1) {
+        edges.extend((first..first + size).flat_map(|b| (first..b).map(move |a| (a, b % vertices))));
+    }
+    let orders_inside: BigUint = (1..=size - 2).product();
+    (Puzzle::new(graph(&edges, vertices), Vec::new(), true).unwrap(), orders_inside.pow(cliques as u32))
+}
+
+fn cycles(puzzle: &Puzzle, settings: MethodSettings) -> BigUint {
+    totals(puzzle, settings).exact().unwrap().cycles.clone().unwrap()
+}
+
+#[test]
+fn counts_are_exact_past_every_width_of_integer() {
+    for (outgrown_bits, cliques, size) in
+        [(32, 10, 6), (64, 25, 6), (128, 25, 8), (256, 25, 10), (512, 21, 13)]
+    {
+        let (puzzle, expected) = ring_of_cliques(cliques, size);
+        assert!(expected.bits() > outgrown_bits);
+        // Searching for an order would take longer than the count. This one opens a clique at a time.
+        let orders = vec![(1..puzzle.cell_count() as u16).chain([0]).collect()];
+        let settings = MethodSettings::Frontier(FrontierSettings { engine: 1, unit_bytes: 1 << 30, orders });
+        assert_eq!(cycles(&puzzle, settings), expected, "{cliques} cliques of {size}");
+    }
+}
+
 /// A 3×n board has 2^(n/2 - 1) wazir cycles, and a 2×n board 2^(n - 1) king cycles.
 #[test]
-fn counts_grow_through_every_width_of_integer() {
-    let cycles =
-        |puzzle: Puzzle| totals(&puzzle, settings(&puzzle, 1 << 30)).exact().unwrap().cycles.clone().unwrap();
-    assert_eq!(cycles(rectangle(3, 84, "wazir", true)), BigUint::from(1u64 << 41));
-    assert_eq!(cycles(rectangle(2, 128, "king", true)), BigUint::from(1u128 << 127));
-    let dense = rectangle(2, 128, "king+2,0+2,1", true);
-    let settings = estimate_settings(&dense, None, 1);
-    let estimate =
-        totals(&dense, MethodSettings::Estimate(EstimateSettings { samples: Some(50_000), ..settings }));
-    let log10 = (cycles(dense) * 512u32).to_string().len() as f64;
-    assert!(
-        log10 > 90.0 && (estimate.estimate().unwrap().mean().unwrap().log10() - log10).abs() < 3.0,
-        "{log10} {estimate:?}"
-    );
+fn wide_counts_are_exact_on_boards_with_symmetries() {
+    for (puzzle, power) in [(rectangle(3, 84, "wazir", true), 41), (rectangle(2, 128, "king", true), 127)] {
+        assert_eq!(cycles(&puzzle, settings(&puzzle, 1 << 30)), BigUint::from(1u128 << power), "{puzzle}");
+    }
 }
 
 #[test]
@@ -102,7 +121,8 @@ fn threads_change_neither_orders_nor_outcomes() {
     let settings = settings(&puzzle, 1 << 30);
     assert_eq!(MethodSettings::Frontier(frontier_settings(&puzzle, 1, 1 << 30, crew).unwrap().0), settings);
     let method = prepare(&Job::new(puzzle, settings)).unwrap();
-    assert_eq!(method.run_together(&method.roots()[0], crew), method.run(&method.roots()[0], GO_ON));
+    let unit = &method.roots()[0];
+    assert_eq!(method.run_together(unit, crew).unwrap(), method.run(unit, GO_ON).unwrap());
 }
 
 #[test]

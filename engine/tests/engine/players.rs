@@ -61,6 +61,7 @@ fn scattered_clues_keep_every_solution_that_they_should() {
     for closed in [false, true] {
         let bare = rectangle(5, 5, "3,0+2,2", closed);
         let all = all_solutions(&bare);
+        let mut solvable = 0;
         for _ in 0..200 {
             let mut clue = |_| {
                 let position = rng.usize(..25);
@@ -70,7 +71,9 @@ fn scattered_clues_keep_every_solution_that_they_should() {
             let expected: Vec<Path> =
                 all.iter().filter(|path| puzzle.check_solution(path).is_ok()).cloned().collect();
             assert_eq!(all_solutions(&puzzle), expected);
+            solvable += usize::from(!expected.is_empty());
         }
+        assert!(solvable > 20, "only {solvable} sets of clues were taken and have solutions");
     }
 }
 
@@ -123,7 +126,10 @@ fn worst_longest_prospects_and_advice_agree_with_every_game_played_out() {
         assert_eq!(prospect(&puzzle, game, limit()), Ok(expected));
         let start = &game[..rng.usize(..game.len())];
         assert_eq!(check(&puzzle, &marks(start)).verdict, Verdict::Unfinished);
-        for MoveAdvice { cell, remaining } in advise(&puzzle, start, limit()).unwrap() {
+        let advice = advise(&puzzle, start, limit()).unwrap();
+        let advised: BTreeSet<_> = advice.iter().map(|advice| advice.cell).collect();
+        assert_eq!(advised, Rules::of(&puzzle).moves(start).into_iter().collect(), "{puzzle:?}");
+        for MoveAdvice { cell, remaining } in advice {
             let ways = ways(&[start, &[cell]].concat());
             match remaining.unwrap() {
                 Remaining::Exact(count) => assert_eq!(count, ways),
