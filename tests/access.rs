@@ -2,7 +2,7 @@ use std::fs;
 
 use leapcount_proto::wire;
 
-use crate::support::{Place, eventually, lasting_address};
+use crate::support::{Place, eventually, lasting_address, present, says};
 
 const JOB: &str = "6x6 --method dfs --unit-nodes 100000 --db db";
 
@@ -36,6 +36,7 @@ fn the_join_command_is_all_that_a_worker_needs_and_no_log_holds_its_token() {
     let worker = place.run(&format!("{join} --owner pretender --exit-when-done"));
     let ended = second.ends();
     assert_eq!(ended.json()["jobs"][0]["solutions"], "8250272");
+    assert_eq!(worker.code, Some(0), "{worker:?}");
     let ledger = place.run("export --db db --out -").out;
     assert!(ledger.contains(r#""owner":"default""#) && !ledger.contains("pretender"));
     logs.extend([worker.log, ended.log, ended.out, ledger]);
@@ -71,7 +72,7 @@ fn tokens_have_owners_and_a_revoked_worker_stops() {
         let owners = place.json("status --db db")["owners"].take();
         (owners[0]["name"] == "ada" && owners[1]["name"] == "bo").then_some(())
     });
-    assert_eq!(place.json(&format!("token list {operator}"))["tokens"][1]["id"], id);
+    assert_eq!(place.json(&format!("token list {operator}"))["tokens"][1]["id"], *present(&id));
     place.json("token revoke --owner ada --db db");
     place.json(&format!("token revoke {} {operator}", id.as_str().unwrap()));
     [ada, bo].into_iter().for_each(|worker| worker.ends().fails(78, &["revoked"]));
@@ -119,7 +120,7 @@ async fn other_versions_and_requests_past_a_limit_are_refused() {
         (wire::LeaseRequest { owner: "coordinator".into(), ..fine.clone() }, "another name"),
     ] {
         let status = client.lease(request).await.unwrap_err();
-        assert!(status.message().contains(words), "{status}");
+        assert!(says(status.message(), words), "{status}");
     }
     let mut from_a_page =
         tonic::Request::new(wire::ControlRequest { id: 1, state: wire::JobState::Cancelled.into() });

@@ -3,7 +3,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Place, lasting_address};
+use crate::support::{Place, lasting_address, present};
 
 const RUN: &str = "run 5x5 --method dfs --unit-nodes 100 --db db --listen 127.0.0.1:0";
 
@@ -59,7 +59,7 @@ fn a_database_that_is_locked_or_for_another_puzzle_is_kept() {
     let (_coordinator, _) = place.coordinator("--db db");
     place.run(RUN).fails(2, &["in use", "another --db"]);
     let jobs = place.json("status --db db")["jobs"].take();
-    assert_eq!((&jobs[0]["root"], jobs.as_array().unwrap().len()), (&root, 1));
+    assert_eq!((&jobs[0]["root"], jobs.as_array().unwrap().len()), (present(&root), 1));
 }
 
 fn edit_units(db: &Path, edit: impl Fn(&sled::Db, sled::IVec, sled::IVec)) {

@@ -1,4 +1,4 @@
-use crate::support::Place;
+use crate::support::{Place, present};
 
 #[test]
 fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
@@ -7,7 +7,7 @@ fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
     for puzzle in ["7x7", "--clues clues"] {
         let bound = place.json(&format!("bound {puzzle} --time 2m"));
         assert_eq!(
-            (&bound["at_least"], &bound["is_exact"]),
+            (present(&bound["at_least"]), &bound["is_exact"]),
             (&place.json(&format!("count {puzzle}"))["solutions"], &true.into())
         );
     }
@@ -18,7 +18,7 @@ fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
     let jobs = place.json("run 7x7 --method bound --db db --memory 2G --listen 127.0.0.1:0")["jobs"].take();
     assert_eq!(
         (&jobs[0]["at_least"], &place.json("status --db db")["jobs"][0]["root"]),
-        (&"8642871600".into(), &jobs[0]["root"])
+        (&"8642871600".into(), present(&jobs[0]["root"]))
     );
 }
 

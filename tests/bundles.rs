@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Place, eventually};
+use crate::support::{Place, eventually, present};
 
 #[test]
 fn bundles_alone_finish_a_job_through_kills_and_double_returns() {
@@ -28,7 +28,7 @@ fn bundles_alone_finish_a_job_through_kills_and_double_returns() {
     let outcomes = [1, 2]
         .map(|number| place.json(&format!("bundle run a/{number}.bundle"))["outcomes"].as_u64().unwrap());
     let all = format!("bundle return a/1.outcomes a/2.outcomes {at}");
-    assert_eq!(place.json(&all)["not_needed"], early);
+    assert_eq!(place.json(&all)["not_needed"], *present(&early));
     assert_eq!(
         place.json(&all),
         json!({ "accepted": 0, "not_needed": outcomes[0] + outcomes[1], "rejected": 0 })

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use num_bigint::BigUint;
 use serde_json::Value;
 
-use crate::support::{Place, eventually};
+use crate::support::{Place, eventually, has_null, present};
 
 #[test]
 fn the_main_job_says_so_far_and_a_second_run_goes_on() {
@@ -16,8 +16,6 @@ fn the_main_job_says_so_far_and_a_second_run_goes_on() {
     for words in [
         "10x10",
         "solutions so far",
-        "One solution:",
-        "100",
         "To go on",
         "years left",
         "By estimate, 10x10 has about 6.",
@@ -25,6 +23,9 @@ fn the_main_job_says_so_far_and_a_second_run_goes_on() {
     ] {
         assert!(first.out.contains(words), "{words} is not in {}", first.out);
     }
+    let grid = first.out.split_once("One solution:\n").unwrap().1.split_once("\n\n").unwrap().0;
+    place.write("grid", grid);
+    assert_eq!(place.json("check grid 10x10")["grids"][0]["verdict"], "solved");
     let before = place.json("status --db leapcount-db/10x10")["jobs"][0].take();
     let after = place.json(run)["jobs"][0].take();
     let count = |job: &Value, field: &str| job[field].as_str().unwrap().parse::<BigUint>().unwrap();
@@ -32,7 +33,7 @@ fn the_main_job_says_so_far_and_a_second_run_goes_on() {
         BigUint::ZERO < count(&before, "solutions")
             && count(&before, "solutions") < count(&after, "solutions")
     );
-    assert_eq!((&after["state"], &after["canonical"]), (&"running".into(), &Value::Null));
+    assert!(after["state"] == "running" && has_null(&after, "canonical"), "{after}");
     assert_eq!(count(&after, "canonical_at_least"), (count(&after, "solutions") + 15u32) / 16u32);
 }
 
@@ -61,13 +62,13 @@ fn jobs_are_submitted_paused_resumed_and_cancelled() {
     browser.write_all(b"GET /nothing HTTP/1.0\r\n\r\n").unwrap();
     let mut page = String::new();
     browser.read_to_string(&mut page).unwrap();
-    assert!(page.contains(" 404 "), "{page}");
+    assert!(page.starts_with("HTTP/1.0 404 "), "{page}");
 
     place.json(&format!("job cancel 1 {at}"));
     assert_eq!(worker.ends().code, Some(0));
     let jobs = coordinator.ends().json()["jobs"].take();
     assert_eq!([&jobs[0]["state"], &jobs[1]["cycles"], &jobs[1]["canonical"]], ["cancelled", "296", "78"]);
-    assert_eq!(place.json("status --db db --watch")["jobs"][1]["root"], jobs[1]["root"]);
+    assert_eq!(place.json("status --db db --watch")["jobs"][1]["root"], *present(&jobs[1]["root"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::stand_ins::{Relay, lie_until_refused};
-use crate::support::{Place, eventually, lasting_address};
+use crate::support::{Place, eventually, lasting_address, number, present};
 
 #[test]
 fn replicas_wait_for_a_second_owner_and_say_so() {
@@ -37,11 +37,11 @@ fn the_coordinator_alone_catches_a_liar_and_the_quarantine_is_kept() {
     let _honest = place.start(&format!("worker --coordinator {url} --threads 1"));
     let status = coordinator.ends().json();
     assert_eq!([&status["jobs"][0]["solutions"], &status["quarantined"][0]["name"]], ["8250272", "liar"]);
-    assert!(status["jobs"][0]["units_confirmed"].as_u64() < status["jobs"][0]["units_done"].as_u64());
+    assert!(number(&status["jobs"][0]["units_confirmed"]) < number(&status["jobs"][0]["units_done"]));
     place.json("export --db db --out ledger");
     assert_eq!(
         place.json("verify ledger --recompute all")["jobs"][0]["confirmed"],
-        status["jobs"][0]["confirmed"]
+        *present(&status["jobs"][0]["confirmed"])
     );
     place.json("import ledger --db copy");
     assert_eq!(place.json("status --db copy")["quarantined"], status["quarantined"]);

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::support::{LEAPCOUNT, Place, eventually, lasting_address};
+use crate::support::{LEAPCOUNT, Place, eventually, lasting_address, present};
 
 const JOB: &str = "6x6 --method dfs --unit-nodes 3000";
 
@@ -35,8 +35,10 @@ fn random_kills_change_neither_the_total_nor_the_root() {
 
     let stormy = place.json("status --db stormy")["jobs"][0].take();
     assert_eq!([&stormy["solutions"], &stormy["canonical"]], ["8250272", "515743"]);
-    assert_eq!([&stormy["root"], &stormy["units_done"]], [&calm["root"], &calm["units_done"]]);
-    assert_eq!(place.json("samples --db stormy"), place.json("samples --db calm"));
+    assert_eq!([&stormy["root"], &stormy["units_done"]], [present(&calm["root"]), &calm["units_done"]]);
+    let samples = place.json("samples --db calm");
+    assert!(samples["samples"][0].is_object(), "{samples}");
+    assert_eq!(place.json("samples --db stormy"), samples);
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn kills_during_start_up_lose_nothing() {
     kill_starts("coordinator --db db --listen 127.0.0.1:0 --secure");
     assert_eq!(
         (&place.json("status --db db")["jobs"][0]["root"], &done["solutions"]),
-        (&done["root"], &"8250272".into())
+        (present(&done["root"]), &"8250272".into())
     );
 }
 

@@ -2,7 +2,7 @@ use std::ops::{Range, RangeInclusive};
 
 use serde_json::Value;
 
-use crate::support::{Place, data};
+use crate::support::{Place, data, has_null, number, present};
 
 fn score(result: &Value, exact: f64) -> f64 {
     (result["estimate"].as_f64().unwrap() - exact) / result["std_error"].as_f64().unwrap()
@@ -11,11 +11,8 @@ fn score(result: &Value, exact: f64) -> f64 {
 fn check_coverage(seeds: Range<u32>, share: RangeInclusive<f64>) {
     let place = Place::new();
     std::fs::copy(data("inputs/hopido.shape"), place.path("shape")).unwrap();
-    let path = place
-        .json("run --shape shape --db db --listen 127.0.0.1:0")
-        .is_object()
-        .then(|| place.json("samples --db db")["samples"][0]["path"].take())
-        .unwrap();
+    place.json("run --shape shape --db db --listen 127.0.0.1:0");
+    let path = place.json("samples --db db")["samples"][0]["path"].take();
     let mut clues = vec![vec![".".to_owned(); 7]; 6];
     for number in [1, 14] {
         let [row, column] = [0, 1].map(|axis| path[number - 1][axis].as_u64().unwrap() as usize - 1);
@@ -58,7 +55,7 @@ fn a_sharp_estimate_lies_near_the_known_count() {
     for (puzzle, exact) in [("7x8", 2_320_308_724_328.0), ("8x8 --moves knight", 19_591_828_170_979_904.0)] {
         let result = Place::new().json(&format!("estimate {puzzle} --precision 0.05% --seed 1"));
         println!("{puzzle}: {result}, {:.2} standard errors off", score(&result, exact));
-        assert!(score(&result, exact).abs() < 4.0 && result["relative_error"].as_f64() < Some(0.0005));
+        assert!(score(&result, exact).abs() < 4.0 && number(&result["relative_error"]) < 0.0005);
     }
 }
 
@@ -74,9 +71,9 @@ fn the_bits_depend_on_neither_threads_nor_cluster_nor_release() {
             .json(&format!("run 10x10 --method estimate {job} --db {sampler} --listen 127.0.0.1:0"))["jobs"]
             [0]
         .take();
-        assert!(
-            ["estimate", "std_error", "samples", "seed"].iter().all(|field| shared[field] == alone[field])
-        );
+        for field in ["estimate", "std_error", "samples", "seed"] {
+            assert_eq!(present(&shared[field]), &alone[field], "{field} by {sampler}");
+        }
         assert_eq!((&alone["estimate"], &alone["samples"]), (&estimate.into(), &20001.into()));
     }
 }
@@ -95,10 +92,8 @@ fn an_estimate_sharpens_across_restarts() {
     let place = Place::new();
     let run = "run 8x8 --method estimate --unit-samples 2048 --time 1s --listen 127.0.0.1:0";
     let [first, second] = [1, 2].map(|_| place.json(run)["jobs"][0].take());
-    assert!(
-        first["samples"].as_u64() < second["samples"].as_u64()
-            && first["std_error"].as_f64() > second["std_error"].as_f64()
-    );
+    assert!(number(&first["samples"]) < number(&second["samples"]));
+    assert!(number(&first["std_error"]) > number(&second["std_error"]));
 }
 
 #[test]
@@ -106,10 +101,10 @@ fn a_weak_estimate_says_so() {
     let place = Place::new();
     let none = place.run("estimate 4x4 --samples 1000").out;
     assert!(none.contains("none was found") && !none.contains("about"), "{none}");
-    assert_eq!(place.json("estimate 4x4 --precision 1% --unit-samples 16")["estimate"], Value::Null);
+    assert!(has_null(&place.json("estimate 4x4 --precision 1% --unit-samples 16"), "estimate"));
     assert!(place.run("estimate --sampler walk --samples 3000").out.contains("a few samples carry most"));
     let huge = place.json("estimate 32x32 --samples 2000");
-    assert!(huge["estimate"].is_null() && huge["log10_estimate"].as_f64() > Some(308.0));
+    assert!(has_null(&huge, "estimate") && huge["log10_estimate"].as_f64() > Some(308.0));
     place.run("estimate 6x6 --unit-samples 1e9 --time 1s").fails(2, &["too large to stop on time"]);
     place.run("estimate 200x200").fails(2, &["40000 cells", "at most 10000"]);
     place.run("estimate --time 1s --samples 5").fails(2, &["cannot be used with"]);

@@ -3,7 +3,7 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::support::{Place, eventually};
+use crate::support::{Place, eventually, says};
 
 /// The status code and the body.
 pub(crate) fn ask(url: &str, line: &str, headers: &str, body: &str) -> (u16, String) {
@@ -41,7 +41,7 @@ fn the_games_api_answers_and_keeps_its_limits() {
         (json!({ "path": 7 }), "path"),
     ] {
         let (code, reply) = post(url, "advice", &body);
-        assert!((400..500).contains(&code) && reply["error"].as_str().unwrap().contains(words), "{reply}");
+        assert!((400..500).contains(&code) && says(reply["error"].as_str().unwrap(), words), "{reply}");
     }
     assert_eq!(ask(url, "POST /api/check", "", &"1 ".repeat((1 << 19) + 1)).0, 413);
     assert_eq!(ask(url, "POST /api/advice", "host: here\r\norigin: http://elsewhere\r\n", "{}").0, 403);
@@ -78,7 +78,7 @@ fn a_coordinator_serves_metrics_and_ledgers_and_nothing_to_another_site() {
     place.json(&format!(r#"worker --coordinator {url} --owner a"b\ --exit-when-done"#));
     let metrics = ask(&url, "GET /metrics", "", "").1;
     assert!(
-        metrics.contains(r#"leapcount_job_solutions{id="1",method="dfs"} 12400"#)
+        metrics.lines().any(|line| line == r#"leapcount_job_solutions{id="1",method="dfs"} 12400"#)
             && metrics.contains(r#"{owner="a\"b\\"}"#),
         "{metrics}"
     );

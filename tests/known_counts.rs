@@ -3,6 +3,8 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use crate::support::{Place, data};
 
 fn check_rows(method: &str, cost: &str) {
@@ -12,6 +14,7 @@ fn check_rows(method: &str, cost: &str) {
     let mut checked = 0;
     for row in rows.iter().filter(|row| row[method] == cost) {
         let result = Place::new().json(&format!("count {} --method {method} --force", row["puzzle"]));
+        assert_eq!(result["method"], method, "the method that counted {}", row["puzzle"]);
         for field in ["solutions", "up_to_symmetry", "canonical", "cycles"]
             .into_iter()
             .filter(|field| row[field] != "-")
@@ -48,10 +51,16 @@ fn frontier_gives_the_large_known_counts() {
 #[test]
 fn both_engines_count_from_each_start() {
     let place = Place::new();
-    let starts = place.json("count 5x5 --per-start --method frontier")["per_start"].take();
+    let [starts, searched] = ["frontier", "dfs"].map(|method| {
+        let mut result = place.json(&format!("count 5x5 --per-start --method {method}"));
+        assert_eq!(result["method"], method);
+        result["per_start"].take()
+    });
     assert_eq!([&starts[0][0], &starts[4][0], &starts[2][2]], ["552", "552", "352"]);
-    assert_eq!(place.json("count 5x5 --per-start --method dfs")["per_start"], starts);
-    assert!(place.json("count --preset hopido --per-start")["per_start"][0][0].is_null());
+    assert_eq!(searched, starts);
+    let top_row = place.json("count --preset hopido --per-start")["per_start"][0].take();
+    let holes: Vec<bool> = top_row.as_array().unwrap().iter().map(Value::is_null).collect();
+    assert_eq!(holes, [true, false, false, true, false, false, true]);
     assert_eq!(place.json("count 5x5 --closed --per-start")["per_start"][1][3], "96");
     assert_eq!(
         place.json("count 6x6 --start 1,1 --end 6,6 --per-start")["per_start"][0],

@@ -4,7 +4,7 @@ use leapcount_ledger::{Entry, LedgerWriter, RootBuilder, Seen, verify};
 use leapcount_shared::Totals;
 use serde_json::Value;
 
-use crate::support::{Place, eventually, lasting_address};
+use crate::support::{Place, eventually, lasting_address, present};
 
 const JOBS: [&str; 4] = [
     "5x5 --method dfs --unit-nodes 400 --max-samples 8",
@@ -23,24 +23,19 @@ fn with_every_method() -> Place {
 }
 
 /// What does not depend on who ran the jobs, or when.
-fn facts(result: &Value) -> Vec<Vec<Value>> {
-    let fields = [
-        "method",
-        "state",
-        "root",
-        "units_done",
-        "solutions",
-        "canonical",
-        "estimate",
-        "at_least",
-        "samples_kept",
-    ];
-    result["jobs"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|job| fields.map(|field| job[field].clone()).into())
-        .collect()
+fn facts(result: &Value) -> Vec<Value> {
+    let of_job = |job: &Value| {
+        let totals: &[&str] = match job["method"].as_str().unwrap() {
+            "estimate" => &["estimate"],
+            "bound" => &["at_least"],
+            _ => &["solutions", "canonical"],
+        };
+        let fields = ["method", "state", "root", "units_done", "samples_kept"].iter().chain(totals);
+        fields.map(|&field| (field, job.get(field).expect(field).clone())).collect()
+    };
+    let facts: Vec<Value> = result["jobs"].as_array().unwrap().iter().map(of_job).collect();
+    assert!(!facts.is_empty(), "{result}");
+    facts
 }
 
 #[test]
@@ -76,7 +71,7 @@ fn an_unfinished_job_goes_on_from_its_ledger() {
     place.json("import ledger --db copy");
     let [first, second] =
         ["db", "copy"].map(|db| facts(&place.json(&format!("run --db {db} --listen 127.0.0.1:0"))));
-    assert_eq!((&first, &first[0][4]), (&second, &"8250272".into()));
+    assert_eq!((&first, &first[0]["solutions"]), (&second, &"8250272".into()));
 }
 
 #[test]
@@ -88,6 +83,7 @@ fn any_edited_dropped_or_doubled_line_fails_and_a_bad_unit_is_named() {
         place.write("changed", text);
         place.run("verify changed")
     };
+    let mut units_edited = 0;
     for index in 0..lines.len() {
         let (before, line, after) = (lines[..index].concat(), lines[index], lines[index + 1..].concat());
         for changed in [
@@ -100,8 +96,14 @@ fn any_edited_dropped_or_doubled_line_fails_and_a_bad_unit_is_named() {
         if let Some(key) = serde_json::from_str::<Value>(line).unwrap()["unit"]["key"].as_str() {
             judge(format!("{before}{}{after}", line.replace("\"count\":\"", "\"count\":\"1")))
                 .fails(1, &[&format!("unit {key} fails")]);
+            units_edited += 1;
         }
     }
+    let jobs = place.json("verify ledger")["jobs"].take();
+    assert_eq!(
+        units_edited,
+        jobs.as_array().unwrap().iter().map(|job| job["units_done"].as_u64().unwrap()).sum::<u64>()
+    );
     judge(text.replace("\"worker\":\"", "\"worker\":\"x")).fails(1, &["changed after"]);
     judge(text.replace("12400", "12408")).fails(1, &["totals that it claims"]);
     place.run("import changed --db never").fails(1, &["the ledger fails"]);
@@ -148,7 +150,7 @@ fn format_2_keeps_its_owners_copies_quarantine_tokens_spool_and_bundles() {
     let status = place.json("status --db db");
     assert_eq!(
         (facts(&status), &status["jobs"][0]["confirmed"]),
-        (facts(&stored), &stored["jobs"][0]["confirmed"])
+        (facts(&stored), present(&stored["jobs"][0]["confirmed"]))
     );
     assert_eq!(
         [&status["quarantined"][0]["owner"], &status["jobs"][1]["units_unsettled"]],

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{LEAPCOUNT, Place};
+use crate::support::{LEAPCOUNT, Place, present};
 
 #[track_caller]
 fn answer(place: &Place, line: &str, code: i32) -> Value {
@@ -29,7 +29,7 @@ fn each_sample_file_gives_its_stated_result() {
                 .as_array()
                 .unwrap()
                 .iter()
-                .all(|grid| grid["path"] == plain["path"] && grid["id"] == plain["id"])
+                .all(|grid| grid["path"] == plain["path"] && grid["id"] == *present(&plain["id"]))
         );
         let grids = answer(
             &place,
@@ -67,7 +67,11 @@ fn check_reads_whatever_solve_prints() {
         for format in ["grid", "csv", "markdown"] {
             place.write("printed", place.run(&format!("solve {puzzle} --limit 2 --format {format}")).out);
             let grids = place.json(&format!("check printed {puzzle}"))["grids"].take();
-            assert_eq!(json!([grids[0]["path"], grids[1]["path"]]), paths, "{puzzle} as {format}");
+            assert_eq!(
+                json!([present(&grids[0]["path"]), present(&grids[1]["path"])]),
+                paths,
+                "{puzzle} as {format}"
+            );
         }
     }
     let picture = place.run("solve --graph graph --format svg").out;
@@ -152,7 +156,8 @@ fn a_sheet_has_its_grids_and_its_puzzles_one_solution_each() {
     let page = place.run("sheet --preset hopido --start 1,2 --end 6,4").out;
     assert_eq!([page.matches("<svg").count(), page.matches(">27</text>").count()], [12, 12]);
     let made = place.json("sheet 7x7 --puzzles 2 --out page.html")["puzzles"].take();
-    assert!(fs::read_to_string(place.path("page.html")).unwrap().contains("Answers") && made[0] != made[1]);
+    assert!(fs::read_to_string(place.path("page.html")).unwrap().contains("Answers"));
+    assert_ne!(present(&made[0]["path"]), present(&made[1]["path"]));
     let mut rows = vec![vec![".".to_owned(); 7]; 7];
     for clue in made[1]["clues"].as_array().unwrap() {
         let [row, column] = [0, 1].map(|axis| clue["cell"][axis].as_u64().unwrap() as usize - 1);

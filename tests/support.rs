@@ -42,10 +42,7 @@ impl Ended {
     #[track_caller]
     pub(crate) fn fails(&self, code: i32, words: &[&str]) {
         assert_eq!((self.code, self.out.as_str()), (Some(code), ""), "{self:?}");
-        assert!(
-            words.iter().all(|word| self.log.contains(word)) && !self.log.contains("panicked"),
-            "{self:?}"
-        );
+        assert!(words.iter().all(|word| says(&self.log, word)) && !self.log.contains("panicked"), "{self:?}");
     }
 }
 
@@ -181,6 +178,33 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _already_ended = self.child.kill().and_then(|()| self.child.wait());
     }
+}
+
+/// Indexing gives null for a field that is missing, and any two of those are equal.
+#[track_caller]
+pub(crate) fn present(value: &Value) -> &Value {
+    assert!(!value.is_null(), "a field is missing or null");
+    value
+}
+
+/// Tells a field that is null from one that is missing.
+pub(crate) fn has_null(object: &Value, field: &str) -> bool {
+    object.get(field) == Some(&Value::Null)
+}
+
+/// For comparing sizes: `None`, from a field that is missing, would be less than any number.
+#[track_caller]
+pub(crate) fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+/// Whether the text holds the phrase, other than as a part of a longer number.
+pub(crate) fn says(text: &str, phrase: &str) -> bool {
+    let is_digit = |mark: Option<char>| mark.is_some_and(|mark| mark.is_ascii_digit());
+    let joins =
+        |left: &str, right: &str| is_digit(left.chars().next_back()) && is_digit(right.chars().next());
+    text.match_indices(phrase)
+        .any(|(at, _)| !joins(&text[..at], phrase) && !joins(phrase, &text[at + phrase.len()..]))
 }
 
 #[track_caller]

@@ -36,10 +36,8 @@ fn every_flag_of_a_service_has_a_variable() {
             help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next()).collect();
         assert!(flags.len() > 10);
         for flag in flags {
-            assert!(
-                help.contains(&format!("LEAPCOUNT_{}", flag.to_uppercase().replace('-', "_"))),
-                "{command} --{flag}"
-            );
+            let variable = format!("LEAPCOUNT_{}", flag.to_uppercase().replace('-', "_"));
+            assert!(help.split([' ', '=', ']']).any(|word| word == variable), "{command} --{flag}");
         }
     }
 }
