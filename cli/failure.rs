@@ -5,14 +5,14 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use leapcount_coordinator::{AdminError, Refusal, StoreError};
-use leapcount_engine::{LocalError, Unsupported};
-use leapcount_ledger::TilingError;
+use leapcount_engine::{Error, Unsupported, UnsupportedKind};
 use leapcount_proto::{BadAddress, CallError};
 use leapcount_server::ServerError;
 use leapcount_shared::PuzzleError;
 use leapcount_worker::Refused;
 
-use crate::arguments::LogFormat;
+use crate::log_format::LogFormat;
+use crate::printable::printable;
 
 pub(crate) type Done<T = ()> = Result<T, Failure>;
 
@@ -41,8 +41,7 @@ impl Failure {
         if format == LogFormat::Json {
             tracing::error!(exit_code = code, "{message}");
         } else {
-            let _no_one_to_tell =
-                writeln!(std::io::stderr(), "leapcount: {}", crate::output::printable(&message));
+            let _no_one_to_tell = writeln!(std::io::stderr(), "leapcount: {}", printable(&message));
         }
         ExitCode::from(code)
     }
@@ -58,9 +57,8 @@ macro_rules! failure_from {
     };
 }
 
-failure_from!(BadInput: BadAddress, PuzzleError, Refusal, StoreError, Unsupported);
+failure_from!(BadInput: BadAddress, PuzzleError, Refusal, StoreError);
 failure_from!(Refused: Refused);
-failure_from!(No: TilingError);
 
 impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
@@ -97,8 +95,29 @@ impl From<ServerError> for Failure {
     }
 }
 
-impl From<LocalError> for Failure {
-    fn from(error: LocalError) -> Self {
-        Self::No(format!("no result is given, because {error}; test this machine's memory, then report it"))
+/// The library names no flag or command, so this adds those that its remedy speaks of.
+impl From<Unsupported> for Failure {
+    fn from(error: Unsupported) -> Self {
+        let flags: Vec<String> = error.settings().iter().map(|setting| format!("--{setting}")).collect();
+        Self::BadInput(match error.kind() {
+            UnsupportedKind::TooLargeToCount => format!("{error} with `leapcount estimate`"),
+            _ if flags.is_empty() => error.to_string(),
+            _ => format!("{error} ({})", flags.join(", ")),
+        })
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unsupported(unsupported) => unsupported.into(),
+            Error::TooLong { forecast, .. } => Self::BadInput(format!(
+                "{forecast}. Use `leapcount estimate` for the number, `leapcount run` to count in a way that \
+                 can resume and use more machines, or --force"
+            )),
+            Error::NoForecast => Self::No(format!("{error}; try `leapcount count`")),
+            Error::Cancelled => Self::Interrupted(error.to_string()),
+            _ => Self::No(error.to_string()),
+        }
     }
 }

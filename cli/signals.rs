@@ -43,6 +43,11 @@ impl Stop {
     }
 }
 
+/// A flag that the first signal sets.
+pub(crate) fn cancel_flag() -> Arc<AtomicBool> {
+    Stop::on_signal_or_after(None).flag
+}
+
 /// A token that the first signal cancels. A second signal ends the process at once, which loses
 /// nothing that was acknowledged.
 pub(crate) fn interruption() -> CancellationToken {

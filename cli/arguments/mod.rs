@@ -5,19 +5,21 @@ mod cluster;
 mod counting;
 mod environment;
 mod groups;
+mod methods;
 mod network;
 mod players;
 mod puzzle;
 pub(crate) mod quantities;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub(crate) use self::bundles::*;
 pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
-pub(crate) use self::groups::{CountMethod, JobArguments, JobMethod, Tuning};
+pub(crate) use self::groups::JobArguments;
 pub(crate) use self::network::{DEFAULT_ADDRESS, Serving};
 pub(crate) use self::players::*;
+use crate::log_format::LogFormat;
 
 /// Counts the ways to fill a grid with 1 to N, each number a leap from the last.
 #[derive(Parser, Debug)]
@@ -42,13 +44,6 @@ impl Arguments {
     pub(crate) fn read() -> Self {
         Self::from_arg_matches(&Self::definition().get_matches()).unwrap_or_else(|error| error.exit())
     }
-}
-
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LogFormat {
-    Text,
-    /// One JSON object a line
-    Json,
 }
 
 #[derive(Subcommand, Debug)]

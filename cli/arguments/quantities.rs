@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use leapcount_engine::memory::LEAST_BYTES;
+pub(crate) use leapcount_methods::flags::size;
 use leapcount_shared::{Author, Heartbeat};
-
-use crate::memory::LEAST_BYTES;
 
 /// About a century, so that any deadline can be computed.
 pub(crate) const FOREVER: Duration = Duration::from_secs(3_200_000_000);
@@ -21,36 +21,10 @@ pub(crate) fn time(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "write a time above zero, such as 90s, 10m or 2h".into())
 }
 
-/// `512M` or `8G`, in powers of 1,024.
-pub(crate) fn size(text: &str) -> Result<u64, String> {
-    let upper = text.to_ascii_uppercase();
-    let number = upper.trim_end_matches(char::is_alphabetic);
-    let unit = upper[number.len()..].trim_end_matches('B').trim_end_matches('I');
-    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit);
-    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
-    let bytes = number.zip(power).map(|(number, power)| (number * 1024f64.powi(power as i32)) as u64);
-    bytes.ok_or_else(|| "write a size such as 512M or 8G".into())
-}
-
 pub(crate) fn memory(text: &str) -> Result<u64, String> {
     Some(size(text)?)
         .filter(|&bytes| bytes >= LEAST_BYTES)
         .ok_or_else(|| format!("give at least {}M", LEAST_BYTES >> 20))
-}
-
-/// A smaller size has surely lost its unit, and would make millions of slices.
-pub(crate) fn unit_memory(text: &str) -> Result<u64, String> {
-    Some(size(text)?).filter(|&bytes| bytes >= 8 << 10).ok_or_else(|| "give at least 8K, such as 256M".into())
-}
-
-/// `5000`, `5,000` or `5e3`.
-pub(crate) fn count(text: &str) -> Result<u64, String> {
-    let text = text.replace([',', '_'], "");
-    let whole = |number: &f64| number.fract() == 0.0 && (1.0..1e19).contains(number);
-    let count = text.parse().ok().or_else(|| Some(text.parse().ok().filter(whole)? as u64));
-    count
-        .filter(|&count| count > 0)
-        .ok_or_else(|| "write a whole number above zero, such as 100000 or 1e8".into())
 }
 
 /// `0.1%` or `0.001`.
@@ -105,6 +79,8 @@ pub(crate) fn url(text: &str) -> Result<String, String> {
 
 #[cfg(test)]
 mod tests {
+    use leapcount_methods::flags::count;
+
     use super::*;
 
     #[test]

@@ -14,9 +14,9 @@ use super::worker::apply_priority;
 use crate::arguments::{BundleCommand, CheckOut, Return, RunBundle};
 use crate::failure::{Done, Failure};
 use crate::files::{Draft, in_file, open, read_bytes, unwritable};
-use crate::memory;
 use crate::output::Output;
 use crate::signals::Stop;
+use leapcount_engine::memory;
 
 pub(super) async fn bundle(command: BundleCommand, output: Output) -> Done {
     match command {

@@ -9,10 +9,10 @@ use leapcount_report::games::{Review, likeness_text};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::in_memory::cancel_flag;
 use crate::arguments::Check;
 use crate::failure::{Done, Failure};
 use crate::output::Output;
+use crate::signals::cancel_flag;
 
 struct GameInFile {
     file: String,

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use leapcount_coordinator::{Admin, AdminError};
 use leapcount_proto::CallError;
-use leapcount_report::outlook::least_share;
 use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
-use leapcount_shared::{Sample, Status};
+use leapcount_shared::{Overview, Sample};
 use serde_json::{Value, json};
 
 use crate::arguments::{Samples, ShowStatus};
@@ -21,32 +20,32 @@ const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Output) -> Done {
     let admin = origin.admin()?;
     let (mut status, is_live) =
-        admin.read().await.map(|reading| (reading.status().clone(), reading.is_live()))?;
+        admin.read().await.map(|reading| (reading.overview().clone(), reading.is_live()))?;
     if watch {
         interruption().run_until_cancelled(follow(&admin, &mut status)).await.transpose()?;
     }
     let workers =
         || if is_live { text::workers(&status.workers) } else { "no coordinator is running\n".into() };
     output.print(
-        || json::status(&status),
-        || format!("{}\n{}{}", text::jobs(&status), workers(), text::owners(&status.owners)),
+        || json::overview(&status),
+        || format!("{}\n{}{}", text::job_blocks(&status), workers(), text::owners(&status.owners)),
     )
 }
 
 /// Keeps `status` up to date until every job is over, through any restart of the coordinator.
-async fn follow(admin: &Admin, status: &mut Status) -> Done {
+async fn follow(admin: &Admin, status: &mut Overview) -> Done {
     let mut progress = Progress::new();
     while !status.all_over() {
         tokio::time::sleep(WATCH_INTERVAL).await;
         let news = match admin.read().await {
             Ok(reading) => {
-                *status = reading.status().clone();
-                text::progress(status)
+                *status = reading.overview().clone();
+                text::progress_lines(status)
             }
             Err(AdminError::Call(outage @ CallError::NoAnswer { .. })) => outage.to_string(),
             Err(error) => return Err(error.into()),
         };
-        progress.show(least_share(&status.jobs), || news);
+        progress.show(status.least_share(), || news);
     }
     Ok(())
 }
@@ -54,8 +53,12 @@ async fn follow(admin: &Admin, status: &mut Status) -> Done {
 pub(super) async fn samples(Samples { origin, job, limit, print, id }: Samples, output: Output) -> Done {
     let reading = origin.admin()?.read().await?;
     let kept = reading.samples(job, limit.filter(|_| id.is_none()).unwrap_or(u32::MAX)).await?;
-    let Some(puzzle) =
-        reading.status().jobs.iter().find(|status| status.id == job).map(|status| status.job.puzzle())
+    let Some(puzzle) = reading
+        .overview()
+        .jobs
+        .iter()
+        .find(|known| known.status.id == job)
+        .map(|known| known.status.job.puzzle())
     else {
         return Err(Failure::Interrupted(format!("job {job} has only just been submitted; ask again")));
     };

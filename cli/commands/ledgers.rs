@@ -4,18 +4,18 @@ use std::path::Path;
 
 use leapcount_coordinator::TransferError;
 use leapcount_engine::Crew;
-use leapcount_ledger::{LedgerError, Seen, Verified};
+use leapcount_ledger::{LedgerError, Seen, ValidLedger};
 use leapcount_report::numbers::{counted, grouped};
 use leapcount_report::{json, text};
-use leapcount_shared::Status;
+use leapcount_shared::Overview;
 use serde_json::json;
 
-use super::in_memory::cancel_flag;
 use crate::arguments::{Export, Import, Verify};
 use crate::failure::{Done, Failure};
 use crate::files::{Draft, open};
 use crate::output::Output;
 use crate::output::progress::Progress;
+use crate::signals::cancel_flag;
 
 pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
     let mut reading = origin.admin()?.read().await?;
@@ -42,7 +42,7 @@ fn failure(path: &Path, error: &LedgerError) -> Failure {
 
 pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Output) -> Done {
     let (cancel, mut progress, mut units) = (cancel_flag(), Progress::new(), 0u64);
-    let verified = leapcount_ledger::verify(
+    let verified = leapcount_ledger::verify_ledger(
         open(file)?,
         recompute.unwrap_or(0.0),
         Crew::new(threads.get(), &cancel),
@@ -54,7 +54,7 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
         },
     );
     drop(progress);
-    let Verified { jobs, units_recomputed } = match verified {
+    let ValidLedger { jobs, units_recomputed, .. } = match verified {
         Ok(verified) => verified,
         Err(error) => {
             if output.json && matches!(error, LedgerError::Invalid { .. }) {
@@ -66,8 +66,8 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
             return Err(failure(file, &error));
         }
     };
-    let status = Status { jobs, ..Status::default() };
-    let units_done: u64 = status.jobs.iter().map(|job| job.units_done).sum();
+    let overview = Overview::of_jobs(jobs);
+    let units_done: u64 = overview.jobs.iter().map(|job| job.status.units_done).sum();
     let doubt = match units_done - units_recomputed {
         0 => format!(
             "All {} were run again, and gave the same outcomes.",
@@ -81,13 +81,13 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
         ),
     };
     output.print(
-        || json!({ "valid": true, "jobs": json::status(&status)["jobs"], "units_recomputed": units_recomputed }),
+        || json!({ "valid": true, "jobs": overview.jobs.iter().map(json::job_fields).collect::<Vec<_>>(), "units_recomputed": units_recomputed }),
         || {
             format!(
                 "{}\nThe ledger is valid. Proved: the units tile the search, the checksums and kept samples \
                  are right, and the units give these totals and roots. \
                  Who computed or confirmed a unit is the ledger's own word.\n{doubt}",
-                text::jobs(&status)
+                text::job_blocks(&overview)
             )
         },
     )

@@ -1,17 +1,12 @@
 //! One module for each group of commands.
 
-mod bound;
 mod bundles;
 mod check;
-mod count;
-mod engines;
-mod estimate;
-mod in_memory;
+mod counting;
 mod inspect;
 mod jobs;
 mod ledgers;
 mod manual;
-mod plan;
 mod play;
 mod serve;
 mod server;
@@ -43,9 +38,9 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Export(arguments) => ledgers::export(arguments, output).await,
             Command::Verify(arguments) => ledgers::verify(&arguments, output),
             Command::Import(arguments) => ledgers::import(&arguments, output),
-            Command::Count(arguments) => count::count(&arguments, output),
-            Command::Estimate(arguments) => estimate::estimate(&arguments, output),
-            Command::Bound(arguments) => bound::bound(&arguments, output),
+            Command::Count(arguments) => counting::count(&arguments, output),
+            Command::Estimate(arguments) => counting::estimate(&arguments, output),
+            Command::Bound(arguments) => counting::bound(&arguments, output),
             Command::Solve(arguments) => solve::solve(&arguments, output),
             Command::Check(arguments) => check::check(arguments, output),
             Command::Worst(arguments) => solve::worst(&arguments, output),
@@ -53,7 +48,7 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Play(arguments) => play::play(arguments, output).await,
             Command::Completions { shell } => manual::completions(shell),
             Command::Man { out } => manual::man(out.as_deref()),
-            Command::Plan(arguments) => plan::plan(&arguments, output),
+            Command::Plan(arguments) => counting::plan(&arguments, output),
         }
     });
     runtime.shutdown_background();

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use leapcount_coordinator::{Handle, REFEREE_NAME};
-use leapcount_report::outlook::least_share;
 use leapcount_report::{json, text};
 use leapcount_shared::formats::write_path;
-use leapcount_shared::{Author, JobState, Status};
+use leapcount_shared::{Author, JobState, Overview};
 use leapcount_worker::{WorkerSettings, host_name, work};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
@@ -17,10 +16,10 @@ use super::server::{IfTaken, start};
 use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Priority, Run, Serving};
 use crate::failure::{Done, Failure};
-use crate::memory;
 use crate::output::Output;
 use crate::output::progress::Progress;
 use crate::signals::interruption;
+use leapcount_engine::memory;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
@@ -45,14 +44,14 @@ pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: O
     };
     let worked = work(server.own_client(), settings, end).await;
     let sample = sample_grid(server.handle()).await;
-    let status = server.stop().await?;
+    let overview = server.stop().await?;
     worked?;
-    let advice = if status.all_over() { String::new() } else { advice(&db) };
+    let advice = if overview.all_over() { String::new() } else { advice(&db) };
     output.print(
-        || json::status(&status),
-        || format!("{}\n{sample}{advice}{}", text::jobs(&status), text::answer(&status)),
+        || json::overview(&overview),
+        || format!("{}\n{sample}{advice}{}", text::job_blocks(&overview), text::estimates(&overview)),
     )?;
-    fail_if_cut_short(&interrupted, &status)
+    fail_if_cut_short(&interrupted, &overview)
 }
 
 pub(super) async fn coordinator(
@@ -71,10 +70,10 @@ pub(super) async fn coordinator(
         }
     };
     let refereed = work(server.own_client(), own_worker(REFEREE_NAME.into(), &serving), end).await;
-    let status = server.stop().await?;
+    let overview = server.stop().await?;
     refereed?;
-    output.print(|| json::status(&status), || text::jobs(&status))?;
-    fail_if_cut_short(&interrupted, &status)
+    output.print(|| json::overview(&overview), || text::job_blocks(&overview))?;
+    fail_if_cut_short(&interrupted, &overview)
 }
 
 fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
@@ -94,24 +93,25 @@ async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Optio
     let show = async {
         let (mut progress, began) = (Progress::new(), Instant::now());
         let mut announced = Vec::new();
-        while let Some(status) = handle.status().await {
-            for job in status.jobs.iter().filter(|job| job.state == JobState::Done) {
-                if !announced.contains(&job.id) {
-                    announced.push(job.id);
-                    tracing::info!("job {} is done: {}", job.id, text::headline(&job.totals));
+        while let Some(overview) = handle.overview().await {
+            for job in overview.jobs.iter().filter(|job| job.status.state == JobState::Done) {
+                let id = job.status.id;
+                if !announced.contains(&id) {
+                    announced.push(id);
+                    tracing::info!("job {id} is done: {}", job.summary.headline());
                 }
             }
             let share =
-                time.map(|time| began.elapsed().div_duration_f64(time)).or_else(|| least_share(&status.jobs));
-            progress.show(share, || text::progress(&status));
+                time.map(|time| began.elapsed().div_duration_f64(time)).or_else(|| overview.least_share());
+            progress.show(share, || text::progress_lines(&overview));
             sleep(PROGRESS_INTERVAL).await;
         }
     };
     interrupted.run_until_cancelled(show).await;
 }
 
-fn fail_if_cut_short(interrupted: &CancellationToken, status: &Status) -> Done {
-    if interrupted.is_cancelled() && !status.all_over() {
+fn fail_if_cut_short(interrupted: &CancellationToken, overview: &Overview) -> Done {
+    if interrupted.is_cancelled() && !overview.all_over() {
         return Err(Failure::Interrupted(
             "interrupted; every finished unit is saved, and the same command resumes".into(),
         ));

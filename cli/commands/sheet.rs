@@ -10,12 +10,12 @@ use leapcount_shared::{Board, Clue, Path, Puzzle};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::in_memory::cancel_flag;
 use super::solve::gave_up;
 use crate::arguments::Sheet;
 use crate::failure::{Done, Failure};
 use crate::files::Draft;
 use crate::output::Output;
+use crate::signals::cancel_flag;
 
 #[derive(Serialize)]
 struct PuzzleFields {

@@ -12,10 +12,10 @@ use leapcount_report::numbers::counted;
 use serde::Serialize;
 
 use self::printer::{Closing, Show, print_paths};
-use super::in_memory::cancel_flag;
 use crate::arguments::{Format, PathSearch, Solve, Worst};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
+use crate::signals::cancel_flag;
 
 /// A picture is made whole before it is printed.
 const MOST_DRAWN_CELLS: u64 = 1_000_000;

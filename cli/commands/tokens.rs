@@ -2,6 +2,7 @@
 
 use leapcount_coordinator::{Grant, Revocation, TokenEntry};
 use leapcount_proto::Token;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::arguments::TokenCommand;
@@ -9,20 +10,36 @@ use crate::failure::{Done, Failure};
 use crate::files::Draft;
 use crate::output::Output;
 
+#[derive(Serialize)]
+struct NewToken<'a> {
+    id: String,
+    owner: &'a str,
+    url: &'a str,
+    /// Left out when the token goes to a file.
+    #[serde(flatten)]
+    secret: Option<Secret>,
+}
+
+#[derive(Serialize)]
+struct Secret {
+    token: String,
+    join_command: String,
+}
+
 pub(super) async fn token(command: TokenCommand, output: Output) -> Done {
     match command {
         TokenCommand::Create { owner, operator, out, origin } => {
             let draft = out.as_deref().map(Draft::private).transpose()?;
             let grant = Grant { owner: owner.clone(), is_operator: operator };
             let (token, url) = origin.admin()?.create_token(grant).await?;
-            let mut fields = json!({ "id": token.id(), "owner": owner, "url": url });
+            let fields = NewToken { id: token.id(), owner: &owner, url: &url, secret: None };
             if let Some((draft, out)) = draft.zip(out.as_ref()) {
                 draft.finish_with(format!("{}\n", token.reveal()).as_bytes())?;
-                return output.print(|| fields, || format!("wrote token {} to {out:?}", token.id()));
+                return output.print(|| json!(fields), || format!("wrote token {} to {out:?}", token.id()));
             }
             let command = join_command(&url, &token);
-            (fields["token"], fields["join_command"]) = (token.reveal().into(), command.as_str().into());
-            output.print(|| fields, || command)
+            let secret = Some(Secret { token: token.reveal(), join_command: command.clone() });
+            output.print(|| json!(NewToken { secret, ..fields }), || command)
         }
         TokenCommand::List { origin } => print(&origin.admin()?.tokens().await?, "", output),
         TokenCommand::Revoke { id, owner, origin } => {

@@ -10,9 +10,9 @@ use serde_json::json;
 
 use crate::arguments::{Priority, Worker};
 use crate::failure::{Done, Failure};
-use crate::memory;
 use crate::output::Output;
 use crate::signals::Stop;
+use leapcount_engine::memory;
 
 /// Lowers the main thread if the flag says so, since that is the one that `ps` shows.
 pub(super) fn apply_priority(priority: Priority) {

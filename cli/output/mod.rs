@@ -7,6 +7,7 @@ use std::io::{ErrorKind, Write};
 use serde_json::Value;
 
 use crate::failure::{Done, Failure};
+use crate::printable::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Output {
@@ -28,9 +29,4 @@ pub(crate) fn write(text: &str) -> Done<bool> {
             Err(Failure::BadInput(format!("cannot write the result ({error}); send it somewhere else")))
         }
     }
-}
-
-/// Text from files and other machines must not drive the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|mark: char| mark.is_control() && mark != '\n', "\u{fffd}")
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::printable;
-use crate::arguments::LogFormat;
+use crate::log_format::LogFormat;
+use crate::printable::printable;
 
 const BAR_STEPS: u64 = 1000;
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use leapcount_ledger::RootIndex;
-use leapcount_shared::{History, JobId, JobState, Quarantine, Sample, Status};
+use leapcount_shared::{History, JobId, JobState, Overview, Quarantine, Sample, Status};
 
 use crate::change::Change;
 use crate::clock::Now;
@@ -182,10 +182,15 @@ impl Books {
 
     /// Every job, with its totals and its root.
     pub fn status(&mut self) -> Result<Status, StoreError> {
-        self.status_at(Now::ZERO)
+        self.overview().map(Status::from)
     }
 
-    pub(crate) fn status_at(&mut self, now: Now) -> Result<Status, StoreError> {
+    /// The status, with each job's result as its method tells it.
+    pub fn overview(&mut self) -> Result<Overview, StoreError> {
+        self.overview_at(Now::ZERO)
+    }
+
+    pub(crate) fn overview_at(&mut self, now: Now) -> Result<Overview, StoreError> {
         let root = |(run, index): (&JobRun, &mut RootIndex)| {
             index.root(|from, until| {
                 let checksum = |history: History| Some(history.counted()?.checksum);
@@ -196,7 +201,7 @@ impl Books {
             })
         };
         let roots: Result<_, Fault> = self.scheduler.jobs().iter().zip(&mut self.roots).map(root).collect();
-        Ok(self.scheduler.status(roots.map_err(|fault| fault.at(&self.path))?, now))
+        Ok(self.scheduler.overview(roots.map_err(|fault| fault.at(&self.path))?, now))
     }
 
     /// Up to `limit` of the solutions that a job keeps, after the first `offset`.

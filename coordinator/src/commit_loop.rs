@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use leapcount_shared::{Heartbeat, Orders, Session, Status};
+use leapcount_shared::{Heartbeat, Orders, Overview, Session};
 use tokio::sync::{oneshot, watch};
 
 use crate::books::Books;
@@ -74,7 +74,7 @@ impl CommitLoop {
         Ok(())
     }
 
-    pub(crate) fn run(mut self, requests: &Receiver<Request>) -> Result<Status, StoreError> {
+    pub(crate) fn run(mut self, requests: &Receiver<Request>) -> Result<Overview, StoreError> {
         let (mut next_tick, mut next_moment) = (Now::ZERO, Now::ZERO);
         loop {
             let first = match requests.recv_timeout(TICK) {
@@ -96,7 +96,7 @@ impl CommitLoop {
             self.books.commit()?;
             answers.into_iter().try_for_each(|answer| answer(&mut self))?;
             if stopping {
-                return self.books.status_at(self.now());
+                return self.books.overview_at(self.now());
             }
             if self.now() >= next_tick {
                 next_tick = self.now() + TICK;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::thread::JoinHandle;
 
-use leapcount_shared::Status;
+use leapcount_shared::{Overview, Status};
 use tokio::sync::watch;
 
 use crate::books::Books;
@@ -16,7 +16,7 @@ use crate::store::StoreError;
 /// A running coordinator.
 pub struct Coordinator {
     handle: Handle,
-    thread: JoinHandle<Result<Status, StoreError>>,
+    thread: JoinHandle<Result<Overview, StoreError>>,
 }
 
 impl Coordinator {
@@ -40,6 +40,11 @@ impl Coordinator {
 
     /// Closes the database. Returns the last status, or the storage error that ended the work.
     pub fn stop(self) -> Result<Status, StoreError> {
+        self.stop_with_overview().map(Status::from)
+    }
+
+    /// Like [`Self::stop`], with each job's result as its method tells it.
+    pub fn stop_with_overview(self) -> Result<Overview, StoreError> {
         self.handle.stop();
         self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }

@@ -6,8 +6,8 @@ use std::sync::mpsc::Sender;
 
 use leapcount_engine::prepare;
 use leapcount_shared::{
-    Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status, Submission, UnitName,
-    Verdict,
+    Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Status, Submission,
+    UnitName, Verdict,
 };
 use tokio::fs::File;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot, watch};
@@ -136,7 +136,12 @@ impl Handle {
 
     /// The jobs and workers, as of a commit.
     pub async fn status(&self) -> Option<Status> {
-        self.call(|_| (), |commit_loop, ()| commit_loop.books.status_at(commit_loop.now())).await
+        self.overview().await.map(Status::from)
+    }
+
+    /// The status, with each job's result as its method tells it.
+    pub async fn overview(&self) -> Option<Overview> {
+        self.call(|_| (), |commit_loop, ()| commit_loop.books.overview_at(commit_loop.now())).await
     }
 
     /// Up to `limit` of the solutions that a job keeps, after the first `offset`.

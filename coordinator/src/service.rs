@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
+use leapcount_proto::extensions::{OverviewReply, OverviewRequest};
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
 use leapcount_shared::{Author, Checkout, Heartbeat, Report};
@@ -22,11 +24,13 @@ const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
 
-/// Adds the service to `routes`.
+/// Adds the coordinator's calls to `routes`.
 pub fn grpc_service(routes: Routes, handle: Handle, gate: Gate) -> Routes {
-    routes.add_service(CoordinatorServer::new(Service { handle, gate }))
+    let service = Service { handle, gate };
+    routes.add_service(CoordinatorServer::new(service.clone())).add_service(ExtensionsServer::new(service))
 }
 
+#[derive(Clone)]
 struct Service {
     handle: Handle,
     gate: Gate,
@@ -207,5 +211,13 @@ impl Coordinator for Service {
             _ => return Err(Status::invalid_argument("give either an id or an owner")),
         };
         self.with_access(move |access| access.revoke(&which).map(token_list)).await
+    }
+}
+
+#[tonic::async_trait]
+impl Extensions for Service {
+    async fn overview(&self, request: Request<OverviewRequest>) -> Reply<OverviewReply> {
+        self.admit(request)?;
+        Ok(Response::new(heard(self.handle.overview().await)?.into()))
     }
 }

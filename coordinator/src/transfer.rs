@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use leapcount_engine::Crew;
 use leapcount_ledger::{Entry, LedgerError, LedgerWriter, Seen, Verified, verify};
-use leapcount_shared::{JobId, JobState, JobStatus, Quarantine, Sample, UnitKey};
+use leapcount_shared::{JobId, JobOverview, JobState, Quarantine, Sample, UnitKey};
 
 use crate::books::Books;
 use crate::change::Change;
@@ -47,7 +47,7 @@ pub(crate) struct Export {
 }
 
 struct ExportedJob {
-    status: JobStatus,
+    overview: JobOverview,
     max_samples: u32,
     samples: Vec<Sample>,
 }
@@ -60,14 +60,14 @@ impl Books {
 
     pub(crate) fn begin_export(&mut self, only: Option<JobId>) -> Result<Export, TransferError> {
         only.map(|id| self.scheduler.job(id)).transpose()?;
-        let status = self.status_at(Now::ZERO)?;
-        let jobs = status
+        let overview = self.overview_at(Now::ZERO)?;
+        let jobs = overview
             .jobs
             .into_iter()
             .zip(self.scheduler.jobs())
             .filter(|(_, run)| only.is_none_or(|id| id == run.id));
-        let jobs = jobs.map(|(status, run)| ExportedJob {
-            status,
+        let jobs = jobs.map(|(overview, run)| ExportedJob {
+            overview,
             max_samples: run.samples.capacity(),
             samples: run.samples.iter().cloned().collect(),
         });
@@ -75,7 +75,7 @@ impl Books {
             jobs: jobs.collect(),
             db: self.path().into(),
             units: self.store.snapshot(),
-            quarantined: status.quarantined,
+            quarantined: overview.quarantined,
         })
     }
 }
@@ -83,17 +83,17 @@ impl Books {
 impl Export {
     pub(crate) fn write(self, out: impl Write) -> Result<(), TransferError> {
         let mut writer = LedgerWriter::new(out, &self.quarantined)?;
-        for ExportedJob { status, max_samples, samples } in self.jobs {
+        for ExportedJob { overview, max_samples, samples } in self.jobs {
             let mut kept: BTreeMap<UnitKey, Vec<_>> = BTreeMap::new();
             samples.into_iter().for_each(|sample| kept.entry(sample.unit).or_default().push(sample.path));
-            let entries = self.units.units(status.id).map(|stored| {
+            let entries = self.units.units(overview.status.id).map(|stored| {
                 let history = stored.map_err(|fault| fault.at(&self.db))?;
                 Ok::<_, TransferError>(Entry {
                     samples: kept.remove(&history.unit.key).unwrap_or_default(),
                     history,
                 })
             });
-            writer.job(&status, max_samples, entries)?;
+            writer.write_job(&overview, max_samples, entries)?;
         }
         Ok(writer.finish()?)
     }

@@ -1,7 +1,43 @@
-//! Counts, estimates, bounds and solves puzzles.
+//! Counts, estimates, bounds and solves leaping puzzles, which are Hamiltonian paths.
+//!
+//! Build a [`Puzzle`], and ask in one call. The choice of engine and the checks are those of the
+//! `leapcount` command.
+//!
+//! ```
+//! use leapcount_engine::{Puzzle, count};
+//!
+//! let puzzle = Puzzle::rectangle(5, 5)?;
+//! assert_eq!(count(&puzzle)?.solutions().to_string(), "12400");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Function | Result |
+//! |---|---|
+//! | [`count`] | The exact number of solutions |
+//! | [`estimate`] | An unbiased estimate with its error, for boards too large to count |
+//! | [`bound`] | A proven lower bound |
+//! | [`solve`] | One solution, or the proof that there is none |
+//!
+//! [`Options`] sets the threads, memory, time, seed or method, and can cancel and watch the work.
+//! The other items run a job unit by unit, as a worker does.
 
+#![warn(missing_docs)]
+
+mod bounding;
+mod choice;
 mod compat;
+mod counting;
+mod estimating;
+#[doc(hidden)]
+pub mod memory;
 pub mod naive;
+mod options;
 
+pub use bounding::{Bound, bound};
 pub use compat::*;
+pub use counting::{Count, count};
+pub use estimating::{Estimation, estimate};
 pub use leapcount_game::{Answer, Ending, Limit, for_each_solution, obstacle, solve};
+pub use leapcount_methods::{Error, Magnitude, Plan, Summary, Unsupported, UnsupportedKind};
+pub use leapcount_shared::{Board, Graph, Grid, Puzzle, PuzzleError, PuzzleErrorKind};
+pub use options::{Options, Progress};

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use leapcount_shared::{
-    Attempt, Author, Finding, History, JobId, JobState, Path, Receipt, Totals, Unit, UnitKey,
+    Attempt, Author, Finding, History, JobId, JobOverview, JobState, Path, Receipt, Unit, UnitKey,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value};
 
 /// Format 1 is this one without owners, replicas, spot checks and quarantine.
 pub(crate) const FORMAT: u32 = 2;
@@ -73,7 +73,9 @@ struct OutcomeLine {
 /// A unit, its outcomes, and those of its samples that the job keeps.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
+    /// The unit and its outcomes.
     pub history: History,
+    /// The solutions of the outcome that counts, if the job keeps them.
     pub samples: Vec<Path>,
 }
 
@@ -127,20 +129,16 @@ impl UnitLine {
 }
 
 /// What a job claims. A verifier works it out again, and compares.
-pub(crate) fn claims(totals: &Totals, units_done: u64, root: blake3::Hash) -> Value {
-    let mut claims = match totals {
-        Totals::Exact(exact) => json!({
-            "solutions": exact.solutions.to_string(),
-            "canonical": exact.canonical.as_ref().map(ToString::to_string),
-        }),
-        Totals::Estimate(estimate) => json!({
-            "log10_estimate": estimate.mean().map(|mean| mean.log10()),
-            "relative_error": estimate.relative_error(),
-            "samples": estimate.moments.samples,
-        }),
-        Totals::Bound(bound) => json!({ "at_least": bound.at_least.to_string() }),
-    };
-    claims["units_done"] = units_done.into();
-    claims["root"] = root.to_string().into();
-    claims
+#[derive(Serialize)]
+struct Claims<'a> {
+    #[serde(flatten)]
+    of_method: &'a Map<String, Value>,
+    units_done: u64,
+    root: String,
+}
+
+pub(crate) fn claims(JobOverview { status, summary, .. }: &JobOverview) -> Value {
+    let claims =
+        Claims { of_method: summary.claims(), units_done: status.units_done, root: status.root.to_string() };
+    serde_json::to_value(claims).expect("it has only string keys")
 }

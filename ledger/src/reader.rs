@@ -7,13 +7,21 @@ use crate::lines::{FORMAT, Line};
 /// Above the text of the largest job that a coordinator takes.
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
+/// Why a ledger is not accepted.
 #[derive(Debug, thiserror::Error)]
 pub enum LedgerError {
     /// The file cannot be judged. The text names the cause and the remedy.
     #[error("{0}")]
     Unreadable(String),
+    /// The file fails a check.
     #[error("line {line}: {fault}")]
-    Invalid { line: u64, fault: String },
+    Invalid {
+        /// Where, from 1.
+        line: u64,
+        /// What is wrong there.
+        fault: String,
+    },
+    /// The caller's flag was set.
     #[error("interrupted")]
     Cancelled,
 }

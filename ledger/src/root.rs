@@ -56,16 +56,19 @@ impl RootBuilder {
         Self { index: Some(RootIndex::new(job)), ..Self::new(job) }
     }
 
+    /// Takes the next finished unit.
     pub fn add(&mut self, key: &UnitKey, checksum: Hash) {
         self.close_nodes(height(key), key);
         self.open_nodes[0].1.update(checksum.as_bytes());
     }
 
+    /// The root over all that was added.
     pub fn into_root(mut self) -> Hash {
         self.close_nodes(TIERS, &UnitKey::default());
         self.root.finalize()
     }
 
+    /// `None` unless it began with [`Self::indexing`].
     pub fn into_index(mut self) -> Option<RootIndex> {
         self.close_nodes(TIERS, &UnitKey::default());
         self.index.map(|index| RootIndex { stale: Default::default(), ..index })
@@ -97,6 +100,7 @@ pub struct RootIndex {
 impl RootIndex {
     const UNKNOWN: Hash = Hash::from_bytes([0; 32]);
 
+    /// The index of a job with no finished unit.
     pub fn new(job: &Job) -> Self {
         Self {
             job: job.hash(),

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use leapcount_engine::{Inconsistent, Merger, Method};
-use leapcount_shared::{Finding, History, Job, JobId, JobState, JobStatus, Totals};
+use leapcount_methods::{Inconsistent, Merger, Method};
+use leapcount_shared::{Finding, History, Job, JobId, JobOverview, JobState, JobStatus, Totals};
 
+/// The sums of all outcomes that count, and of the confirmed ones alone.
 pub struct Tally {
     computed: Box<dyn Merger>,
     confirmed: Box<dyn Merger>,
@@ -17,6 +18,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// The sums of no outcomes.
     pub fn new(method: &dyn Method) -> Self {
         Self {
             computed: method.merger(),
@@ -53,18 +55,22 @@ impl Tally {
         Ok(())
     }
 
+    /// How many outcomes were added.
     pub fn units_done(&self) -> u64 {
         self.units_done
     }
 
+    /// Whether [`Self::finish`] succeeded.
     pub fn is_finished(&self) -> bool {
         self.final_totals.is_some()
     }
 
+    /// Whether every outcome that was added is confirmed.
     pub fn is_all_confirmed(&self) -> bool {
         self.units_confirmed == self.units_done
     }
 
+    /// Whether a finding is so unlike those added that it should be run again.
     pub fn is_surprising(&self, finding: &Finding) -> bool {
         self.computed.is_surprising(finding)
     }
@@ -72,6 +78,18 @@ impl Tally {
     /// A unit's mean time; one second until there are units.
     pub fn mean_seconds(&self) -> f64 {
         (self.took.as_secs_f64() + 1.0) / (self.units_done + 1) as f64
+    }
+
+    /// Adds the method's summaries to a status that began as [`Self::status`].
+    pub fn overview(&self, status: JobStatus) -> JobOverview {
+        let puzzle = status.job.puzzle();
+        let summary = self.computed.summary(puzzle, &status.totals, self.is_finished());
+        let confirmed = if self.is_all_confirmed() {
+            summary.clone()
+        } else {
+            self.confirmed.summary(puzzle, &status.confirmed, false)
+        };
+        JobOverview::new(status, summary, confirmed)
     }
 
     /// The fields that the sums do not decide are those of a job at rest, for the caller to replace.

@@ -3,9 +3,10 @@
 use std::io::BufRead;
 use std::sync::Arc;
 
-use leapcount_engine::{Crew, Method, RunError, prepare};
+use leapcount_methods::{Crew, Method, RunError, prepare};
 use leapcount_shared::{
-    Attempt, Author, Job, JobId, JobState, JobStatus, Outcome, Quarantine, Receipt, Submission, Unit,
+    Attempt, Author, Job, JobId, JobOverview, JobState, JobStatus, Outcome, Quarantine, Receipt, Submission,
+    Unit,
 };
 
 use crate::lines::{Entry, JobLine, Line, claims};
@@ -20,27 +21,36 @@ const MAX_OUTCOMES: usize = 12;
 
 /// Something that has been read, and has passed the checks that can be made so far.
 pub enum Seen<'a> {
+    /// A worker in quarantine.
     Quarantine(&'a Quarantine),
+    /// A job, whose units follow.
     Job(JobId, &'a Submission, JobState),
+    /// A unit of the last job.
     Unit(&'a Entry),
 }
 
+/// What a ledger that passed every check holds.
 #[derive(Clone, Debug, Default)]
-pub struct Verified {
-    pub jobs: Vec<JobStatus>,
+#[non_exhaustive]
+pub struct ValidLedger {
+    /// Each with the totals and the root that its units give.
+    pub jobs: Vec<JobOverview>,
+    /// How many units were run again.
     pub units_recomputed: u64,
 }
 
+/// Checks a ledger. `see` is shown each part once it has been read.
+///
 /// Each finished unit is run again with probability `recompute`. The draw is made here, so that
 /// whoever wrote the ledger cannot know it.
-pub fn verify(
+pub fn verify_ledger(
     input: impl BufRead,
     recompute: f64,
     crew: Crew<'_>,
     mut see: impl FnMut(Seen<'_>),
-) -> Result<Verified, LedgerError> {
+) -> Result<ValidLedger, LedgerError> {
     let mut verifier =
-        Verifier { reader: Reader::new(input)?, recompute, crew, verified: Verified::default() };
+        Verifier { reader: Reader::new(input)?, recompute, crew, verified: ValidLedger::default() };
     while let Some(line) = verifier.reader.next()? {
         match line {
             Line::Job(job) => verifier.job(job, &mut see)?,
@@ -61,7 +71,7 @@ struct Verifier<'a, R> {
     reader: Reader<R>,
     recompute: f64,
     crew: Crew<'a>,
-    verified: Verified,
+    verified: ValidLedger,
 }
 
 /// A unit to run again, its checksum, and its line.
@@ -118,13 +128,7 @@ impl<R: BufRead> Verifier<'_, R> {
             tally.finish().map_err(|error| self.reader.invalid(error))?;
         }
         let status = tally.status(id, Arc::new(submission.job), state, root.into_root());
-        let found = claims(&status.totals, status.units_done, status.root);
-        if found != claimed {
-            return Err(self.reader.invalid(format!(
-                "job {id} does not have the totals that it claims; its units give {found}"
-            )));
-        }
-        self.verified.jobs.push(JobStatus {
+        let overview = tally.overview(JobStatus {
             weight,
             replicas,
             units_waiting,
@@ -132,6 +136,13 @@ impl<R: BufRead> Verifier<'_, R> {
             samples_kept,
             ..status
         });
+        let found = claims(&overview);
+        if found != claimed {
+            return Err(self.reader.invalid(format!(
+                "job {id} does not have the totals that it claims; its units give {found}"
+            )));
+        }
+        self.verified.jobs.push(overview);
         Ok(())
     }
 

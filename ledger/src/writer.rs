@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use leapcount_shared::{Author, JobStatus, Quarantine};
+use leapcount_shared::{Author, JobOverview, JobStatus, Quarantine};
 
 use crate::lines::{Entry, FORMAT, JobLine, Line, claims};
 
+/// Writes a ledger, and hashes it on the way.
 pub struct LedgerWriter<W> {
     out: W,
     hasher: blake3::Hasher,
 }
 
 impl<W: Write> LedgerWriter<W> {
+    /// Writes the first lines.
     pub fn new(out: W, quarantined: &[Quarantine]) -> io::Result<Self> {
         let mut writer = Self { out, hasher: blake3::Hasher::new() };
         writer.line(&Line::LeapcountLedger(FORMAT))?;
@@ -22,12 +24,13 @@ impl<W: Write> LedgerWriter<W> {
     }
 
     /// `entries` are all of the job's units, in key order.
-    pub fn job<Error: From<io::Error>>(
+    pub fn write_job<Error: From<io::Error>>(
         &mut self,
-        status: &JobStatus,
+        overview: &JobOverview,
         max_samples: u32,
         entries: impl Iterator<Item = Result<Entry, Error>>,
     ) -> Result<(), Error> {
+        let status = &overview.status;
         let JobStatus { id, state, weight, replicas, .. } = *status;
         self.line(&Line::Job(JobLine {
             id,
@@ -40,9 +43,10 @@ impl<W: Write> LedgerWriter<W> {
         for entry in entries {
             self.line(&Line::Unit(entry?.into()))?;
         }
-        Ok(self.line(&Line::Totals(claims(&status.totals, status.units_done, status.root)))?)
+        Ok(self.line(&Line::Totals(claims(overview)))?)
     }
 
+    /// Writes the last line, without which the ledger counts as cut off.
     pub fn finish(mut self) -> io::Result<()> {
         self.line(&Line::End(self.hasher.finalize().to_string()))?;
         self.out.flush()

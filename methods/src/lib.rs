@@ -1,15 +1,34 @@
 //! The counting methods, and the jobs, units and outcomes that they work on.
+//!
+//! Programs that want an answer should use `leapcount-engine`. This crate is for those who add a
+//! method. A method is a folder, such as [`dfs`], that provides three things:
+//!
+//! - its [`JobSettings`], which a job stores, and from which all else is reached;
+//! - a [`Method`], which makes, runs and checks units, with a [`Merger`] that gives a [`Summary`];
+//! - a [`TilingRule`], which checks that the units cover the search exactly once.
+//!
+//! One line in `registry.rs`, or one call of [`register`], then makes it known to every command.
+
+#![warn(missing_docs)]
 
 pub mod bound;
+mod compat;
 pub mod dfs;
 mod encoding;
+mod error;
 pub mod estimate;
 mod exact;
+pub mod flags;
+mod forecast;
 pub mod frontier;
 mod job;
+mod kind;
 mod magnitude;
 mod method;
+mod receipt;
+mod registry;
 mod run;
+mod settings;
 pub mod summary;
 mod tiling;
 #[doc(hidden)]
@@ -17,13 +36,25 @@ pub mod toolkit;
 mod totals;
 mod unit;
 
-pub use job::{Job, JobError, JobId, JobState, MethodSettings};
+pub use compat::MethodSettings;
+pub use error::{Error, Inconsistent, LocalError, Rejection, RunError, Unsupported, UnsupportedKind};
+pub use exact::totals::ExactTotals;
+pub use flags::{Flag, Tuning};
+pub use forecast::{Outlook, Plan};
+pub use job::{Job, JobError, JobId, JobState, prepare};
+pub use kind::MethodKind;
 pub use magnitude::Magnitude;
-pub use method::{Inconsistent, Merger, Method, Rejection, RunError, Unsupported, prepare};
-pub use run::{Backlog, Crew, LocalError, run_locally, run_units};
-pub use tiling::{Tiling, TilingError};
-pub use totals::{ExactTotals, Totals};
-pub use unit::{Finding, Outcome, Receipt, Unit, UnitKey};
+pub use method::{Merger, Method};
+pub use receipt::Receipt;
+pub use registry::{method_named, methods, register};
+pub use run::{Backlog, Crew, run_locally, run_units};
+#[doc(hidden)]
+pub use run::{ShareDone, Standing, Stop, run_watched};
+pub use settings::{Confirmation, JobSettings};
+pub use summary::Summary;
+pub use tiling::{Tiling, TilingError, TilingRule};
+pub use totals::Totals;
+pub use unit::{Finding, Outcome, Unit, UnitKey};
 
 /// The most cells that a puzzle may have to be counted.
 pub const MAX_CELLS: usize = 256;

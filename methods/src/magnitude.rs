@@ -16,11 +16,13 @@ pub struct Magnitude {
 impl Magnitude {
     const MAX_EXPONENT: i32 = 1 << 24;
 
+    /// `value × 2^exponent`.
     pub fn new(value: f64, exponent: i32) -> Self {
         let (mantissa, shift) = libm::frexp(value);
         Self { mantissa, exponent: if value == 0.0 { 0 } else { exponent.saturating_add(shift) } }
     }
 
+    /// The mantissa and the exponent.
     pub fn parts(self) -> (f64, i32) {
         (self.mantissa, self.exponent)
     }
@@ -31,6 +33,7 @@ impl Magnitude {
             || (0.5..1.0).contains(&self.mantissa) && self.exponent.unsigned_abs() < Self::MAX_EXPONENT as u32
     }
 
+    /// Whether it is exactly zero.
     pub fn is_zero(self) -> bool {
         self.mantissa == 0.0
     }
@@ -40,6 +43,7 @@ impl Magnitude {
         libm::scalbn(self.mantissa, self.exponent)
     }
 
+    /// Its logarithm, which fits a double at any size.
     pub fn log10(self) -> f64 {
         libm::log10(self.mantissa) + f64::from(self.exponent) * std::f64::consts::LOG10_2
     }

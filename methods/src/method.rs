@@ -1,45 +1,10 @@
-//! What every counting method provides.
+//! How a method makes, runs, checks and adds up the units of one job.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::{Finding, Job, MethodSettings, Outcome, Totals, Unit};
 use leapcount_puzzle::Puzzle;
 
-use crate::bound::kernel::Bound;
-use crate::dfs::kernel::Dfs;
-use crate::estimate::kernel::Estimator;
-use crate::frontier::kernel::Frontier;
-use crate::{Crew, MAX_CELLS};
-
-/// A job that this program cannot run. The text names the cause and the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unsupported(pub(crate) String);
-
-impl Unsupported {
-    pub fn new(text: String) -> Self {
-        Self(text)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RunError {
-    #[error("the unit was cancelled")]
-    Cancelled,
-    #[error("the unit does not belong to its job")]
-    Malformed,
-}
-
-/// Why an outcome cannot be the outcome of its unit.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Rejection(pub(crate) String);
-
-/// Outcomes that each look right, but cannot all be.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the outcomes contradict each other: {0}")]
-pub struct Inconsistent(pub(crate) String);
+use crate::{Crew, Finding, Inconsistent, Outcome, Rejection, RunError, Summary, Totals, Unit};
 
 /// A method, prepared for one job. Every function gives the same result on every machine.
 pub trait Method: Send + Sync {
@@ -72,9 +37,10 @@ pub trait Method: Send + Sync {
     /// Checks what can be checked without running the unit again.
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection>;
 
-    /// The units that follow from a checked outcome.
+    /// The units that follow from a checked outcome. Their keys must sort after the unit's own.
     fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit>;
 
+    /// A merger with no outcome in it yet.
     fn merger(&self) -> Box<dyn Merger>;
 
     /// A merger for a part of the outcomes, whose gaps may never be filled.
@@ -85,6 +51,7 @@ pub trait Method: Send + Sync {
 
 /// Adds up a job's outcomes, in any order.
 pub trait Merger: Send {
+    /// Takes a checked outcome. Each unit comes at most once.
     fn add(&mut self, unit: &Unit, finding: &Finding);
 
     /// Whether an outcome is so unlike those added that it should be run again.
@@ -92,28 +59,19 @@ pub trait Merger: Send {
         false
     }
 
-    fn totals_so_far(&self) -> Totals;
+    /// What the outcomes say about the number of solutions. A method that counts something else
+    /// keeps the default, "at least 0", and gives its result in [`Self::summary`].
+    fn totals_so_far(&self) -> Totals {
+        Totals::unknown()
+    }
 
     /// The totals once no unit is left.
-    fn final_totals(&self) -> Result<Totals, Inconsistent>;
-}
+    fn final_totals(&self) -> Result<Totals, Inconsistent> {
+        Ok(self.totals_so_far())
+    }
 
-pub fn prepare(job: &Job) -> Result<Arc<dyn Method>, Unsupported> {
-    let puzzle = job.puzzle();
-    Ok(match job.method() {
-        MethodSettings::Dfs(settings) => Arc::new(Dfs::new(countable(puzzle)?, *settings)?),
-        MethodSettings::Frontier(settings) => Arc::new(Frontier::new(countable(puzzle)?, settings)?),
-        MethodSettings::Bound(settings) => Arc::new(Bound::new(puzzle, *settings)?),
-        MethodSettings::Estimate(settings) => Arc::new(Estimator::new(puzzle, *settings)?),
-    })
-}
-
-fn countable(puzzle: &Puzzle) -> Result<&Puzzle, Unsupported> {
-    match puzzle.cell_count() {
-        ..=MAX_CELLS => Ok(puzzle),
-        cells => Err(Unsupported(format!(
-            "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}; \
-             choose a smaller board, or use `leapcount estimate`"
-        ))),
+    /// What every output shows. `totals` are this merger's own, and are final if `is_done`.
+    fn summary(&self, puzzle: &Puzzle, totals: &Totals, _is_done: bool) -> Summary {
+        totals.summary(puzzle)
     }
 }

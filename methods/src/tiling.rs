@@ -1,39 +1,36 @@
 //! Checks that a job's units cover its search exactly once. Recomputing units cannot show that.
-//! Nothing here may use `engine`, whose splitters it checks.
 
-use crate::bound::tiling::Rungs;
-use crate::dfs::tiling::Intervals;
-use crate::estimate::tiling::Batches;
-use crate::frontier::tiling::Slices;
-use crate::{Finding, Job, MethodSettings, Unit};
+use crate::{Finding, Unit};
 
+/// Some part of the search is missing, or is counted twice.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the units do not tile the search: {0}")]
 pub struct TilingError(String);
 
-/// One method's rule.
-pub(crate) trait Rule {
+/// One method's rule. It must not use the method's kernel, whose splitting it checks.
+pub trait TilingRule {
+    /// Takes the next unit in key order, with its finding if it is finished. The error follows the
+    /// unit's name: "follows a gap".
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String>;
+
+    /// Fails if a unit is still missing.
     fn finish(&mut self) -> Result<(), String>;
 }
 
 /// Takes every unit of a job, finished or not, in key order and in bounded memory.
-pub struct Tiling<'a>(Box<dyn Rule + 'a>);
+pub struct Tiling<'a>(Box<dyn TilingRule + 'a>);
 
 impl<'a> Tiling<'a> {
-    pub fn new(job: &'a Job) -> Self {
-        Self(match job.method() {
-            MethodSettings::Dfs(_) => Box::new(Intervals::new(job.puzzle())),
-            MethodSettings::Estimate(settings) => Box::new(Batches::new(*settings)),
-            MethodSettings::Frontier(settings) => Box::new(Slices::new(0..settings.orders.len() as u16)),
-            MethodSettings::Bound(_) => Box::new(Rungs::new()),
-        })
+    pub(crate) fn by(rule: Box<dyn TilingRule + 'a>) -> Self {
+        Self(rule)
     }
 
+    /// Takes the next unit, with its finding if it is finished.
     pub fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), TilingError> {
         self.0.add(unit, finding).map_err(|fault| TilingError(format!("unit {} {fault}", unit.key)))
     }
 
+    /// Fails if a unit is still missing.
     pub fn finish(mut self) -> Result<(), TilingError> {
         self.0.finish().map_err(TilingError)
     }

@@ -1,20 +1,41 @@
-//! What a job's outcomes add up to.
+//! What a job's outcomes say about the number of solutions.
 
+use leapcount_puzzle::Puzzle;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::Magnitude;
-use crate::bound::units::LowerBound;
-use crate::estimate::units::Estimate;
+use crate::bound::totals::LowerBound;
+use crate::estimate::totals::Estimate;
+use crate::{ExactTotals, Magnitude, Summary};
 
+/// The three kinds of knowledge about the number of solutions. They are what jobs of different
+/// methods can be compared by; all else that a method finds is in its [`Summary`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Totals {
+    /// A count, finished or not.
     Exact(ExactTotals),
+    /// An estimate from random samples.
     Estimate(Estimate),
+    /// A proven lower bound.
     Bound(LowerBound),
 }
 
 impl Totals {
+    /// "At least 0", for a job that says nothing about the solutions.
+    pub fn unknown() -> Self {
+        Self::Bound(LowerBound::default())
+    }
+
+    /// These totals in words and as fields.
+    pub fn summary(&self, puzzle: &Puzzle) -> Summary {
+        match self {
+            Self::Exact(exact) => crate::exact::summary::of(exact, puzzle),
+            Self::Estimate(estimate) => crate::estimate::summary::of(estimate),
+            Self::Bound(bound) => crate::bound::summary::of(bound, puzzle),
+        }
+    }
+
+    /// The count, if these are one.
     pub fn exact(&self) -> Option<&ExactTotals> {
         if let Self::Exact(exact) = self { Some(exact) } else { None }
     }
@@ -36,19 +57,8 @@ impl Totals {
             .or_else(|| self.estimate()?.mean())
     }
 
+    /// The estimate, if these are one.
     pub fn estimate(&self) -> Option<Estimate> {
         if let Self::Estimate(estimate) = self { Some(*estimate) } else { None }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExactTotals {
-    /// The solutions in finished units and their symmetric images.
-    pub solutions: BigUint,
-    /// `None` until the job is done, like `canonical`.
-    pub up_to_symmetry: Option<BigUint>,
-    pub canonical: Option<BigUint>,
-    pub canonical_at_least: BigUint,
-    /// Distinct edge sets, for a closed puzzle that is done.
-    pub cycles: Option<BigUint>,
 }

@@ -1,7 +1,7 @@
 //! A client that speaks in the product's own types.
 
 use leapcount_shared::{
-    Bundle, BundledUnit, Checkout, Heartbeat, Job, JobId, JobState, Orders, Report, Sample, Status,
+    Bundle, BundledUnit, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Status,
     Submission, Verdict,
 };
 use tonic::body::Body;
@@ -9,6 +9,8 @@ use tonic::service::Routes;
 use tower::ServiceExt;
 
 use crate::connect::{Transport, connect};
+use crate::extensions::OverviewRequest;
+use crate::extensions::extensions_client::ExtensionsClient;
 use crate::wire::coordinator_client::CoordinatorClient;
 use crate::{BadAddress, Credentials, wire};
 
@@ -19,63 +21,62 @@ const MAX_REPLY_BYTES: usize = 256 << 20;
 
 /// Connects on first use, and again after any failure. Clones share the connection.
 #[derive(Clone, Debug)]
-pub struct Client(CoordinatorClient<Transport>);
+pub struct Client(Transport);
 
 impl Client {
     /// The scheme may be left out. Needs a tokio runtime.
     pub fn new(address: &str, credentials: Credentials) -> Result<Self, BadAddress> {
-        connect(address, credentials).map(Self::over)
+        connect(address, credentials).map(Self)
     }
 
     /// Calls a service of this process, with no socket between.
     pub fn in_process(routes: Routes) -> Self {
         let routes =
             ServiceExt::<tonic::codegen::http::Request<Body>>::map_err(routes, |never| match never {});
-        Self::over(Transport::new(routes))
+        Self(Transport::new(routes))
     }
 
-    fn over(transport: Transport) -> Self {
-        Self(CoordinatorClient::new(transport).max_decoding_message_size(MAX_REPLY_BYTES))
+    fn calls(&self) -> CoordinatorClient<Transport> {
+        CoordinatorClient::new(self.0.clone()).max_decoding_message_size(MAX_REPLY_BYTES)
+    }
+
+    fn extensions(&self) -> ExtensionsClient<Transport> {
+        ExtensionsClient::new(self.0.clone()).max_decoding_message_size(MAX_REPLY_BYTES)
     }
 
     /// Makes a token. It needs an operator's rights.
     pub async fn create_token(&self, request: wire::CreateTokenRequest) -> Reply<wire::CreateTokenReply> {
-        Ok(self.0.clone().create_token(request).await?.into_inner())
+        Ok(self.calls().create_token(request).await?.into_inner())
     }
 
     /// Lists the valid tokens, without their secrets. It needs an operator's rights.
     pub async fn list_tokens(&self) -> Reply<wire::TokenList> {
-        Ok(self.0.clone().list_tokens(wire::ListTokensRequest {}).await?.into_inner())
+        Ok(self.calls().list_tokens(wire::ListTokensRequest {}).await?.into_inner())
     }
 
     /// Returns the tokens that it revoked. It needs an operator's rights.
     pub async fn revoke_tokens(&self, request: wire::RevokeTokensRequest) -> Reply<wire::TokenList> {
-        Ok(self.0.clone().revoke_tokens(request).await?.into_inner())
+        Ok(self.calls().revoke_tokens(request).await?.into_inner())
     }
 
     /// Renews a worker's leases. The answer waits a few seconds for something to start or stop.
     pub async fn lease(&self, heartbeat: Heartbeat) -> Reply<Orders> {
-        self.0.clone().lease(wire::LeaseRequest::from(heartbeat)).await?.into_inner().try_into()
+        self.calls().lease(wire::LeaseRequest::from(heartbeat)).await?.into_inner().try_into()
     }
 
     /// Hands in an outcome. The verdict comes once it is on disk, and repeating it is harmless.
     pub async fn report(&self, report: Report) -> Reply<Verdict> {
-        Ok(self.0.clone().report(wire::ReportRequest::from(report)).await?.into_inner().into())
+        Ok(self.calls().report(wire::ReportRequest::from(report)).await?.into_inner().into())
     }
 
     /// The job that a lease names.
     pub async fn job(&self, job_hash: [u8; 32]) -> Reply<Job> {
-        self.0
-            .clone()
-            .get_job(wire::GetJobRequest { job_hash: job_hash.into() })
-            .await?
-            .into_inner()
-            .try_into()
+        self.calls().get_job(wire::GetJobRequest { job_hash: job_hash.into() }).await?.into_inner().try_into()
     }
 
     /// Sets units aside for a machine with no network.
     pub async fn check_out(&self, checkout: Checkout) -> Reply<Bundle> {
-        self.0.clone().check_out(wire::CheckOutRequest::from(checkout)).await?.into_inner().try_into()
+        self.calls().check_out(wire::CheckOutRequest::from(checkout)).await?.into_inner().try_into()
     }
 
     /// Frees those units of a bundle that are still set aside.
@@ -85,34 +86,40 @@ impl Client {
             key: bundled.unit.key.0.clone(),
         };
         for units in units.chunks(NAMES_PER_CALL) {
-            self.0.clone().check_in(wire::CheckInRequest { units: units.iter().map(name).collect() }).await?;
+            self.calls().check_in(wire::CheckInRequest { units: units.iter().map(name).collect() }).await?;
         }
         Ok(())
     }
 
     /// The job's id, and whether it is new.
     pub async fn submit(&self, submission: Submission) -> Reply<(JobId, bool)> {
-        let reply = self.0.clone().submit(wire::SubmitRequest::from(submission)).await?.into_inner();
+        let reply = self.calls().submit(wire::SubmitRequest::from(submission)).await?.into_inner();
         Ok((reply.id, reply.is_new))
     }
 
     /// Pauses, resumes or cancels a job. It needs an operator's rights.
     pub async fn control(&self, id: JobId, state: JobState) -> Reply<()> {
-        self.0
-            .clone()
-            .control(wire::ControlRequest { id, state: wire::JobState::from(state).into() })
-            .await?;
+        self.calls().control(wire::ControlRequest { id, state: wire::JobState::from(state).into() }).await?;
         Ok(())
     }
 
     /// The jobs, workers and owners.
     pub async fn status(&self) -> Reply<Status> {
-        self.0.clone().status(wire::StatusRequest {}).await?.into_inner().try_into()
+        self.calls().status(wire::StatusRequest {}).await?.into_inner().try_into()
+    }
+
+    /// The status, with each job's result as its method tells it.
+    pub async fn overview(&self) -> Reply<Overview> {
+        match self.extensions().overview(OverviewRequest {}).await {
+            // A coordinator that lacks the call has only methods whose status says everything.
+            Err(refusal) if refusal.code() == tonic::Code::Unimplemented => Ok(self.status().await?.into()),
+            reply => reply?.into_inner().try_into(),
+        }
     }
 
     /// The ledger of one job or of all, in pieces of text.
     pub async fn export(&self, id: Option<JobId>) -> Reply<tonic::Streaming<wire::ExportPiece>> {
-        Ok(self.0.clone().export(wire::ExportRequest { id }).await?.into_inner())
+        Ok(self.calls().export(wire::ExportRequest { id }).await?.into_inner())
     }
 
     /// Up to `limit` of the solutions that a job keeps.
@@ -121,7 +128,7 @@ impl Client {
         loop {
             let offset = samples.len() as u32;
             let request = wire::SamplesRequest { id, offset, limit: limit.saturating_sub(offset) };
-            let page = self.0.clone().samples(request).await?.into_inner().samples;
+            let page = self.calls().samples(request).await?.into_inner().samples;
             if page.is_empty() {
                 return Ok(samples);
             }

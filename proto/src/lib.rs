@@ -24,5 +24,23 @@ pub mod wire {
     pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 }
 
+/// The types generated from `extensions.proto`. The released ones in [`wire`] can gain no field and
+/// no call, so the protocol grows here, where only the messages' bytes are promised.
+#[doc(hidden)]
+pub use generated::extensions::v1 as extensions;
+
+/// Its modules are laid out like the packages, as the generated code expects.
+#[allow(missing_docs, unreachable_pub, clippy::all)]
+mod generated {
+    use crate::wire as v1;
+
+    pub mod extensions {
+        #[doc(hidden)]
+        pub mod v1 {
+            tonic::include_proto!("leapcount.extensions.v1");
+        }
+    }
+}
+
 /// A worker and a coordinator must agree on this.
 pub const PROTOCOL: u32 = 1;

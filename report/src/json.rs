@@ -1,121 +1,171 @@
 //! Results as JSON. Exact counts are decimal strings, because they pass 2^53.
 
+use leapcount_methods::Plan;
+pub use leapcount_methods::summary::{number, path};
 use leapcount_shared::{
-    Board, Cell, JobStatus, Magnitude, OwnerStatus, Puzzle, Quarantine, Status, Totals, WorkerStatus,
+    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Quarantine, WorkerStatus,
 };
 use num_bigint::BigUint;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
-use crate::outlook::job_outlook;
+pub use crate::compat::json::*;
 
-/// `None` past the range of a double.
-pub fn number(value: Magnitude) -> Option<f64> {
-    Some(value.to_f64()).filter(|number| number.is_finite())
+#[derive(Serialize)]
+struct JobFields<'a> {
+    id: JobId,
+    method: &'a str,
+    puzzle: String,
+    state: JobState,
+    weight: u32,
+    units_done: u64,
+    replicas: u32,
+    units_confirmed: u64,
+    units_unsettled: u64,
+    waiting_for: Option<&'a str>,
+    confirmed: &'a Map<String, Value>,
+    units_leased: u64,
+    units_waiting: u64,
+    root: String,
+    work: String,
+    core_seconds: f64,
+    cores: f64,
+    share_done: Option<f64>,
+    core_seconds_left: Option<f64>,
+    samples_kept: u64,
+    #[serde(flatten)]
+    of_method: &'a Map<String, Value>,
 }
 
-pub fn totals(totals: &Totals, puzzle: &Puzzle) -> Value {
-    let count = |count: &Option<BigUint>| count.as_ref().map(BigUint::to_string);
-    match totals {
-        Totals::Bound(bound) => json!({
-            "at_least": bound.at_least.to_string(),
-            "is_exact": bound.is_exact(),
-            "left_out": bound.left_out.iter().map(|cells| path(puzzle.board(), cells)).collect::<Value>(),
-            "all_slices_counted": bound.is_complete,
-        }),
-        Totals::Estimate(estimate) => {
-            let error =
-                estimate.mean().zip(estimate.relative_error()).map(|(mean, error)| mean * error.into());
-            json!({
-                "estimate": estimate.mean().and_then(number),
-                "std_error": error.filter(|_| estimate.mean().and_then(number).is_some()).and_then(number),
-                "log10_estimate": estimate.mean().map(Magnitude::log10),
-                "relative_error": estimate.relative_error(),
-                "samples": estimate.moments.samples,
-                "seed": estimate.seed,
-                "warning": crate::text::warning(estimate),
-            })
-        }
-        Totals::Exact(exact) => {
-            let mut fields = json!({
-                "solutions": exact.solutions.to_string(),
-                "up_to_symmetry": count(&exact.up_to_symmetry),
-                "canonical": count(&exact.canonical),
-                "canonical_at_least": exact.canonical_at_least.to_string(),
-            });
-            if puzzle.is_closed() {
-                fields["cycles"] = count(&exact.cycles).into();
-            }
-            fields
-        }
+/// A job's state and result.
+pub fn job_fields(job: &JobOverview) -> impl Serialize {
+    let (status, outlook) = (&job.status, job.outlook());
+    JobFields {
+        id: status.id,
+        method: status.job.method_name(),
+        puzzle: status.job.puzzle().to_string(),
+        state: status.state,
+        weight: status.weight,
+        units_done: status.units_done,
+        replicas: status.replicas,
+        units_confirmed: status.units_confirmed,
+        units_unsettled: status.units_unsettled,
+        waiting_for: status.waiting_for.as_deref(),
+        confirmed: job.confirmed.fields(),
+        units_leased: status.units_leased,
+        units_waiting: status.units_waiting,
+        root: status.root.to_string(),
+        work: status.work.to_string(),
+        core_seconds: status.core_seconds,
+        cores: status.cores,
+        share_done: outlook.map(|outlook| outlook.share_done),
+        core_seconds_left: outlook.and_then(|outlook| number(outlook.core_seconds_left)),
+        samples_kept: status.samples_kept,
+        of_method: job.summary.fields(),
     }
 }
 
-/// The fields of both objects.
-pub fn joined(mut first: Value, second: Value) -> Value {
-    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
-        first.extend(second);
-    }
-    first
+#[derive(Serialize)]
+struct FleetFields<'a> {
+    workers: Vec<WorkerFields<'a>>,
+    owners: Vec<OwnerFields<'a>>,
+    quarantined: Vec<QuarantineFields<'a>>,
+    hold: Option<&'a str>,
 }
 
-pub fn job(status: &JobStatus) -> Value {
-    let outlook = job_outlook(status);
-    let fields = json!({
-        "id": status.id,
-        "method": status.job.method().name(),
-        "puzzle": status.job.puzzle().to_string(),
-        "state": status.state.to_string(),
-        "weight": status.weight,
-        "units_done": status.units_done,
-        "replicas": status.replicas,
-        "units_confirmed": status.units_confirmed,
-        "units_unsettled": status.units_unsettled,
-        "waiting_for": status.waiting_for,
-        "confirmed": totals(&status.confirmed, status.job.puzzle()),
-        "units_leased": status.units_leased,
-        "units_waiting": status.units_waiting,
-        "root": status.root.to_string(),
-        "work": status.work.to_string(),
-        "core_seconds": status.core_seconds,
-        "cores": status.cores,
-        "share_done": outlook.map(|outlook| outlook.share_done),
-        "core_seconds_left": outlook.and_then(|outlook| number(outlook.core_seconds_left)),
-        "samples_kept": status.samples_kept,
-    });
-    let proof = status.is_proven().map_or(Value::Null, |is_proven| json!({ "is_proven": is_proven }));
-    joined(joined(fields, totals(&status.totals, status.job.puzzle())), proof)
+#[derive(Serialize)]
+struct WorkerFields<'a> {
+    name: &'a str,
+    owner: &'a str,
+    threads: u32,
+    units_leased: u64,
+    units_done: u64,
+    units_per_minute: f64,
+    seconds_since_seen: f64,
 }
 
-pub fn status(status: &Status) -> Value {
-    let worker = |worker: &WorkerStatus| {
-        json!({
-            "name": worker.author.worker,
-            "owner": worker.author.owner,
-            "threads": worker.threads,
-            "units_leased": worker.units_leased,
-            "units_done": worker.units_done,
-            "units_per_minute": worker.units_per_minute,
-            "seconds_since_seen": worker.seconds_since_seen,
-        })
+#[derive(Serialize)]
+struct OwnerFields<'a> {
+    name: &'a str,
+    units_done: u64,
+    core_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct QuarantineFields<'a> {
+    name: &'a str,
+    owner: &'a str,
+    reason: &'a str,
+}
+
+/// All of an overview but its jobs.
+pub fn fleet_fields<'a>(overview: &'a Overview) -> impl Serialize {
+    let worker = |worker: &'a WorkerStatus| WorkerFields {
+        name: &worker.author.worker,
+        owner: &worker.author.owner,
+        threads: worker.threads,
+        units_leased: worker.units_leased,
+        units_done: worker.units_done,
+        units_per_minute: worker.units_per_minute,
+        seconds_since_seen: worker.seconds_since_seen,
     };
-    let owner = |owner: &OwnerStatus| json!({ "name": owner.name, "units_done": owner.units_done, "core_seconds": owner.core_seconds });
-    let quarantine = |Quarantine { author, reason }: &Quarantine| json!({ "name": author.worker, "owner": author.owner, "reason": reason });
-    json!({
-        "jobs": status.jobs.iter().map(job).collect::<Value>(),
-        "workers": status.workers.iter().map(worker).collect::<Value>(),
-        "owners": status.owners.iter().map(owner).collect::<Value>(),
-        "quarantined": status.quarantined.iter().map(quarantine).collect::<Value>(),
-        "hold": status.hold,
+    let owner = |owner: &'a OwnerStatus| OwnerFields {
+        name: &owner.name,
+        units_done: owner.units_done,
+        core_seconds: owner.core_seconds,
+    };
+    let quarantine = |Quarantine { author, reason }: &'a Quarantine| QuarantineFields {
+        name: &author.worker,
+        owner: &author.owner,
+        reason,
+    };
+    FleetFields {
+        workers: overview.workers.iter().map(worker).collect(),
+        owners: overview.owners.iter().map(owner).collect(),
+        quarantined: overview.quarantined.iter().map(quarantine).collect(),
+        hold: overview.hold.as_deref(),
+    }
+}
+
+#[derive(Serialize)]
+struct OverviewFields<Job, Fleet> {
+    jobs: Vec<Job>,
+    #[serde(flatten)]
+    fleet: Fleet,
+}
+
+/// A coordinator's jobs and workers.
+pub fn overview(overview: &Overview) -> Value {
+    to_value(OverviewFields {
+        jobs: overview.jobs.iter().map(job_fields).collect(),
+        fleet: fleet_fields(overview),
     })
 }
 
-/// `[row, column]` from 1 for each cell, or the vertices' names.
-pub fn path(board: &Board, path: &[Cell]) -> Value {
-    let cell = |&cell: &Cell| match board {
-        Board::Grid(grid) => json!([grid.place(cell).0 + 1, grid.place(cell).1 + 1]),
-        Board::Graph(_) => json!(board.cell_name(cell)),
-    };
-    path.iter().map(cell).collect()
+#[derive(Serialize)]
+struct PlanFields<'a> {
+    method: &'a str,
+    units: Option<f64>,
+    core_seconds: Option<f64>,
+    log10_core_seconds: f64,
+    memory_bytes: f64,
+    basis: &'a str,
+}
+
+/// What a job would cost.
+pub fn plan(plan: &Plan) -> Value {
+    to_value(PlanFields {
+        method: &plan.method,
+        units: number(plan.units),
+        core_seconds: number(plan.core_seconds),
+        log10_core_seconds: plan.core_seconds.log10(),
+        memory_bytes: plan.memory_bytes,
+        basis: &plan.basis,
+    })
+}
+
+pub(crate) fn to_value(fields: impl Serialize) -> Value {
+    serde_json::to_value(fields).expect("it has only string keys")
 }
 
 /// Rows of counts, with `null` in a hole; for a graph, an object by the vertices' names.

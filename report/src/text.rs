@@ -1,98 +1,38 @@
 //! Results for people. Every number says what kind it is.
 
-use leapcount_engine::Outlook;
-use leapcount_shared::estimate::Estimate;
+use leapcount_methods::{Outlook, Plan};
 use leapcount_shared::formats::write_cells;
 use leapcount_shared::{
-    Board, JobState, JobStatus, MethodSettings, OwnerStatus, Quarantine, Status, Totals, WorkerStatus,
+    Board, JobOverview, JobState, JobStatus, Overview, OwnerStatus, Puzzle, Quarantine, Summary, WorkerStatus,
 };
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use crate::numbers::{counted, grouped, long_time, percent, rough, time, with_interval};
-use crate::outlook::job_outlook;
+pub use crate::compat::text::*;
+use crate::numbers::{counted, grouped, long_time, percent, rough, roughly, time};
 
-/// Standard errors on each side of a 95% interval.
-const SPREAD: f64 = 1.96;
 const MOST_LISTED: usize = 20;
 
+/// One line of a result, with its values in a column.
 pub fn row(label: &str, value: impl AsRef<str>) -> String {
     format!("  {label:<18}{}\n", value.as_ref())
 }
 
-/// The estimate, and the ends of its 95% interval.
-pub fn interval(estimate: &Estimate) -> Option<[String; 3]> {
-    Some(with_interval(estimate.mean()?, SPREAD * estimate.relative_error()?))
+/// A method's rows.
+pub fn rows(summary: &Summary) -> String {
+    summary.rows().map(|(label, text)| row(label, text)).collect()
 }
 
-pub fn warning(estimate: &Estimate) -> Option<&'static str> {
-    if estimate.is_heavy_tailed() {
-        Some(
-            "a few samples carry most of the weight, so the error may be far larger than shown; take more samples",
-        )
-    } else if estimate.mean().is_none() && estimate.moments.samples > 0 {
-        Some("no sample reached a solution: none was found, which does not prove that none exists")
-    } else {
-        None
-    }
-}
-
-pub fn totals(totals: &Totals) -> String {
-    match totals {
-        Totals::Bound(bound) if bound.is_exact() => {
-            row("solutions", format!("{} (exact)", grouped(&bound.at_least)))
-        }
-        Totals::Bound(bound) => {
-            let left_out = (!bound.left_out.is_empty())
-                .then(|| row("moves left out", format!("{}; --json lists them", bound.left_out.len())));
-            row("solutions", format!("at least {} (bound)", grouped(&bound.at_least)))
-                + &left_out.unwrap_or_default()
-        }
-        Totals::Estimate(estimate) => {
-            let mut text = String::new();
-            if let Some(([middle, low, high], error)) = interval(estimate).zip(estimate.relative_error()) {
-                text += &row("solutions", format!("about {middle} (estimate)"));
-                text += &row("95% interval", format!("{low} to {high}"));
-                text += &row("standard error", percent(error));
-            }
-            text += &row(
-                "samples",
-                format!("{}, from seed {}", grouped(estimate.moments.samples), estimate.seed),
-            );
-            text + &warning(estimate).map_or_else(String::new, |warning| row("warning", warning))
-        }
-        Totals::Exact(exact) if exact.canonical.is_none() => {
-            let solutions =
-                format!("{} (exact for the finished units; not the total)", grouped(&exact.solutions));
-            row("solutions so far", solutions)
-                + &row("canonical", format!("at least {}", grouped(&exact.canonical_at_least)))
-        }
-        Totals::Exact(exact) => {
-            let classes = [
-                ("up to symmetry", &exact.up_to_symmetry),
-                ("canonical", &exact.canonical),
-                ("cycles", &exact.cycles),
-            ];
-            let classes =
-                classes.into_iter().filter_map(|(label, count)| Some(row(label, grouped(count.as_ref()?))));
-            row("solutions", format!("{} (exact)", grouped(&exact.solutions))) + &classes.collect::<String>()
-        }
-    }
-}
-
-/// The totals in a few words.
-pub fn headline(totals: &Totals) -> String {
-    match totals {
-        Totals::Bound(bound) => format!("at least {}", counted(&bound.at_least, "solution")),
-        Totals::Estimate(estimate) => match interval(estimate) {
-            Some([middle, low, high]) => format!("about {middle} solutions (95% interval {low} to {high})"),
-            None if estimate.moments.samples == 0 => "no samples yet".into(),
-            None => format!("no solution found in {}", counted(estimate.moments.samples, "sample")),
-        },
-        Totals::Exact(exact) => {
-            counted(&exact.solutions, "solution") + if exact.canonical.is_none() { " so far" } else { "" }
-        }
-    }
+/// What a job would cost.
+pub fn plan(puzzle: &Puzzle, plan: &Plan) -> String {
+    let mebibytes = (plan.memory_bytes / f64::from(1 << 20)).ceil();
+    [
+        format!("{puzzle}, by {} (forecast)\n", plan.method),
+        row("units", roughly(plan.units)),
+        row("core time", long_time(plan.core_seconds)),
+        row("memory a thread", format!("{} MiB", roughly(mebibytes.into()))),
+        row("basis", &plan.basis),
+    ]
+    .concat()
 }
 
 /// A clause on how much is left, if that is known.
@@ -100,6 +40,7 @@ pub fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
     outlook.map_or_else(String::new, |outlook| format!(", {}", forecast(outlook, cores)))
 }
 
+/// The share done and the time left on this many cores, or on one if none is at work.
 pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
     let (cores, kind) = if cores > 0.05 { (cores, "") } else { (1.0, " of core time") };
     format!(
@@ -110,80 +51,42 @@ pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) 
 }
 
 /// What the estimates among the jobs say.
-pub fn answer(status: &Status) -> String {
-    let estimates = status
-        .jobs
-        .iter()
-        .filter(|job| job.totals.estimate().is_some_and(|estimate| estimate.mean().is_some()));
-    estimates
-        .map(|job| format!("\nBy estimate, {} has {}.\n", job.job.puzzle(), headline(&job.totals)))
-        .collect()
-}
-
-fn solutions_per_core_second(status: &JobStatus) -> Option<f64> {
-    let exact = status.totals.exact().filter(|_| matches!(status.job.method(), MethodSettings::Dfs(_)))?;
-    exact
-        .solutions
-        .to_f64()
-        .filter(|_| status.core_seconds > 0.0)
-        .map(|solutions| solutions / status.core_seconds)
+pub fn estimates(overview: &Overview) -> String {
+    let has_estimate =
+        |job: &&JobOverview| job.status.totals.estimate().is_some_and(|estimate| estimate.mean().is_some());
+    let sentence = |job: &JobOverview| {
+        format!("\nBy estimate, {} has {}.\n", job.status.job.puzzle(), job.summary.headline())
+    };
+    overview.jobs.iter().filter(has_estimate).map(sentence).collect()
 }
 
 /// The job's recent pace, where solutions a second mean something.
-pub fn rate(status: &JobStatus) -> Option<String> {
-    let rate = solutions_per_core_second(status).filter(|_| status.cores > 0.0)?;
-    Some(format!("{} solutions a second", rough(rate * status.cores)))
+pub fn pace(job: &JobOverview) -> Option<String> {
+    let rate = job.solutions_per_core_second().filter(|_| job.status.cores > 0.0)?;
+    Some(format!("{} solutions a second", rough(rate * job.status.cores)))
 }
 
-fn confirmation(status: &JobStatus) -> String {
-    let units = format!("{} of {}", grouped(status.units_confirmed), counted(status.units_done, "unit"));
-    let mut text = match &status.confirmed {
-        _ if status.units_done == 0 => String::new(),
-        Totals::Bound(bound) => {
-            row("proven", format!("at least {} ({units} confirmed or local)", grouped(&bound.at_least)))
-        }
-        _ if status.units_confirmed == status.units_done => {
-            row("confirmed", "every unit, by a second owner or the coordinator itself")
-        }
-        Totals::Exact(exact) => {
-            row("confirmed", format!("{}, in {units}", counted(&exact.solutions, "solution")))
-        }
-        Totals::Estimate(_) => row("confirmed", units),
-    };
-    if status.units_unsettled > 0 && !status.state.is_over() {
+fn job_block(overview: &JobOverview) -> String {
+    let status @ JobStatus { id, job, state, .. } = &overview.status;
+    let mut text =
+        format!("job {id}: {}, by {}, {state}\n{}", job.puzzle(), job.method_name(), rows(&overview.summary));
+    if status.units_unsettled > 0 && !state.is_over() {
         text += &row("to be confirmed", counted(status.units_unsettled, "unit"));
     }
-    text + &status.waiting_for.as_ref().map_or_else(String::new, |wish| row("waiting for", wish))
-}
-
-fn job(status: &JobStatus) -> String {
-    let JobStatus { id, job, state, .. } = status;
-    let mut text = format!(
-        "job {id}: {}, by {}, {state}\n{}",
-        job.puzzle(),
-        job.method().name(),
-        match &status.totals {
-            Totals::Bound(bound) if status.is_proven() == Some(false) => {
-                row(
-                    "solutions",
-                    format!("at least {} (computed; not proven until confirmed)", grouped(&bound.at_least)),
-                )
-            }
-            other => totals(other),
-        }
-    );
-    text += &confirmation(status);
+    if let Some(what) = &status.waiting_for {
+        text += &row("waiting for", what);
+    }
     let mut units = format!("{} done", grouped(status.units_done));
     if !state.is_over() {
         units +=
             &format!(", {} leased, {} waiting", grouped(status.units_leased), grouped(status.units_waiting));
     }
     text += &row("units", units);
-    if let Some(outlook) = job_outlook(status) {
+    if let Some(outlook) = overview.outlook() {
         text += &row("progress", forecast(outlook, status.cores));
     }
     let mut effort = time(status.core_seconds);
-    if let Some(rate) = solutions_per_core_second(status) {
+    if let Some(rate) = overview.solutions_per_core_second() {
         effort += &format!(", at {} solutions a core-second", rough(rate));
     }
     text += &row("core time", effort);
@@ -196,14 +99,16 @@ fn job(status: &JobStatus) -> String {
     text + &row("ledger root", status.root.to_string())
 }
 
-pub fn jobs(status: &Status) -> String {
-    let hold = status.hold.iter().map(|hold| format!("{hold}\n"));
+/// A paragraph for each job, and what holds them up.
+pub fn job_blocks(overview: &Overview) -> String {
+    let hold = overview.hold.iter().map(|hold| format!("{hold}\n"));
     let quarantine =
         |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
-    let quarantined = status.quarantined.iter().take(MOST_LISTED).map(quarantine);
-    status.jobs.iter().map(job).chain(quarantined).chain(hold).collect::<Vec<_>>().join("\n")
+    let quarantined = overview.quarantined.iter().take(MOST_LISTED).map(quarantine);
+    overview.jobs.iter().map(job_block).chain(quarantined).chain(hold).collect::<Vec<_>>().join("\n")
 }
 
+/// The connected workers.
 pub fn workers(workers: &[WorkerStatus]) -> String {
     let threads: u64 = workers.iter().map(|worker| u64::from(worker.threads)).sum();
     let mut text = format!("{} with {}\n", counted(workers.len(), "worker"), counted(threads, "thread"));
@@ -239,23 +144,25 @@ pub fn owners(owners: &[OwnerStatus]) -> String {
 }
 
 /// One line for each job that is not over.
-pub fn progress(status: &Status) -> String {
-    let line = |job: &JobStatus| {
+pub fn progress_lines(overview: &Overview) -> String {
+    let line = |job: &JobOverview| {
+        let status = &job.status;
         let mut line =
-            format!("job {}: {}, {}", job.id, headline(&job.totals), counted(job.units_done, "unit"));
-        match rate(job) {
-            _ if job.state == JobState::Paused => line += ", paused",
-            _ if status.workers.is_empty() => line += ", waiting for workers",
-            _ if let Some(wish) = &job.waiting_for => line += &format!(", waiting for {wish}"),
-            Some(rate) => line += &format!(", {rate}"),
+            format!("job {}: {}, {}", status.id, job.summary.headline(), counted(status.units_done, "unit"));
+        match pace(job) {
+            _ if status.state == JobState::Paused => line += ", paused",
+            _ if overview.workers.is_empty() => line += ", waiting for workers",
+            _ if let Some(what) = &status.waiting_for => line += &format!(", waiting for {what}"),
+            Some(pace) => line += &format!(", {pace}"),
             None => {}
         }
-        line + &remaining(job_outlook(job), job.cores)
+        line + &remaining(job.outlook(), status.cores)
     };
-    let lines = status.jobs.iter().filter(|job| !job.state.is_over()).map(line);
-    lines.chain(status.hold.clone()).collect::<Vec<_>>().join("\n")
+    let lines = overview.jobs.iter().filter(|job| !job.status.state.is_over()).map(line);
+    lines.chain(overview.hold.clone()).collect::<Vec<_>>().join("\n")
 }
 
+/// A count for each cell, laid out like the board.
 pub fn by_cell(board: &Board, counts: &[BigUint]) -> String {
     write_cells(board, &counts.iter().map(grouped).collect::<Vec<_>>())
 }

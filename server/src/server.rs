@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use leapcount_coordinator::{Coordinator, Gate, Handle, Settings, StoreError, grpc_service};
 use leapcount_proto::{Client, Token};
-use leapcount_shared::{Status, Submission};
+use leapcount_shared::{Overview, Submission};
 use leapcount_web::{Audience, Joining, coordinator_site};
 use tokio::task::AbortHandle;
 use tonic::service::Routes;
@@ -178,12 +178,12 @@ impl Server {
 
     /// Closes the database and the port. If every job is over, workers first get a few seconds to
     /// hear of it. Returns the last status, or the storage error that ended the work.
-    pub async fn stop(self) -> Result<Status, StoreError> {
+    pub async fn stop(self) -> Result<Overview, StoreError> {
         if self.handle.status().await.is_some_and(|status| status.all_over()) {
             let _some_never_heard = tokio::time::timeout(FAREWELL_TIME, self.handle.all_told()).await;
         }
-        let status = self.coordinator.stop();
+        let overview = self.coordinator.stop_with_overview();
         self.accepting.abort();
-        status
+        overview
     }
 }

@@ -49,7 +49,7 @@ pub(crate) fn jobs_to_add(
 }
 
 fn has_same_method(a: &Job, b: &Job) -> bool {
-    a.method().name() == b.method().name()
+    a.method_name() == b.method_name()
 }
 
 /// Logs it if the stored job has other settings, since the wanted ones are then ignored.

@@ -2,24 +2,26 @@
 
 pub use leapcount_formats as formats;
 
-/// The units of a lower bound.
+/// The settings, units and totals of a lower bound.
 pub mod bound {
-    pub use leapcount_methods::bound::units::{BoundSettings, LAST_RUNG, LowerBound, Subgraph, Task};
+    pub use leapcount_methods::bound::units::{LAST_RUNG, Subgraph, Task};
+    pub use leapcount_methods::bound::{BoundSettings, LowerBound};
 }
 
-/// The units of a depth-first search.
+/// The settings and units of a depth-first search.
 pub mod dfs {
-    pub use leapcount_methods::dfs::units::{DfsSettings, EndWeights, Interval, Pin, Remainder, Term, Trunk};
+    pub use leapcount_methods::dfs::DfsSettings;
+    pub use leapcount_methods::dfs::units::{EndWeights, Interval, Pin, Remainder, Term, Trunk};
 }
 
-/// The units of an estimate.
+/// The settings, units and totals of an estimate.
 pub mod estimate {
-    pub use leapcount_methods::estimate::units::{
-        Estimate, EstimateSettings, Moments, SamplerName, batch_of, batch_unit,
-    };
+    pub use leapcount_methods::estimate::units::{Moments, batch_of, batch_unit};
+    pub use leapcount_methods::estimate::{Estimate, EstimateSettings, SamplerName};
 }
 
-/// The units of a frontier sweep.
+/// The settings and units of a frontier sweep.
 pub mod frontier {
-    pub use leapcount_methods::frontier::units::{Cut, FrontierSettings, Slice};
+    pub use leapcount_methods::frontier::FrontierSettings;
+    pub use leapcount_methods::frontier::units::{Cut, Slice};
 }

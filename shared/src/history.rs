@@ -9,7 +9,9 @@ use crate::{Finding, Job, Receipt, Unit};
 /// A worker and its owner. The owner is the token's; the worker's name is its own word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Author {
+    /// Whose machine it is.
     pub owner: String,
+    /// The worker's name, which need not be unique.
     pub worker: String,
 }
 
@@ -18,12 +20,15 @@ impl Author {
     pub const COORDINATOR: &str = "coordinator";
     /// The owner of a worker that names none.
     pub const DEFAULT_OWNER: &str = "default";
+    /// The longest name of either kind.
     pub const MAX_NAME_BYTES: usize = 100;
 
+    /// Whether this is the coordinator's own process.
     pub fn is_coordinator(&self) -> bool {
         self.owner == Self::COORDINATOR
     }
 
+    /// The error says what a name must be like.
     pub fn check_name(name: &str) -> Result<(), String> {
         if (1..=Self::MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control) {
             return Ok(());
@@ -31,6 +36,7 @@ impl Author {
         Err(format!("give a name of 1 to {} printable bytes", Self::MAX_NAME_BYTES))
     }
 
+    /// Like [`Self::check_name`], and refuses the coordinator's own.
     pub fn check_owner(name: &str) -> Result<(), String> {
         if name == Self::COORDINATOR {
             return Err(format!("the owner {name:?} is the coordinator itself; give another name"));
@@ -48,23 +54,31 @@ impl fmt::Display for Author {
 /// A worker that gave a wrong outcome.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quarantine {
+    /// The worker.
     pub author: Author,
+    /// What showed it to be wrong.
     pub reason: String,
 }
 
 /// An outcome as it is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attempt {
+    /// What was found.
     pub receipt: Receipt,
+    /// It binds the receipt to its job and unit.
     pub checksum: blake3::Hash,
+    /// Who computed it.
     pub author: Author,
+    /// The time that its thread needed.
     pub took: Duration,
 }
 
 /// A unit and its outcomes, in order of arrival. The first is the one that counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct History {
+    /// The unit.
     pub unit: Unit,
+    /// Empty while it waits for its first outcome.
     pub attempts: Vec<Attempt>,
     /// It must be confirmed, even in a job without replicas.
     pub is_spot_check: bool,
@@ -77,22 +91,27 @@ impl From<Unit> for History {
 }
 
 impl History {
+    /// The outcome that counts.
     pub fn counted(&self) -> Option<&Attempt> {
         self.attempts.first()
     }
 
+    /// The finding that counts.
     pub fn finding(&self) -> Option<&Finding> {
         Some(&self.counted()?.receipt.finding)
     }
 
+    /// Whether every outcome still matches its checksum.
     pub fn passes_checksums(&self, job: &Job) -> bool {
         self.attempts.iter().all(|attempt| attempt.receipt.checksum(job, &self.unit) == attempt.checksum)
     }
 
+    /// Whether this owner has computed the unit.
     pub fn has_owner(&self, owner: &str) -> bool {
         self.attempts.iter().any(|attempt| attempt.author.owner == owner)
     }
 
+    /// Whether two of its outcomes differ.
     pub fn is_disputed(&self) -> bool {
         self.attempts.iter().any(|attempt| attempt.checksum != self.attempts[0].checksum)
     }

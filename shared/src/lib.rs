@@ -1,9 +1,12 @@
 //! What a coordinator and its workers tell each other, and the vocabulary that they say it in:
 //! puzzles, jobs, units and outcomes.
 
+#![warn(missing_docs)]
+
 mod compat;
 mod exchange;
 mod history;
+mod overview;
 mod status;
 
 pub use compat::{bound, dfs, estimate, formats, frontier};
@@ -13,10 +16,11 @@ pub use exchange::{
 pub use history::{Attempt, Author, History, Quarantine};
 pub use leapcount_methods::{
     ExactTotals, Finding, Job, JobError, JobId, JobState, Magnitude, MethodSettings, Outcome, Receipt,
-    Totals, Unit, UnitKey,
+    Summary, Totals, Unit, UnitKey,
 };
 pub use leapcount_puzzle::{
-    Board, Cell, Clue, Flaw, Graph, Grid, Moves, PRESET_NAMES, Path, Puzzle, PuzzleError, Renumbering,
-    SolutionId, Symmetries, Symmetry, preset,
+    Board, Cell, Clue, Flaw, Graph, Grid, Moves, PRESET_NAMES, Path, Puzzle, PuzzleError, PuzzleErrorKind,
+    Renumbering, SolutionId, Symmetries, Symmetry, preset,
 };
+pub use overview::{JobOverview, Overview};
 pub use status::{JobStatus, OwnerStatus, Sample, Status, WorkerStatus};

@@ -9,8 +9,8 @@
  * @typedef {(number[] | string)[]} Places
  * @typedef {{ verdict: string, path: Places, id: string | null, problems: string[], problem_cells: Places[],
  *   last_winnable: number | null, outlook: string | null, notes: string[] }} Review
- * @typedef {{ id: number, method: string, puzzle: string, state: string, headline: string, forecast: string | null, rate: string | null,
- *   share_done: number | null, units_done: number, units_confirmed: number, cores: number, core_seconds: number,
+ * @typedef {{ id: number, method: string, title: string, puzzle: string, state: string, headline: string, forecast: string | null,
+ *   rate: string | null, share_done: number | null, units_done: number, units_confirmed: number, cores: number, core_seconds: number,
  *   waiting_for: string | null, is_proven?: boolean }} Job
  * @typedef {{ time: number, units: number, core_seconds: number, log10: number | null, relative_error: number | null }} Moment
  * @typedef {{ timeline: Moment[], board: Board | null, samples: { id: string, path: string[] }[] }} JobDetails

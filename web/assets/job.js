@@ -9,13 +9,6 @@ import { throughputPlot, valuePlot } from "./plots.js";
 /** @import { Advice, Board, Job, JobDetails } from "./api.js" */
 
 const DETAILS_LIFE_MS = 2000;
-/** @type {Record<string, string>} */
-const METHODS = {
-  dfs: "Exact count by search",
-  frontier: "Exact count by sweeping",
-  estimate: "Estimate",
-  bound: "Lower bound",
-};
 
 /**
  * @param {Board} board
@@ -110,7 +103,7 @@ export class JobCard {
   /** @param {Job} job */
   show(job) {
     const share = job.state === "done" ? 1 : job.share_done;
-    fill(this.#title, `${METHODS[job.method] ?? job.method}: ${job.puzzle}`);
+    fill(this.#title, `${job.title}: ${job.puzzle}`);
     fill(this.#badge, job.state);
     this.#badge.className = `badge ${job.state}`;
     fill(this.#headline, ...typeset(sentence(job.headline + (job.is_proven === false ? ", not yet confirmed" : ""))));

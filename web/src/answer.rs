@@ -1,35 +1,77 @@
 //! What all the jobs on one puzzle say together about its number of solutions.
 
 use leapcount_report::text::interval;
-use leapcount_shared::{JobState, JobStatus, Totals};
+use leapcount_shared::estimate::Estimate;
+use leapcount_shared::{JobState, JobStatus, Overview, Totals};
 use num_bigint::BigUint;
-use serde_json::{Value, json};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct PuzzleAnswer {
+    puzzle: String,
+    estimate: Option<BestEstimate>,
+    exact: Option<BestCount>,
+    /// The most solutions that confirmed units have counted.
+    proven: Option<String>,
+    /// The most that any units have.
+    computed: Option<String>,
+}
+
+#[derive(Serialize)]
+struct BestEstimate {
+    middle: String,
+    low: String,
+    high: String,
+    log10: f64,
+    samples: u64,
+}
+
+#[derive(Serialize)]
+struct BestCount {
+    solutions: Option<String>,
+    confirmed: Option<String>,
+    is_total: bool,
+}
 
 /// For the puzzle of the first job that is not cancelled.
-pub(crate) fn answer(jobs: &[JobStatus]) -> Option<Value> {
-    let puzzle = jobs.iter().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
-    let jobs = || jobs.iter().filter(|job| job.job.puzzle() == puzzle);
+pub(crate) fn answer(overview: &Overview) -> Option<PuzzleAnswer> {
+    let all = overview.jobs.iter().map(|job| &job.status);
+    let puzzle = all.clone().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
+    let jobs = || all.clone().filter(|job| job.job.puzzle() == puzzle);
     let estimate =
         jobs().filter_map(|job| job.totals.estimate()).max_by_key(|estimate| estimate.moments.samples);
-    let estimate = estimate.and_then(|estimate| {
-        let [middle, low, high] = interval(&estimate)?;
-        Some(json!({ "middle": middle, "low": low, "high": high, "log10": estimate.mean()?.log10(), "samples": estimate.moments.samples }))
-    });
-    let is_exact = |job: &&JobStatus| match &job.totals {
+    let count = jobs()
+        .filter(|job| is_exact(&job.totals))
+        .max_by_key(|job| (job.state == JobState::Done, job.totals.counted()));
+    Some(PuzzleAnswer {
+        puzzle: puzzle.to_string(),
+        estimate: estimate.as_ref().and_then(best_estimate),
+        exact: count.map(best_count),
+        proven: jobs().filter_map(|job| job.confirmed.counted()).max().map(BigUint::to_string),
+        computed: jobs().filter_map(|job| job.totals.counted()).max().map(BigUint::to_string),
+    })
+}
+
+fn is_exact(totals: &Totals) -> bool {
+    match totals {
         Totals::Bound(bound) => bound.is_exact(),
         totals => totals.exact().is_some(),
-    };
-    let exact = jobs()
-        .filter(is_exact)
-        .max_by_key(|job| (job.state == JobState::Done, job.totals.counted()))
-        .map(|job| {
-            let [solutions, confirmed] =
-                [&job.totals, &job.confirmed].map(|totals| totals.counted().map(BigUint::to_string));
-            json!({ "solutions": solutions, "confirmed": confirmed, "is_total": job.state == JobState::Done })
-        });
-    let proven = jobs().filter_map(|job| job.confirmed.counted()).max().map(BigUint::to_string);
-    let computed = jobs().filter_map(|job| job.totals.counted()).max().map(BigUint::to_string);
-    Some(
-        json!({ "puzzle": puzzle.to_string(), "estimate": estimate, "exact": exact, "proven": proven, "computed": computed }),
-    )
+    }
+}
+
+fn best_estimate(estimate: &Estimate) -> Option<BestEstimate> {
+    let [middle, low, high] = interval(estimate)?;
+    Some(BestEstimate {
+        middle,
+        low,
+        high,
+        log10: estimate.mean()?.log10(),
+        samples: estimate.moments.samples,
+    })
+}
+
+fn best_count(job: &JobStatus) -> BestCount {
+    let [solutions, confirmed] =
+        [&job.totals, &job.confirmed].map(|totals| totals.counted().map(BigUint::to_string));
+    BestCount { solutions, confirmed, is_total: job.state == JobState::Done }
 }

@@ -12,16 +12,15 @@ use axum::routing::get;
 use axum::{Json, Router};
 use leapcount_coordinator::{Handle, Moment, TransferError};
 use leapcount_engine::game::advise;
-use leapcount_report::outlook::job_outlook;
 use leapcount_report::{json, text};
-use leapcount_shared::{Author, Job, JobId, JobStatus, Sample, Status};
-use serde::Deserialize;
+use leapcount_shared::{Author, Job, JobId, JobOverview, Overview, Sample};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio_stream::StreamExt;
 use tokio_util::io::ReaderStream;
 
-use crate::answer::answer;
+use crate::answer::{PuzzleAnswer, answer};
 use crate::boards::{self, MAX_CELLS, drawing, names};
 use crate::metrics::metrics;
 use crate::problem::{Problem, Reply};
@@ -38,7 +37,7 @@ struct Dashboard {
     handle: Handle,
     solvers: Solvers,
     joining: Joining,
-    latest: Mutex<Option<(Instant, Arc<Status>)>>,
+    latest: Mutex<Option<(Instant, Arc<Overview>)>>,
     /// By puzzle.
     starts: Mutex<HashMap<String, Value>>,
 }
@@ -63,12 +62,12 @@ pub(crate) fn routes(handle: Handle, solvers: Solvers, joining: Joining) -> Rout
 }
 
 impl Dashboard {
-    async fn status(&self) -> Reply<Arc<Status>> {
+    async fn status(&self) -> Reply<Arc<Overview>> {
         let mut latest = self.latest.lock().await;
         if let Some((_, status)) = latest.as_ref().filter(|(at, _)| at.elapsed() < STATUS_LIFE) {
             return Ok(status.clone());
         }
-        let status = Arc::new(self.handle.status().await.ok_or_else(Problem::stopping)?);
+        let status = Arc::new(self.handle.overview().await.ok_or_else(Problem::stopping)?);
         Ok(latest.insert((Instant::now(), status)).1.clone())
     }
 
@@ -95,46 +94,84 @@ async fn overview(State(dashboard): Shared, Query(Search { find }): Query<Search
     tokio::task::spawn_blocking(describe).await.map(Json).map_err(|_| Problem::stopping())
 }
 
-fn describe(status: &Status, find: &str, Joining { url, needs_token }: &Joining) -> Value {
+#[derive(Serialize)]
+struct StatusFields<'a, Job, Listed> {
+    jobs: Vec<JobCard<'a, Job>>,
+    #[serde(flatten)]
+    listed: Listed,
+    answer: Option<PuzzleAnswer>,
+    fleet: FleetSize,
+    join: JoinFields<'a>,
+}
+
+/// A job as `status --json` gives it, and the words that its card shows.
+#[derive(Serialize)]
+struct JobCard<'a, Job> {
+    #[serde(flatten)]
+    job: Job,
+    headline: &'a str,
+    forecast: Option<String>,
+    rate: Option<String>,
+    title: &'a str,
+}
+
+#[derive(Serialize)]
+struct FleetSize {
+    workers: usize,
+    threads: u64,
+    owners: usize,
+    quarantined: usize,
+    core_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct JoinFields<'a> {
+    url: &'a str,
+    needs_token: bool,
+}
+
+fn describe(overview: &Overview, find: &str, joining: &Joining) -> Value {
+    json!(StatusFields {
+        jobs: overview.jobs.iter().map(card).collect(),
+        listed: json::fleet_fields(&listed(overview, find)),
+        answer: answer(overview),
+        fleet: FleetSize {
+            workers: overview.workers.len(),
+            threads: overview.workers.iter().map(|worker| u64::from(worker.threads)).sum(),
+            owners: overview.owners.len(),
+            quarantined: overview.quarantined.len(),
+            core_seconds: overview.owners.iter().map(|owner| owner.core_seconds).sum(),
+        },
+        join: JoinFields { url: &joining.url, needs_token: joining.needs_token },
+    })
+}
+
+fn card(job: &JobOverview) -> JobCard<'_, impl Serialize> {
+    JobCard {
+        job: json::job_fields(job),
+        headline: job.summary.headline(),
+        forecast: job.outlook().map(|outlook| text::forecast(outlook, job.status.cores)),
+        rate: text::pace(job),
+        title: job.status.job.method_title(),
+    }
+}
+
+/// The busiest workers and owners whose names hold `find`, and no jobs.
+fn listed(overview: &Overview, find: &str) -> Overview {
     let is_found = |name: &str| name.to_lowercase().contains(find);
     let is_wanted = |author: &Author| is_found(&author.worker) || is_found(&author.owner);
-    let mut shown = Status {
-        workers: status.workers.iter().filter(|worker| is_wanted(&worker.author)).cloned().collect(),
-        owners: status.owners.iter().filter(|owner| is_found(&owner.name)).cloned().collect(),
-        quarantined: status
-            .quarantined
-            .iter()
-            .filter(|entry| is_wanted(&entry.author))
-            .take(MOST_ROWS)
-            .cloned()
-            .collect(),
-        hold: status.hold.clone(),
-        jobs: Vec::new(),
-    };
-    shown.workers.sort_by_key(|worker| std::cmp::Reverse(worker.units_done));
-    shown.owners.sort_by(|a, b| b.core_seconds.total_cmp(&a.core_seconds));
-    shown.workers.truncate(MOST_ROWS);
-    shown.owners.truncate(MOST_ROWS);
-    let job = |job: &JobStatus| {
-        let forecast = job_outlook(job).map(|outlook| text::forecast(outlook, job.cores));
-        json::joined(
-            json::job(job),
-            json!({ "headline": text::headline(&job.totals), "forecast": forecast, "rate": text::rate(job) }),
-        )
-    };
-    let fields = json!({
-        "answer": answer(&status.jobs),
-        "jobs": status.jobs.iter().map(job).collect::<Value>(),
-        "fleet": {
-            "workers": status.workers.len(),
-            "threads": status.workers.iter().map(|worker| u64::from(worker.threads)).sum::<u64>(),
-            "owners": status.owners.len(),
-            "quarantined": status.quarantined.len(),
-            "core_seconds": status.owners.iter().map(|owner| owner.core_seconds).sum::<f64>(),
-        },
-        "join": { "url": url, "needs_token": needs_token },
-    });
-    json::joined(json::status(&shown), fields)
+    let mut listed = Overview::default();
+    listed.workers.extend(overview.workers.iter().filter(|worker| is_wanted(&worker.author)).cloned());
+    listed.workers.sort_by_key(|worker| std::cmp::Reverse(worker.units_done));
+    listed.workers.truncate(MOST_ROWS);
+    listed.owners.extend(overview.owners.iter().filter(|owner| is_found(&owner.name)).cloned());
+    listed.owners.sort_by(|a, b| b.core_seconds.total_cmp(&a.core_seconds));
+    listed.owners.truncate(MOST_ROWS);
+    listed.quarantined.extend(
+        overview.quarantined.iter().filter(|entry| is_wanted(&entry.author)).take(MOST_ROWS).cloned(),
+    );
+    listed.hold.clone_from(&overview.hold);
+    listed
 }
 
 async fn job(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply {

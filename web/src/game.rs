@@ -12,7 +12,6 @@ use axum::{Json, Router};
 use leapcount_engine::game::{Checked, Rules, Verdict, advise, check, make_clues, score};
 use leapcount_engine::{Answer, Limit, obstacle, solve};
 use leapcount_report::games::{Review, no_solution, verdict_name};
-use leapcount_report::remedies::with_flags;
 use leapcount_report::sheet;
 use leapcount_shared::formats::{Document, Mark, Picture, Written, read_games, write_path};
 use leapcount_shared::{Board, Clue, Moves, Puzzle};
@@ -186,8 +185,7 @@ async fn check_file(
     let (named, file) = (queried(query)?, file?);
     let work = move |limit: Limit<'_>| {
         let games =
-            read_games(&Document::decode(&file)?, named.as_ref().map(Puzzle::board), &Moves::default())
-                .map_err(|error| Problem::bad_request(with_flags(&error)))?;
+            read_games(&Document::decode(&file)?, named.as_ref().map(Puzzle::board), &Moves::default())?;
         let count = games.len();
         if count > MOST_GRIDS {
             return Err(Problem::bad_request(format!(

@@ -1,6 +1,6 @@
 //! A status in the text format of Prometheus.
 
-use leapcount_shared::{JobState, JobStatus, Magnitude, Status, Totals};
+use leapcount_shared::{JobState, JobStatus, Magnitude, Overview, Totals};
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
 /// Its name, its help, and its value for a job that has one.
@@ -30,7 +30,7 @@ const JOB_METRICS: [JobMetric; 12] = [
     }),
 ];
 
-pub(crate) fn metrics(status: &Status) -> prometheus::Result<String> {
+pub(crate) fn metrics(status: &Overview) -> prometheus::Result<String> {
     let registry = Registry::new();
     let gauge = |name: &str, help: &str, labels: &[&str]| {
         let gauge = GaugeVec::new(Opts::new(format!("leapcount_{name}"), help), labels)?;
@@ -39,8 +39,8 @@ pub(crate) fn metrics(status: &Status) -> prometheus::Result<String> {
     for (name, help, value) in JOB_METRICS {
         // Prometheus keeps the label `job` for itself.
         let gauge = gauge(&format!("job_{name}"), help, &["id", "method"])?;
-        for (job, value) in status.jobs.iter().filter_map(|job| Some((job, value(job)?))) {
-            gauge.with_label_values(&[&job.id.to_string(), job.job.method().name()]).set(value);
+        for (job, value) in status.jobs.iter().filter_map(|job| Some((&job.status, value(&job.status)?))) {
+            gauge.with_label_values(&[&job.id.to_string(), job.job.method_name()]).set(value);
         }
     }
     let threads: u64 = status.workers.iter().map(|worker| u64::from(worker.threads)).sum();

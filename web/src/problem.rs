@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use leapcount_coordinator::Refusal;
 use leapcount_engine::Unsupported;
+use leapcount_report::remedies::with_flags;
 use leapcount_shared::PuzzleError;
 use leapcount_shared::formats::FormatError;
 use serde_json::json;
@@ -46,7 +47,8 @@ macro_rules! problem_from {
     };
 }
 
-problem_from!(FormatError, PuzzleError, Unsupported => |error| Self::bad_request(error));
+problem_from!(PuzzleError, Unsupported => |error| Self::bad_request(error));
+problem_from!(FormatError => |error| Self::bad_request(with_flags(&error)));
 problem_from!(Refusal => |error| Self(StatusCode::NOT_FOUND, error.to_string()));
 problem_from!(BytesRejection, JsonRejection, QueryRejection => |error| match error.status() {
     status @ StatusCode::PAYLOAD_TOO_LARGE => Self(status, "that is over 1 MiB; check it with `leapcount check`".into()),

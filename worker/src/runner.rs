@@ -147,7 +147,7 @@ impl Runner {
         }
         let job = until_answered(|| self.client.job(job_hash), |_| ()).await?;
         if !self.author.is_coordinator() {
-            tracing::info!("working on {} by {}", job.puzzle(), job.method().name());
+            tracing::info!("working on {} by {}", job.puzzle(), job.method_name());
         }
         let prepare =
             move || catch_panic(|| prepare(&job).map(|method| Arc::new(PreparedJob { job, method })));

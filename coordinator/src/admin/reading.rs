@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use leapcount_proto::{CallError, Client, Credentials};
-use leapcount_shared::{JobId, Sample, Status};
+use leapcount_shared::{JobId, Overview, Sample};
 
 use super::error::AdminError;
 use super::remote::Remote;
@@ -17,7 +17,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 /// A database's status at one moment, and the way to its samples and its ledger.
 pub struct Reading {
-    status: Status,
+    overview: Overview,
     source: Source,
 }
 
@@ -45,8 +45,8 @@ impl<Error: Into<AdminError>> From<Error> for Setback {
 
 impl Reading {
     pub(super) async fn of_coordinator(remote: Remote) -> Result<Self, AdminError> {
-        let status = remote.checked(remote.client.status().await)?;
-        Ok(Self { status, source: Source::Live(remote) })
+        let overview = remote.checked(remote.client.overview().await)?;
+        Ok(Self { overview, source: Source::Live(remote) })
     }
 
     pub(super) async fn of_folder(folder: &Path) -> Result<Self, AdminError> {
@@ -64,7 +64,7 @@ impl Reading {
     async fn try_folder(folder: &Path) -> Result<Self, Setback> {
         let address = match Books::inspect(folder) {
             Ok(mut books) => {
-                return Ok(Self { status: books.status()?, source: Source::Stopped(books.into()) });
+                return Ok(Self { overview: books.overview()?, source: Source::Stopped(books.into()) });
             }
             Err(StoreError::Locked { address: Some(address), .. }) => address,
             Err(error) => return Err(error.into()),
@@ -79,8 +79,8 @@ impl Reading {
     }
 
     /// The jobs, workers and owners, as they stood when this was read.
-    pub fn status(&self) -> &Status {
-        &self.status
+    pub fn overview(&self) -> &Overview {
+        &self.overview
     }
 
     /// Whether a coordinator is running.

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_ledger::Tally;
+use leapcount_methods::ShareDone;
 use leapcount_shared::{
-    Attempt, Author, History, Job, JobId, JobState, JobStatus, Submission, Unit, UnitKey,
+    Attempt, Author, History, Job, JobId, JobOverview, JobState, JobStatus, Submission, Unit, UnitKey,
 };
 
 use super::copies::{CopyNeed, Purpose};
@@ -47,8 +48,7 @@ pub(crate) struct JobRun {
     pub(super) asked: JobState,
     pub(super) pending: Pending,
     pub(crate) tally: Tally,
-    /// `None` for a method that cannot tell.
-    share_done: Option<f64>,
+    share_done: ShareDone,
     pub(super) usage: Usage,
 }
 
@@ -87,7 +87,7 @@ impl JobRun {
             replicas,
             asked,
             pending: Pending::default(),
-            share_done: None,
+            share_done: ShareDone::default(),
             usage: Usage::default(),
         }
     }
@@ -141,7 +141,7 @@ impl JobRun {
     fn count(&mut self, history: &History, is_leaf: impl FnOnce(&dyn Method) -> bool) {
         self.tally.add(history);
         if let Some(share) = history.counted().and_then(|_| self.method.share(&history.unit)) {
-            *self.share_done.get_or_insert(0.0) += if is_leaf(self.method.as_ref()) { share } else { 0.0 };
+            self.share_done.add(share, is_leaf(self.method.as_ref()));
         }
     }
 
@@ -228,9 +228,9 @@ impl JobRun {
         })
     }
 
-    pub(super) fn status(&self, root: blake3::Hash, roster: &Roster, now: Now) -> JobStatus {
+    pub(super) fn overview(&self, root: blake3::Hash, roster: &Roster, now: Now) -> JobOverview {
         let pending = &self.pending;
-        JobStatus {
+        self.tally.overview(JobStatus {
             weight: self.weight,
             replicas: self.replicas,
             units_unsettled: (pending.copies().len() + pending.leased_copies()) as u64,
@@ -238,10 +238,10 @@ impl JobRun {
             units_waiting: pending.waiting_fresh() as u64,
             waiting_for: self.waiting_for(roster).filter(|_| self.is_running()),
             cores: if self.is_running() { self.usage.thread_seconds.per_second(now) } else { 0.0 },
-            share_done: self.share_done,
+            share_done: self.share_done.get(),
             samples_kept: self.samples.iter().len() as u64,
             ..self.tally.status(self.id, self.job.clone(), self.state(), root)
-        }
+        })
     }
 }
 

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_shared::{
-    JobId, JobState, OwnerStatus, Quarantine, Report, Status, Submission, UnitName, Verdict,
+    JobId, JobState, Overview, OwnerStatus, Quarantine, Report, Submission, UnitName, Verdict,
 };
 
 pub(crate) use self::job_run::JobRun;
@@ -186,7 +186,7 @@ impl Scheduler {
     }
 
     /// `roots` has one for each job.
-    pub(crate) fn status(&self, roots: Vec<blake3::Hash>, now: Now) -> Status {
+    pub(crate) fn overview(&self, roots: Vec<blake3::Hash>, now: Now) -> Overview {
         let mut owners: BTreeMap<&str, OwnerStatus> = BTreeMap::new();
         for (name, credit) in self.jobs.iter().flat_map(|run| &run.credit) {
             let owner = owners
@@ -197,18 +197,13 @@ impl Scheduler {
         }
         let trouble =
             self.jobs.iter().filter(|run| !run.state().is_over()).find_map(|run| run.trouble.clone());
-        Status {
-            jobs: self
-                .jobs
-                .iter()
-                .zip(roots)
-                .map(|(run, root)| run.status(root, &self.roster, now))
-                .collect(),
-            workers: self.roster.statuses(now),
-            owners: owners.into_values().collect(),
-            quarantined: self.quarantines.list(),
-            hold: self.hold.clone().or(trouble).or_else(|| self.memory_shortage()),
-        }
+        let jobs = self.jobs.iter().zip(roots).map(|(run, root)| run.overview(root, &self.roster, now));
+        let mut overview = Overview::of_jobs(jobs.collect());
+        overview.workers = self.roster.statuses(now);
+        overview.owners = owners.into_values().collect();
+        overview.quarantined = self.quarantines.list();
+        overview.hold = self.hold.clone().or(trouble).or_else(|| self.memory_shortage());
+        overview
     }
 
     /// Says so if a job's units are too large for every worker.

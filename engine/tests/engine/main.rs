@@ -5,5 +5,6 @@ mod dfs;
 mod estimate;
 mod frontier;
 mod golden;
+mod library;
 mod players;
 mod puzzles;

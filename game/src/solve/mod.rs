@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use leapcount_methods::toolkit::Random;
-use leapcount_methods::{Receipt, Unsupported};
+use leapcount_methods::{Receipt, Unsupported, UnsupportedKind};
 use leapcount_puzzle::{Clue, Path, Puzzle};
 
 use self::edges::Edges;
@@ -133,10 +133,13 @@ pub(crate) fn visit_unobstructed(
         128..320 => finder.find(edges, Numbers::<5>::new(ring, banned), random),
         320..=MAX_CLUED_CELLS => finder.find(edges, Numbers::<17>::new(ring, banned), random),
         cells => {
-            return Err(Unsupported::new(format!(
-                "this puzzle has {cells} cells, and scattered clues are solved on at most {MAX_CLUED_CELLS}; \
+            return Err(Unsupported::new(
+                UnsupportedKind::Puzzle,
+                format!(
+                    "this puzzle has {cells} cells, and scattered clues are solved on at most {MAX_CLUED_CELLS}; \
                  keep only a run of numbers from the start and one to the end"
-            )));
+                ),
+            ));
         }
     })
 }

@@ -2,10 +2,9 @@
 //! the rung chose. Otherwise their sum could count a solution twice.
 
 use crate::bound::units::{LAST_RUNG, Subgraph, Task};
-use crate::{Finding, Unit};
+use crate::{Finding, TilingRule, Unit};
 
 use crate::frontier::tiling::Slices;
-use crate::tiling::Rule;
 
 pub(crate) struct Rungs {
     due: Option<u16>,
@@ -18,7 +17,7 @@ impl Rungs {
     }
 }
 
-impl Rule for Rungs {
+impl TilingRule for Rungs {
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
         match (Task::from_unit(unit).ok_or("is not a bound's unit")?, &mut self.current) {
             (Task::Count(subgraph, slice), Some((chosen, slices))) if subgraph == *chosen => {

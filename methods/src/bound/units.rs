@@ -3,26 +3,16 @@
 //! Solutions that avoid some moves are still solutions. Each *rung* of the job chooses a larger
 //! [`Subgraph`] than the last, and counts it exactly, in slices.
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::encoding::{decode, encode};
 use crate::frontier::units::Slice;
 use crate::{Finding, Unit, UnitKey};
-use leapcount_puzzle::Cell;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BoundSettings {
-    /// Names the way of choosing subgraphs, and the frontier engine that counts them.
-    pub engine: u32,
-    pub seed: u64,
-    pub unit_bytes: u64,
-}
 
 /// No job reaches this rung: each costs several times the one before.
 pub const LAST_RUNG: u16 = 100;
 
+/// The board without some of its moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subgraph {
     /// One bit for each of the puzzle's moves, in order of their cells, set if it is left out.
@@ -32,43 +22,52 @@ pub struct Subgraph {
 }
 
 impl Subgraph {
+    /// Packs one flag for each move.
     pub fn new(is_left_out: &[bool], order: Vec<u16>) -> Self {
         let pack = |eight: &[bool]| eight.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag));
         Self { left_out: is_left_out.chunks(8).map(pack).collect(), order }
     }
 
+    /// Whether the move with this index is left out.
     pub fn leaves_out(&self, index: usize) -> bool {
         self.left_out.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 == 1)
     }
 
+    /// Whether no move is left out.
     pub fn is_whole(&self) -> bool {
         self.left_out.iter().all(|&byte| byte == 0)
     }
 
+    /// The finding of the unit that chose it.
     pub fn to_finding(&self) -> Finding {
         Finding { detail: encode(self), ..Finding::default() }
     }
 
+    /// `None` if the finding is not a subgraph.
     pub fn of(finding: &Finding) -> Option<Self> {
         decode(&finding.detail).filter(|subgraph: &Self| subgraph.to_finding() == *finding)
     }
 }
 
+/// What a unit of a bound does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// Chooses a rung's subgraph, given the one before. That starts its count and, unless it is the whole graph, the next rung.
+    /// Chooses a rung's subgraph, given the one before. That starts its count and, unless it is the
+    /// whole graph, the next rung.
     Choose(u16, Option<Subgraph>),
-    /// The slice's term is its rung.
+    /// Counts a slice of a subgraph. The slice's term is its rung.
     Count(Subgraph, Slice),
 }
 
 impl Task {
+    /// The rung that it belongs to.
     pub fn rung(&self) -> u16 {
         match self {
             Self::Choose(rung, _) | Self::Count(_, Slice { term: rung, .. }) => *rung,
         }
     }
 
+    /// The task as a unit.
     pub fn to_unit(&self) -> Unit {
         let (rung, first_rank) = (self.rung().to_be_bytes(), u64::from(self.rung()) << 32);
         match self {
@@ -84,6 +83,7 @@ impl Task {
         }
     }
 
+    /// `None` if the unit is not a bound's.
     pub fn from_unit(unit: &Unit) -> Option<Self> {
         let (rung, key) = unit.key.0.split_first_chunk()?;
         let rung = Some(u16::from_be_bytes(*rung)).filter(|&rung| rung <= LAST_RUNG)?;
@@ -93,21 +93,5 @@ impl Task {
         let (subgraph, body) = decode(&unit.body)?;
         let slice = Slice::from_unit(&Unit { key: UnitKey(key.into()), rank: 0, body })?;
         (slice.term == rung).then_some(Self::Count(subgraph, slice))
-    }
-}
-
-/// The most solutions that any one subgraph is known to have.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LowerBound {
-    pub at_least: BigUint,
-    /// The moves that those solutions avoid.
-    pub left_out: Vec<[Cell; 2]>,
-    /// Whether all of that subgraph's slices are counted, so that `at_least` is its exact count.
-    pub is_complete: bool,
-}
-
-impl LowerBound {
-    pub fn is_exact(&self) -> bool {
-        self.is_complete && self.left_out.is_empty()
     }
 }

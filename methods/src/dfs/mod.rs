@@ -1,9 +1,68 @@
-//! Exact counting by depth-first search.
+//! Exact counting by depth-first search: it walks the tree of all ways to begin a path, and a unit
+//! is an interval of that tree. The time grows with the number of solutions, and the memory does
+//! not. docs/dfs.md explains the method.
 
 mod forecast;
-pub(crate) mod kernel;
-pub(crate) mod tiling;
+mod kernel;
+mod settings;
+mod tiling;
 pub mod units;
 
-pub use self::forecast::{Outlook, TreeSize};
-pub use self::kernel::{dfs_memory, dfs_settings};
+use std::sync::Arc;
+
+use leapcount_puzzle::Puzzle;
+use num_traits::ToPrimitive;
+
+pub use self::forecast::TreeSize;
+use self::kernel::Dfs;
+pub use self::settings::{DfsSettings, UNIT_NODES, dfs_memory};
+use self::tiling::Intervals;
+use crate::exact::countable;
+use crate::{
+    Crew, Error, JobSettings, Method, MethodKind, Outlook, Plan, TilingRule, Totals, Tuning, Unsupported,
+};
+
+/// The method's entry in the registry.
+pub const METHOD: MethodKind = MethodKind::new::<DfsSettings>(
+    "dfs",
+    "Exact count by search",
+    "Exact, by depth-first search",
+    &[UNIT_NODES],
+)
+.exact();
+
+impl JobSettings for DfsSettings {
+    fn choose(_: &Puzzle, tuning: &Tuning, _: Crew<'_>) -> Result<Self, Unsupported> {
+        Ok(Self::new(tuning.get(&UNIT_NODES)?))
+    }
+
+    fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
+        Ok(Arc::new(Dfs::new(countable(puzzle)?, *self)?))
+    }
+
+    fn tiling<'a>(&self, puzzle: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
+        Box::new(Intervals::new(puzzle))
+    }
+
+    fn solutions_listed(&self, totals: &Totals) -> Option<f64> {
+        totals.exact()?.solutions.to_f64()
+    }
+
+    fn outlook(
+        &self,
+        puzzle: &Puzzle,
+        totals: &Totals,
+        _: Option<f64>,
+        core_seconds: f64,
+    ) -> Option<Outlook> {
+        Some(TreeSize::remembered(puzzle)?.outlook(&totals.exact()?.solutions, core_seconds))
+    }
+
+    fn rough_core_seconds(&self, puzzle: &Puzzle) -> f64 {
+        forecast::rough_core_seconds(puzzle)
+    }
+
+    fn plan(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Plan, Error> {
+        forecast::plan(puzzle, self, crew)
+    }
+}

@@ -14,22 +14,12 @@ use crate::encoding::{decode, encode};
 use crate::{Finding, Unit, UnitKey};
 use leapcount_puzzle::{Cell, Puzzle, Symmetry};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DfsSettings {
-    /// Names the move order, symmetry rule, pruning and way of cutting, which together decide
-    /// where a unit stops.
-    pub engine: u32,
-    /// A unit stops after about this many nodes.
-    pub unit_nodes: u64,
-    /// The memo has 2 to this power of entries.
-    pub memo_bits: u8,
-}
-
 /// The cell at which closed tours are cut open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pin {
+    /// The cell.
     pub cell: Cell,
+    /// Its index in a solution.
     pub position: usize,
 }
 
@@ -57,6 +47,7 @@ pub struct Trunk {
     pub stem: Vec<Cell>,
     /// How many symmetric subtrees this one stands for, itself included.
     pub weight: u32,
+    /// Which solutions it counts.
     pub term: Term,
 }
 
@@ -76,11 +67,13 @@ pub enum Term {
 pub struct EndWeights(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl EndWeights {
+    /// Packs one weight for each cell.
     pub fn new(weights: &[u8]) -> Self {
         let pack = |four: &[u8]| four.iter().rev().fold(0, |byte, weight| byte << 2 | weight);
         Self(weights.chunks(4).map(pack).collect())
     }
 
+    /// How many times a path that ends on this cell counts.
     #[inline]
     pub fn of(&self, cell: Cell) -> u8 {
         self.0.get(cell as usize / 4).map_or(0, |byte| byte >> (cell % 4 * 2) & 3)
@@ -90,19 +83,24 @@ impl EndWeights {
 /// The solutions of one trunk whose addresses lie in `from..until`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Interval {
+    /// The trunk's place among the job's.
     pub trunk_index: u32,
+    /// The trunk itself, so that the tiling check needs no kernel.
     pub trunk: Trunk,
+    /// The first address.
     pub from: Vec<u8>,
     /// `None` is the end of the trunk.
     pub until: Option<Vec<u8>>,
 }
 
 impl Interval {
+    /// The interval as a unit.
     pub fn to_unit(&self, rank: u64) -> Unit {
         let key = [&self.trunk_index.to_be_bytes()[..], &self.from].concat();
         Unit { key: UnitKey(key), rank, body: encode(&(&self.trunk, self.until.as_deref().map(Bytes::new))) }
     }
 
+    /// `None` if the unit is not an interval.
     pub fn from_unit(unit: &Unit) -> Option<Self> {
         let (trunk_index, from) = unit.key.0.split_first_chunk()?;
         let (trunk, until): (_, Option<ByteBuf>) = decode(&unit.body)?;
@@ -115,6 +113,7 @@ impl Interval {
 /// before `from`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remainder {
+    /// The first address that is not counted.
     #[serde(with = "serde_bytes")]
     pub from: Vec<u8>,
     /// Where to cut the rest in two, unless it is too small for that.
@@ -123,6 +122,7 @@ pub struct Remainder {
 }
 
 impl Remainder {
+    /// An outcome's detail. `None` says that nothing is left.
     pub fn to_detail(remainder: Option<&Self>) -> Vec<u8> {
         encode(&remainder)
     }

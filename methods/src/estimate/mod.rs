@@ -1,7 +1,57 @@
-//! Unbiased estimates.
+//! Unbiased estimates by sequential importance sampling: it builds solutions at random, and weighs
+//! each by one over its probability. A unit is a seeded batch of such samples. The error falls as
+//! the square root of the time. docs/estimate.md explains the method.
 
+mod forecast;
 pub(crate) mod kernel;
-pub(crate) mod tiling;
+mod settings;
+pub(crate) mod summary;
+mod tiling;
+pub(crate) mod totals;
 pub mod units;
 
-pub use self::kernel::{estimate_settings, pilot};
+use std::sync::Arc;
+
+use leapcount_puzzle::Puzzle;
+
+pub use self::forecast::pilot;
+#[doc(hidden)]
+pub use self::forecast::samples_for_precision;
+use self::kernel::Estimator;
+use self::settings::SAMPLER;
+pub use self::settings::{EstimateSettings, SAMPLES, SamplerName, UNIT_SAMPLES, estimate_settings};
+pub use self::summary::{interval, warning};
+use self::tiling::Batches;
+pub use self::totals::Estimate;
+use crate::flags::SEED;
+use crate::{Crew, JobSettings, Method, MethodKind, Outlook, TilingRule, Totals, Tuning, Unsupported};
+
+/// The method's entry in the registry.
+pub const METHOD: MethodKind = MethodKind::new::<EstimateSettings>(
+    "estimate",
+    "Estimate",
+    "An unbiased estimate",
+    &[SAMPLES, SEED, SAMPLER, UNIT_SAMPLES],
+);
+
+impl JobSettings for EstimateSettings {
+    fn choose(puzzle: &Puzzle, tuning: &Tuning, _: Crew<'_>) -> Result<Self, Unsupported> {
+        settings::from_flags(puzzle, tuning)
+    }
+
+    fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
+        Ok(Arc::new(Estimator::new(puzzle, *self)?))
+    }
+
+    fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
+        Box::new(Batches::new(*self))
+    }
+
+    fn merger_checks_tiling(&self) -> bool {
+        true
+    }
+
+    fn outlook(&self, _: &Puzzle, totals: &Totals, _: Option<f64>, core_seconds: f64) -> Option<Outlook> {
+        Outlook::at_same_pace(totals.estimate()?.moments.samples as f64 / self.samples? as f64, core_seconds)
+    }
+}

@@ -3,10 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::estimate::units::{EstimateSettings, Moments, batch_of};
-use crate::{Finding, Unit};
-
-use crate::tiling::Rule;
+use super::settings::EstimateSettings;
+use super::units::{Moments, batch_of};
+use crate::{Finding, TilingRule, Unit};
 
 pub(crate) struct Batches {
     settings: EstimateSettings,
@@ -19,7 +18,7 @@ impl Batches {
     }
 }
 
-impl Rule for Batches {
+impl TilingRule for Batches {
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
         let batch = batch_of(unit).ok_or("is not a batch")?;
         match self.due.pop_first() {

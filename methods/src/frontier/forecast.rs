@@ -7,27 +7,91 @@
 
 use std::time::{Duration, Instant};
 
+use leapcount_puzzle::Puzzle;
+
 use super::kernel::slices::Slicer;
-use crate::Crew;
+use super::kernel::{Frontier, model_states};
+use super::settings::FrontierSettings;
+use crate::summary::numbers::counted;
 use crate::toolkit::Random;
+use crate::{Crew, Error, Magnitude, Plan, Unsupported};
 
 /// Of the model's largest layer. Measured on boards with the default moves.
 const BYTES_PER_STATE: f64 = 9.0;
-/// The model's states that a slice counts in a second, roughly.
-const STATES_A_SECOND: f64 = 1e8;
+/// The model's states that one core counts in a second, roughly.
+const STATES_A_SECOND: f64 = 1.5e8;
 const LEAST_PROBES: f64 = 3.0;
+const PLANNING_TIME: Duration = Duration::from_secs(12);
+const QUICK_PROBING_TIME: Duration = Duration::from_secs(1);
+/// A rough guess is trusted to be within this factor.
+const ROUGHNESS: f64 = 10.0;
 
+/// What the probes of a sweep found.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SweepForecast {
+    /// How many units the job would have.
     pub units: f64,
+    /// The time that one core would need.
     pub core_seconds: f64,
+    /// The memory of the largest unit.
     pub bytes: f64,
+    /// How many slices were sampled.
     pub probes: u64,
     /// False only if the one probe counted everything.
     pub is_extrapolated: bool,
 }
 
-pub(super) fn forecast(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> SweepForecast {
+/// Forecasts the count of all solutions, in about this much time. The symmetric ones cost far less.
+pub fn forecast_sweep(
+    puzzle: &Puzzle,
+    settings: &FrontierSettings,
+    time: Duration,
+    crew: Crew<'_>,
+) -> Result<SweepForecast, Unsupported> {
+    let slicers = Frontier::new(puzzle, settings)?.slicers;
+    let forecast = probe(&slicers[0], settings.unit_bytes, time, crew);
+    Ok(SweepForecast { units: forecast.units + (slicers.len() - 1) as f64, ..forecast })
+}
+
+pub(super) fn rough_core_seconds(puzzle: &Puzzle, settings: &FrontierSettings) -> f64 {
+    model_states(puzzle, settings).map_or(f64::INFINITY, |states| states / STATES_A_SECOND)
+}
+
+/// A sweep that is clearly under the limit is not probed.
+pub(super) fn core_seconds_in_advance(
+    puzzle: &Puzzle,
+    settings: &FrontierSettings,
+    limit: f64,
+    crew: Crew<'_>,
+) -> Result<Magnitude, Unsupported> {
+    let rough = rough_core_seconds(puzzle, settings);
+    if rough * ROUGHNESS <= limit {
+        return Ok(rough.into());
+    }
+    Ok(forecast_sweep(puzzle, settings, QUICK_PROBING_TIME, crew)?.core_seconds.into())
+}
+
+pub(super) fn plan(puzzle: &Puzzle, settings: &FrontierSettings, crew: Crew<'_>) -> Result<Plan, Error> {
+    let SweepForecast { units, core_seconds, bytes, probes, is_extrapolated } =
+        forecast_sweep(puzzle, settings, PLANNING_TIME, crew)?;
+    if crew.is_cancelled() {
+        return Err(Error::Cancelled);
+    }
+    let basis = if is_extrapolated {
+        format!("extrapolated from {}, timed on this machine", counted(probes, "sampled slice"))
+    } else {
+        "a trial counted it all".into()
+    };
+    Ok(Plan {
+        units: units.into(),
+        core_seconds: core_seconds.into(),
+        memory_bytes: bytes,
+        basis,
+        ..Plan::default()
+    })
+}
+
+fn probe(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> SweepForecast {
     let (began, mut sum) = (Instant::now(), SweepForecast::default());
     let (mut states, mut timed_states, mut timed_seconds) = (0.0, 0.0, 0.0);
     while sum.probes == 0 || began.elapsed() < time && sum.is_extrapolated && !crew.is_cancelled() {

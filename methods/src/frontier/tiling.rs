@@ -4,9 +4,7 @@
 use std::ops::Range;
 
 use crate::frontier::units::{Cut, Slice};
-use crate::{Finding, Unit};
-
-use crate::tiling::Rule;
+use crate::{Finding, TilingRule, Unit};
 
 pub(crate) struct Slices {
     /// The next is last.
@@ -19,7 +17,7 @@ impl Slices {
     }
 }
 
-impl Rule for Slices {
+impl TilingRule for Slices {
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
         let slice = Slice::from_unit(unit).ok_or("is not a slice")?;
         match self.due.pop() {

@@ -9,26 +9,18 @@ use serde::{Deserialize, Serialize};
 use crate::encoding::{decode, encode};
 use crate::{Finding, Unit, UnitKey};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FrontierSettings {
-    /// Names the terms, and the rule for cutting slices.
-    pub engine: u32,
-    /// A slice whose states would take more than this is cut again.
-    pub unit_bytes: u64,
-    /// One order of vertices for each term.
-    pub orders: Vec<Vec<u16>>,
-}
-
 /// Asks how many of a vertex's edges lead to the first `swept` vertices. Every cycle has exactly
 /// one answer: 0, 1 or 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cut {
+    /// The vertex that is asked about.
     pub vertex: u16,
+    /// How many vertices of the order count as swept.
     pub swept: u16,
 }
 
 impl Cut {
+    /// How many answers a cut has.
     pub const ANSWERS: u8 = 3;
 
     /// An outcome either counts its slice, or names the cut that divides it.
@@ -45,15 +37,19 @@ impl Cut {
 /// The cycles of one term that give these answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slice {
+    /// The term's place among the job's.
     pub term: u16,
+    /// Each cut so far, with its answer.
     pub answers: Vec<(Cut, u8)>,
 }
 
 impl Slice {
+    /// All the cycles of a term.
     pub fn whole(term: u16) -> Self {
         Self { term, answers: Vec::new() }
     }
 
+    /// The cycles of this slice that give one more answer.
     pub fn part(&self, cut: Cut, answer: u8) -> Self {
         Self { term: self.term, answers: [&self.answers[..], &[(cut, answer)]].concat() }
     }
@@ -63,12 +59,14 @@ impl Slice {
         [0, 1, 2].map(|answer| self.part(cut, answer))
     }
 
+    /// The slice as a unit.
     pub fn to_unit(&self) -> Unit {
         let (cuts, answers): (Vec<Cut>, Vec<u8>) = self.answers.iter().copied().unzip();
         let key = UnitKey([&self.term.to_be_bytes()[..], &answers].concat());
         Unit { key, rank: cuts.len() as u64, body: encode(&cuts) }
     }
 
+    /// `None` if the unit is not a slice.
     pub fn from_unit(unit: &Unit) -> Option<Self> {
         let (term, answers) = unit.key.0.split_first_chunk()?;
         let cuts: Vec<Cut> = decode(&unit.body)?;

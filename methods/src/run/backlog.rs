@@ -16,18 +16,22 @@ pub struct Backlog {
 }
 
 impl Backlog {
+    /// How many units wait.
     pub fn len(&self) -> usize {
         self.by_key.len()
     }
 
+    /// Whether no unit waits.
     pub fn is_empty(&self) -> bool {
         self.by_key.is_empty()
     }
 
+    /// The waiting unit with this key.
     pub fn get(&self, key: &UnitKey) -> Option<&Unit> {
         self.by_key.get(key)
     }
 
+    /// Adds a unit.
     pub fn push(&mut self, unit: Unit) {
         self.by_rank.insert((unit.rank, unit.key.clone()));
         self.by_key.insert(unit.key.clone(), unit);
@@ -42,10 +46,12 @@ impl Backlog {
         }
     }
 
+    /// Takes the next unit.
     pub fn pop(&mut self) -> Option<Unit> {
         self.remove(&self.next(|_| true)?.clone())
     }
 
+    /// Takes the unit with this key.
     pub fn remove(&mut self, key: &UnitKey) -> Option<Unit> {
         let (key, unit) = self.by_key.remove_entry(key)?;
         self.by_rank.remove(&(unit.rank, key));

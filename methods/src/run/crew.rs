@@ -4,24 +4,29 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// No result depends on the number of threads.
+/// The threads that a task may use, and the flag that cancels it. No result depends on the number of threads.
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {
+    /// How many threads may work at once.
     pub threads: NonZeroUsize,
+    /// Once it is set, the work ends as soon as it can.
     pub cancel: &'a AtomicBool,
     /// Hears what share of the task is done, from a method that can tell.
     pub on_progress: &'a (dyn Fn(f64) + Sync),
 }
 
 impl<'a> Crew<'a> {
+    /// A crew that reports no progress.
     pub fn new(threads: NonZeroUsize, cancel: &'a AtomicBool) -> Self {
         Self { threads, cancel, on_progress: &|_| () }
     }
 
+    /// The calling thread and no other.
     pub fn alone(cancel: &'a AtomicBool) -> Self {
         Self::new(NonZeroUsize::MIN, cancel)
     }
 
+    /// Whether the flag is set.
     pub fn is_cancelled(self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }

@@ -1,47 +1,50 @@
-//! Runs a whole job on this machine's threads, in memory.
+//! Runs units on this machine's threads, in memory.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::{Outcome, Totals, Unit};
+use crate::{Backlog, Crew, LocalError, Merger, Method, Outcome, Rejection, ShareDone, Totals, Unit};
 
-use crate::{Backlog, Crew, Inconsistent, Merger, Method, Rejection, RunError};
-
-#[derive(Debug, thiserror::Error)]
-pub enum LocalError {
-    #[error(transparent)]
-    Run(#[from] RunError),
-    #[error("an outcome failed its check: {0}")]
-    Rejected(#[from] Rejection),
-    #[error(transparent)]
-    Inconsistent(#[from] Inconsistent),
-}
-
-struct Progress<Finish> {
+/// What the threads share. Nothing unwinds while it is locked.
+struct Queue<Finish> {
     backlog: Backlog,
     running: usize,
-    share_done: f64,
+    share_done: ShareDone,
     finish: Finish,
     failure: Option<LocalError>,
 }
+
+const NOT_POISONED: &str = "panics are caught before they reach the lock";
 
 /// Splits, runs, checks and merges just as a cluster does. `observe` sees each outcome once it
 /// is merged.
 pub fn run_locally(
     method: &dyn Method,
     crew: Crew<'_>,
-    mut observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+    observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
 ) -> Result<Totals, LocalError> {
     let mut merger = method.merger();
-    run_units(method, method.roots(), crew, |unit, outcome, _| {
-        merger.add(unit, &outcome.finding);
-        observe(unit, outcome, merger.as_ref());
-        method.split(unit, &outcome.finding)
-    })?;
+    run_into(method, merger.as_mut(), crew, observe)?;
     Ok(merger.final_totals()?)
 }
 
-/// Runs and checks units. `finish` sees each outcome with its time, and returns further units to run.
+pub(super) fn run_into(
+    method: &dyn Method,
+    merger: &mut dyn Merger,
+    crew: Crew<'_>,
+    mut observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+) -> Result<(), LocalError> {
+    run_units(method, method.roots(), crew, |unit, outcome, _| {
+        merger.add(unit, &outcome.finding);
+        observe(unit, outcome, merger);
+        method.split(unit, &outcome.finding)
+    })
+}
+
+/// Runs and checks units. `finish` sees each outcome with its time, and returns further units to
+/// run. The first failure or panic ends the run, once the other threads have finished their units.
 pub fn run_units(
     method: &dyn Method,
     units: Vec<Unit>,
@@ -50,49 +53,75 @@ pub fn run_units(
 ) -> Result<(), LocalError> {
     let mut backlog = Backlog::default();
     backlog.extend(units);
-    let progress = Mutex::new(Progress { backlog, running: 0, share_done: 0.0, finish, failure: None });
+    let queue =
+        Mutex::new(Queue { backlog, running: 0, share_done: ShareDone::default(), finish, failure: None });
     let changed = Condvar::new();
     let work = || {
-        let mut state = progress.lock().expect("no thread panics");
+        let mut state = queue.lock().expect(NOT_POISONED);
         while state.failure.is_none() {
             let Some(unit) = state.backlog.pop() else {
                 if state.running == 0 {
                     break;
                 }
-                state = changed.wait(state).expect("no thread panics");
+                state = changed.wait(state).expect(NOT_POISONED);
                 continue;
             };
             state.running += 1;
-            let share_before = state.share_done;
+            let share_before = state.share_done.get().unwrap_or(0.0);
             drop(state);
-            let share = method.share(&unit).unwrap_or(0.0);
-            let on_progress = |done: f64| (crew.on_progress)(share_before + share * done);
             let began = Instant::now();
-            let result = run_checked(method, &unit, Crew { on_progress: &on_progress, ..crew });
-            state = progress.lock().expect("no thread panics");
+            let ran = catching_panics(&unit, || run_checked(method, &unit, share_before, crew));
+            state = queue.lock().expect(NOT_POISONED);
             state.running -= 1;
-            match result {
-                Ok(outcome) => {
-                    let parts = (state.finish)(&unit, &outcome, began.elapsed());
-                    state.share_done += if parts.is_empty() { share } else { 0.0 };
+            let finished = ran.and_then(|(outcome, share)| {
+                catching_panics(&unit, || Ok(((state.finish)(&unit, &outcome, began.elapsed()), share)))
+            });
+            match finished {
+                Ok((parts, share)) => {
+                    if let Some(share) = share {
+                        state.share_done.add(share, parts.is_empty());
+                    }
                     state.backlog.extend(parts);
                 }
-                Err(error) => state.failure = Some(error),
+                Err(error) => drop(state.failure.get_or_insert(error)),
             }
             changed.notify_all();
         }
     };
+    let units_at_once = if method.shares_units() { 1 } else { crew.threads.get() };
     std::thread::scope(|scope| {
-        for _ in 1..if method.shares_units() { 1 } else { crew.threads.get() } {
+        for _ in 1..units_at_once {
             scope.spawn(work);
         }
         work();
     });
-    progress.into_inner().expect("no thread panics").failure.map_or(Ok(()), Err)
+    queue.into_inner().expect(NOT_POISONED).failure.map_or(Ok(()), Err)
 }
 
-fn run_checked(method: &dyn Method, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, LocalError> {
-    let outcome = method.run_together(unit, crew)?;
+/// Also returns the unit's share of the job, of which `share_before` was done when it began.
+fn run_checked(
+    method: &dyn Method,
+    unit: &Unit,
+    share_before: f64,
+    crew: Crew<'_>,
+) -> Result<(Outcome, Option<f64>), LocalError> {
+    let share = method.share(unit);
+    let on_progress = |done: f64| (crew.on_progress)(share_before + share.unwrap_or(0.0) * done);
+    let outcome = method.run_together(unit, Crew { on_progress: &on_progress, ..crew })?;
     method.check(unit, &outcome)?;
-    Ok(outcome)
+    Ok((outcome, share))
+}
+
+/// Without this, the other threads would wait for ever for the parts of a unit that panicked.
+/// Nothing that the panic may have left half done is used again, since the run ends.
+fn catching_panics<T>(unit: &Unit, work: impl FnOnce() -> Result<T, LocalError>) -> Result<T, LocalError> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        Err(Rejection(format!("the thread of unit {} panicked ({})", unit.key, message_of(panic.as_ref())))
+            .into())
+    })
+}
+
+fn message_of(panic: &(dyn Any + Send)) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("with no message")
 }

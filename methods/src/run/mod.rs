@@ -3,7 +3,11 @@
 mod backlog;
 mod crew;
 mod local;
+mod share;
+mod watched;
 
 pub use self::backlog::Backlog;
 pub use self::crew::Crew;
-pub use self::local::{LocalError, run_locally, run_units};
+pub use self::local::{run_locally, run_units};
+pub use self::share::ShareDone;
+pub use self::watched::{Standing, Stop, run_watched};

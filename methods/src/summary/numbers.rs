@@ -59,6 +59,7 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// Like [`long_time`], for a plain number of seconds.
 pub fn time(seconds: f64) -> String {
     long_time(seconds.into())
 }

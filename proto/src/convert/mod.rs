@@ -1,6 +1,7 @@
 //! Between wire types and the product's own. Whatever arrives is validated here.
 
 mod bundles;
+mod overview;
 mod status;
 
 use std::time::Duration;

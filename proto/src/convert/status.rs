@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leapcount_shared::bound::LowerBound;
 use leapcount_shared::estimate::{Estimate, Moments};
 use leapcount_shared::{
-    Author, ExactTotals, JobStatus, Magnitude, OwnerStatus, Quarantine, Status, Totals, WorkerStatus,
+    Author, ExactTotals, Job, JobStatus, Magnitude, OwnerStatus, Quarantine, Status, Totals, WorkerStatus,
 };
 use num_bigint::BigUint;
 
@@ -74,38 +74,43 @@ impl From<JobStatus> for wire::JobStatus {
 impl TryFrom<wire::JobStatus> for JobStatus {
     type Error = tonic::Status;
 
-    fn try_from(status: wire::JobStatus) -> Checked<Self> {
-        let unknown = || {
-            tonic::Status::failed_precondition(
-                "the coordinator's status is of another version; upgrade the older leapcount",
-            )
-        };
-        Ok(Self {
-            id: status.id,
-            state: status.state().try_into()?,
-            job: Arc::new(job(status.job)?),
-            weight: status.weight,
-            units_done: status.units_done,
-            units_leased: status.units_leased,
-            units_waiting: status.units_waiting,
-            root: hash(&status.root)?.into(),
-            work: status.work.parse().map_err(|_| invalid("the work is not a number"))?,
-            core_seconds: status.core_seconds,
-            cores: status.cores,
-            samples_kept: status.samples_kept,
-            share_done: status.share_done,
-            replicas: status.replicas,
-            units_confirmed: status.units_confirmed,
-            units_unsettled: status.units_unsettled,
-            waiting_for: status.waiting_for,
-            confirmed: Totals::try_from(match status.confirmed.ok_or_else(unknown)? {
-                Confirmed::ConfirmedExact(exact) => WireTotals::Exact(exact),
-                Confirmed::ConfirmedEstimate(estimate) => WireTotals::Estimate(estimate),
-                Confirmed::ConfirmedBound(bound) => WireTotals::Bound(bound),
-            })?,
-            totals: status.totals.ok_or_else(unknown)?.try_into()?,
-        })
+    fn try_from(mut status: wire::JobStatus) -> Checked<Self> {
+        job_status(job(std::mem::take(&mut status.job))?, status)
     }
+}
+
+/// `job` is read from the status's own text.
+pub(super) fn job_status(job: Job, status: wire::JobStatus) -> Checked<JobStatus> {
+    let unknown = || {
+        tonic::Status::failed_precondition(
+            "the coordinator's status is of another version; upgrade the older leapcount",
+        )
+    };
+    Ok(JobStatus {
+        id: status.id,
+        state: status.state().try_into()?,
+        job: Arc::new(job),
+        weight: status.weight,
+        units_done: status.units_done,
+        units_leased: status.units_leased,
+        units_waiting: status.units_waiting,
+        root: hash(&status.root)?.into(),
+        work: status.work.parse().map_err(|_| invalid("the work is not a number"))?,
+        core_seconds: status.core_seconds,
+        cores: status.cores,
+        samples_kept: status.samples_kept,
+        share_done: status.share_done,
+        replicas: status.replicas,
+        units_confirmed: status.units_confirmed,
+        units_unsettled: status.units_unsettled,
+        waiting_for: status.waiting_for,
+        confirmed: Totals::try_from(match status.confirmed.ok_or_else(unknown)? {
+            Confirmed::ConfirmedExact(exact) => WireTotals::Exact(exact),
+            Confirmed::ConfirmedEstimate(estimate) => WireTotals::Estimate(estimate),
+            Confirmed::ConfirmedBound(bound) => WireTotals::Bound(bound),
+        })?,
+        totals: status.totals.ok_or_else(unknown)?.try_into()?,
+    })
 }
 
 impl From<Totals> for WireTotals {

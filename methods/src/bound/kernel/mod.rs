@@ -5,7 +5,9 @@ mod subgraph;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
-use crate::bound::units::{BoundSettings, LAST_RUNG, LowerBound, Subgraph, Task};
+use super::settings::{BoundSettings, ENGINE};
+use super::totals::LowerBound;
+use super::units::{LAST_RUNG, Subgraph, Task};
 use crate::frontier::units::{Cut, Slice};
 use crate::{Finding, Magnitude, Outcome, Totals, Unit};
 use leapcount_puzzle::{Board, Cell, Graph, Puzzle};
@@ -16,10 +18,10 @@ use crate::frontier::kernel::slices::Slicer;
 use crate::frontier::kernel::terms::solutions;
 use crate::toolkit::EndClues;
 use crate::toolkit::Random;
-use crate::{Crew, Inconsistent, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported};
+use crate::{
+    Crew, Inconsistent, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind,
+};
 
-/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
-const ENGINE: u32 = 1;
 /// The model's states in the first rung, which takes a few hundredths of a second.
 const FIRST_BUDGET: f64 = 4e6;
 const BUDGET_GROWTH: f64 = 4.0;
@@ -45,18 +47,20 @@ pub(crate) struct Bound {
 impl Bound {
     pub(crate) fn new(puzzle: &Puzzle, settings: BoundSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
-            return Err(Unsupported(format!(
-                "the job needs bound engine {}; upgrade leapcount",
-                settings.engine
-            )));
+            return Err(Unsupported::new(
+                UnsupportedKind::Version,
+                format!("the job needs bound engine {}; upgrade leapcount", settings.engine),
+            ));
         }
         let moves: Vec<[Cell; 2]> = puzzle.moves().collect();
-        let clues = EndClues::of(puzzle).filter(|_| puzzle.cell_count() <= MAX_CELLS && moves.len() <= MAX_MOVES).ok_or_else(|| {
-            Unsupported(format!(
-                "subgraphs are counted for 3 to {MAX_CELLS} cells, up to {MAX_MOVES} moves and no clues in mid-path; \
-                 a dfs job's running total is a lower bound too"
-            ))
-        })?;
+        let fits = puzzle.cell_count() <= MAX_CELLS && moves.len() <= MAX_MOVES;
+        let Some(clues) = EndClues::of(puzzle).filter(|_| fits) else {
+            let text = format!(
+                "subgraphs are counted for 3 to {MAX_CELLS} cells, up to {MAX_MOVES} moves and no clues in \
+                 mid-path; a dfs job's running total is a lower bound too"
+            );
+            return Err(Unsupported::new(UnsupportedKind::Puzzle, text));
+        };
         Ok(Self { puzzle: puzzle.clone(), clues, moves, settings })
     }
 

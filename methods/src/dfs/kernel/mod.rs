@@ -11,11 +11,10 @@ mod tree;
 mod trunks;
 mod walk;
 
-use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::dfs::units::{DfsSettings, Interval, Remainder, Term, Trunk};
-use crate::{Finding, MethodSettings, Outcome, Unit};
+use crate::dfs::units::{Interval, Remainder, Term, Trunk};
+use crate::{Finding, Outcome, Unit};
 use leapcount_puzzle::{Path, Puzzle, Symmetries};
 use num_traits::Zero;
 
@@ -24,30 +23,12 @@ use self::paths::Paths;
 use self::symmetric::Symmetric;
 use self::tally::Kernel;
 use self::tree::Tree;
+use super::settings::DfsSettings;
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
 use crate::{Merger, Method, Rejection, RunError, Unsupported};
 
-/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
-const ENGINE: u32 = 1;
-const DEFAULT_UNIT_NODES: u64 = 1 << 25;
-const UNIT_NODES: RangeInclusive<u64> = 1..=1 << 40;
-/// The memo is fastest when it fits in the second-level cache.
-const DEFAULT_MEMO_BITS: u8 = 16;
-/// 160 MiB at most.
-const MEMO_BITS: RangeInclusive<u8> = 1..=22;
 /// The symmetric solutions add nothing to the running total, so their units come last.
 const SYMMETRIC_RANK: u64 = 1 << 32;
-
-/// The settings of a new DFS job.
-pub fn dfs_settings(unit_nodes: Option<u64>) -> MethodSettings {
-    let unit_nodes = unit_nodes.unwrap_or(DEFAULT_UNIT_NODES);
-    MethodSettings::Dfs(DfsSettings { engine: ENGINE, unit_nodes, memo_bits: DEFAULT_MEMO_BITS })
-}
-
-/// The bytes of one thread's memo, which is nearly all that it holds.
-pub fn dfs_memory(puzzle: &Puzzle, settings: &DfsSettings) -> usize {
-    (8 * (puzzle.cell_count().div_ceil(64) + 1)) << settings.memo_bits
-}
 
 pub(crate) struct Dfs {
     puzzle: Puzzle,
@@ -58,17 +39,7 @@ pub(crate) struct Dfs {
 
 impl Dfs {
     pub(crate) fn new(puzzle: &Puzzle, settings: DfsSettings) -> Result<Self, Unsupported> {
-        let DfsSettings { engine, unit_nodes, memo_bits } = settings;
-        if engine != ENGINE || !MEMO_BITS.contains(&memo_bits) {
-            return Err(Unsupported(format!(
-                "the job needs DFS engine {engine} with a memo of {memo_bits} bits, which this program lacks; \
-                 upgrade leapcount"
-            )));
-        }
-        if !UNIT_NODES.contains(&unit_nodes) {
-            let most = UNIT_NODES.end();
-            return Err(Unsupported(format!("a unit cannot have {unit_nodes} nodes; give 1 to {most}")));
-        }
+        settings.check()?;
         let group = Symmetries::of_puzzle(puzzle);
         Ok(Self { trunks: trunks::trunks(puzzle, &group), puzzle: puzzle.clone(), group, settings })
     }

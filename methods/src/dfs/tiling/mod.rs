@@ -3,11 +3,10 @@
 mod trunks;
 
 use crate::dfs::units::{Interval, Remainder, Trunk};
-use crate::{Finding, Unit};
+use crate::{Finding, TilingRule, Unit};
 use leapcount_puzzle::Puzzle;
 
 use self::trunks::check_trunks;
-use crate::tiling::Rule;
 
 /// Far more than 256 cells and 4,096 symmetries can need.
 const MAX_TRUNKS: usize = 1 << 20;
@@ -25,7 +24,7 @@ impl<'a> Intervals<'a> {
     }
 }
 
-impl Rule for Intervals<'_> {
+impl TilingRule for Intervals<'_> {
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
         let Interval { trunk_index, trunk, from, until } =
             Interval::from_unit(unit).ok_or("is not an interval")?;

@@ -6,47 +6,24 @@ mod walk;
 
 use std::sync::atomic::AtomicBool;
 
-use crate::estimate::units::{Estimate, EstimateSettings, Moments, SamplerName, batch_of, batch_unit};
+use crate::estimate::units::{Moments, batch_of, batch_unit};
 use crate::{Finding, Magnitude, Outcome, Unit};
 use leapcount_puzzle::Puzzle;
 
 use self::beliefs::Beliefs;
 use self::pool::Pool;
 use self::walk::Walk;
+use super::settings::{EstimateSettings, SamplerName};
+use super::totals::Estimate;
 use crate::toolkit::EndClues;
-use crate::{Merger, Method, Rejection, RunError, Unsupported};
+use crate::{Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
 
 const MAX_CELLS: usize = 10_000;
 const MAX_MOVES: usize = 100_000;
 const MAX_UNIT_SAMPLES: u64 = 1 << 40;
-/// A sample's time grows with the number of moves. This many in all take about a second.
-const MOVES_PER_UNIT: u64 = 1 << 27;
-
 trait Sampler: Send + Sync {
     /// The same key gives the same bits everywhere. It may stop early once `cancel` is set.
     fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments;
-}
-
-/// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
-pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
-    let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
-    let unit_samples = (MOVES_PER_UNIT / (puzzle.moves().count() as u64 + 16)).next_power_of_two();
-    EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
-}
-
-/// Returns a function that adds as many samples again to a trial estimate, each time it is called.
-/// Its samples are no part of any job, so a job may be planned on them without bias.
-pub fn pilot(
-    puzzle: &Puzzle,
-    settings: EstimateSettings,
-) -> Result<impl FnMut(&AtomicBool) -> Estimate + use<>, Unsupported> {
-    let estimator = Estimator::new(puzzle, settings)?;
-    let mut moments = Moments::default();
-    Ok(move |cancel: &AtomicBool| {
-        let key = estimator.key("leapcount pilot 1", moments.samples);
-        moments.pool(&estimator.sampler.sample(key, moments.samples.max(64), cancel));
-        Estimate { seed: settings.seed, moments }
-    })
 }
 
 /// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
@@ -64,30 +41,41 @@ impl Estimator {
     pub(crate) fn new(puzzle: &Puzzle, settings: EstimateSettings) -> Result<Self, Unsupported> {
         let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
         if cells > MAX_CELLS || moves > MAX_MOVES {
-            return Err(Unsupported(format!(
-                "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \
+            return Err(Unsupported::new(
+                UnsupportedKind::Puzzle,
+                format!(
+                    "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \
                  and {MAX_MOVES}; choose a smaller board"
-            )));
+                ),
+            ));
         }
         if !(1..=MAX_UNIT_SAMPLES).contains(&settings.unit_samples) || settings.samples == Some(0) {
-            return Err(Unsupported(format!(
-                "give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"
-            )));
+            return Err(Unsupported::new(
+                UnsupportedKind::Setting,
+                format!("give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"),
+            ));
         }
         let sampler: Box<dyn Sampler> = match (settings.sampler, EndClues::of(puzzle)) {
             (SamplerName::Walk, _) => Box::new(Walk::new(puzzle)),
             (SamplerName::Beliefs, Some(clues)) => Box::new(Beliefs::new(puzzle, clues)),
             (SamplerName::Beliefs, None) => {
-                return Err(Unsupported(
-                    "the beliefs sampler cannot keep clues in mid-path; use --sampler walk".into(),
-                ));
+                return Err(Unsupported::new(
+                    UnsupportedKind::Puzzle,
+                    "the beliefs sampler cannot keep clues in mid-path; use the walk sampler",
+                )
+                .about("sampler walk"));
             }
         };
         Ok(Self { settings, sampler })
     }
 
-    fn key(&self, purpose: &str, index: u64) -> [u8; 32] {
-        blake3::derive_key(purpose, [self.settings.seed.to_le_bytes(), index.to_le_bytes()].as_flattened())
+    /// Each purpose and index has random numbers of its own.
+    pub(super) fn sample(&self, purpose: &str, index: u64, samples: u64, cancel: &AtomicBool) -> Moments {
+        let key = blake3::derive_key(
+            purpose,
+            [self.settings.seed.to_le_bytes(), index.to_le_bytes()].as_flattened(),
+        );
+        self.sampler.sample(key, samples, cancel)
     }
 }
 
@@ -99,7 +87,7 @@ impl Method for Estimator {
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
         let batch = batch_of(unit).ok_or(RunError::Malformed)?;
         let samples = self.settings.batch_samples(batch);
-        let moments = self.sampler.sample(self.key("leapcount batch 1", batch), samples, cancel);
+        let moments = self.sample("leapcount batch 1", batch, samples, cancel);
         if moments.samples < samples {
             return Err(RunError::Cancelled);
         }

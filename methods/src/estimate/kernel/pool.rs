@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::estimate::units::{Estimate, Moments, batch_of};
+use crate::estimate::totals::Estimate;
+use crate::estimate::units::{Moments, batch_of};
 use crate::{Finding, Totals, Unit};
 
 use crate::{Inconsistent, Merger};

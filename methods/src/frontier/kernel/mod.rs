@@ -15,23 +15,21 @@ mod sweep;
 pub(crate) mod terms;
 
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
-use crate::frontier::units::{Cut, FrontierSettings, Slice};
+use crate::frontier::units::{Cut, Slice};
 use crate::{Finding, Outcome, Unit};
 use leapcount_puzzle::{Puzzle, Symmetries};
 
+use self::annealer::Annealer;
 use self::order::find_order;
 use self::schedule::{MAX_SLOTS, Schedule};
 use self::slices::Slicer;
 use self::terms::{Term, terms};
-use super::forecast::{self, SweepForecast};
+use super::settings::{ENGINE, FrontierSettings};
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
 use crate::toolkit::EndClues;
-use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported};
+use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
 
-/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
-const ENGINE: u32 = 1;
 /// Below this, a quotient can have too few vertices to hold a cycle.
 const MIN_CELLS: usize = 9;
 
@@ -39,13 +37,19 @@ fn terms_of(puzzle: &Puzzle, group: &Symmetries) -> Result<Vec<Term>, Unsupporte
     let clues = EndClues::of(puzzle)
         .filter(|_| (MIN_CELLS..=MAX_CELLS).contains(&puzzle.cell_count()))
         .ok_or_else(|| {
-            Unsupported(format!("a sweep takes {MIN_CELLS} to {MAX_CELLS} cells and no clues in mid-path"))
+            Unsupported::new(
+                UnsupportedKind::Puzzle,
+                format!("a sweep takes {MIN_CELLS} to {MAX_CELLS} cells and no clues in mid-path"),
+            )
         })?;
     Ok(terms(puzzle, clues, group))
 }
 
 fn too_wide() -> Unsupported {
-    Unsupported(format!("no sweep of this puzzle was found with a frontier of under {MAX_SLOTS} cells"))
+    Unsupported::new(
+        UnsupportedKind::Puzzle,
+        format!("no sweep of this puzzle was found with a frontier of under {MAX_SLOTS} cells"),
+    )
 }
 
 /// Searches for good orders, which takes a small share of the count's time, and a few
@@ -69,20 +73,18 @@ pub fn frontier_settings(
     Ok((FrontierSettings { engine: ENGINE, unit_bytes, orders }, states))
 }
 
-/// Forecasts the count of all solutions, in about this much time. The symmetric ones cost far less.
-pub fn forecast_sweep(
-    puzzle: &Puzzle,
-    settings: &FrontierSettings,
-    time: Duration,
-    crew: Crew<'_>,
-) -> Result<SweepForecast, Unsupported> {
-    let Frontier { slicers, unit_bytes, .. } = Frontier::new(puzzle, settings)?;
-    let forecast = forecast::forecast(&slicers[0], unit_bytes, time, crew);
-    Ok(SweepForecast { units: forecast.units + (slicers.len() - 1) as f64, ..forecast })
+/// The model's states in all layers of all terms, if the settings fit the puzzle.
+pub(super) fn model_states(puzzle: &Puzzle, settings: &FrontierSettings) -> Option<f64> {
+    let terms = terms_of(puzzle, &Symmetries::of_puzzle(puzzle)).ok()?;
+    let states = |(term, order): (&Term, &Vec<u16>)| {
+        Schedule::new(&term.network, order).map(|_| Annealer::new(&term.network).states(order))
+    };
+    terms.iter().zip(&settings.orders).map(states).sum()
 }
 
 pub(crate) struct Frontier {
-    slicers: Vec<Slicer>,
+    /// One for each term. The first counts all the solutions.
+    pub(super) slicers: Vec<Slicer>,
     weights: Vec<u32>,
     unit_bytes: u64,
     /// A small job needs less than its limit.
@@ -93,10 +95,10 @@ pub(crate) struct Frontier {
 impl Frontier {
     pub(crate) fn new(puzzle: &Puzzle, settings: &FrontierSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
-            return Err(Unsupported(format!(
-                "the job needs frontier engine {}; upgrade leapcount",
-                settings.engine
-            )));
+            return Err(Unsupported::new(
+                UnsupportedKind::Version,
+                format!("the job needs frontier engine {}; upgrade leapcount", settings.engine),
+            ));
         }
         let group = Symmetries::of_puzzle(puzzle);
         let terms = terms_of(puzzle, &group)?;
@@ -105,7 +107,12 @@ impl Frontier {
             Slicer::new(term.network, order, (index == 0).then_some(puzzle))
         };
         let slicers = terms.into_iter().zip(&settings.orders).enumerate().map(slicer).collect::<Option<_>>();
-        let misfit = || Unsupported("the job's orders do not fit its puzzle; submit it again".into());
+        let misfit = || {
+            Unsupported::new(
+                UnsupportedKind::Setting,
+                "the job's orders do not fit its puzzle; submit it again",
+            )
+        };
         let slicers: Vec<Slicer> =
             slicers.filter(|_| weights.len() == settings.orders.len()).ok_or_else(misfit)?;
         Ok(Self {

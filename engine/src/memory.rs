@@ -7,10 +7,11 @@ use sysinfo::System;
 
 /// What the program needs besides its states.
 const OWN_BYTES: u64 = 16 << 20;
-pub(crate) const LEAST_BYTES: u64 = 2 * OWN_BYTES;
+/// The least limit that leaves room for any states.
+pub const LEAST_BYTES: u64 = 2 * OWN_BYTES;
 
 /// Half of what is free on the machine, or of its cgroup's limit if that is less.
-pub(crate) fn safe_share() -> u64 {
+pub fn safe_share() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -37,7 +38,7 @@ fn cgroup_limit(membership: &str, root: &Path) -> Option<u64> {
 }
 
 /// The part of a limit that states may fill. The rest is for the program and its allocator.
-pub(crate) fn for_states(limit: u64) -> u64 {
+pub fn for_states(limit: u64) -> u64 {
     limit.saturating_sub(OWN_BYTES) / 4 * 3
 }
 

@@ -1,0 +1,102 @@
+//! `count`, `estimate`, `bound` and `plan`, which need no database.
+
+use std::sync::{Mutex, PoisonError};
+
+use leapcount_engine::{Error, Options, Progress as Report};
+use leapcount_report::numbers::counted;
+use leapcount_report::{json, text};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::arguments::{Bound, Count, Estimate, Plan};
+use crate::failure::{Done, Failure};
+use crate::output::Output;
+use crate::output::progress::Progress;
+use crate::signals::cancel_flag;
+
+#[derive(Serialize)]
+struct CountFields<'a> {
+    #[serde(flatten)]
+    totals: &'a Map<String, Value>,
+    method: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    per_start: Option<Value>,
+}
+
+pub(super) fn count(arguments: &Count, output: Output) -> Done {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let describe = |report: &Report<'_>| {
+        let remaining = text::remaining(report.outlook, report.cores);
+        format!("{}, {}{remaining}", report.headline, counted(report.units, "unit"))
+    };
+    let interrupted = "interrupted; `leapcount run` does the same work and can resume";
+    let (count, starts) = watched(arguments.options(), describe, interrupted, |options| {
+        let count = options.count(&puzzle)?;
+        let starts = arguments.per_start.then(|| options.count_by_start(&puzzle, &count)).transpose()?;
+        Ok((count, starts))
+    })?;
+    let (board, method) = (puzzle.board(), count.method());
+    let per_start = starts.as_ref().map(|starts| json::by_cell(board, starts));
+    let table =
+        starts.iter().map(|starts| format!("\nsolutions by starting cell\n{}", text::by_cell(board, starts)));
+    output.print(
+        || json!(CountFields { totals: count.summary().fields(), method, per_start }),
+        || format!("{puzzle}, by {method}\n{}{}", text::rows(count.summary()), table.collect::<String>()),
+    )
+}
+
+pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let estimate = watched(arguments.options(), briefly, "interrupted during the pilot", |options| {
+        options.estimate(&puzzle)
+    })?;
+    if let Some(warning) = estimate.warning().filter(|_| output.json) {
+        tracing::warn!("{warning}");
+    }
+    output.print(
+        || json!(estimate.summary().fields()),
+        || format!("{puzzle}\n{}", text::rows(estimate.summary())),
+    )?;
+    if estimate.was_cancelled() {
+        return Err(Failure::Interrupted("interrupted; the result is from the samples so far".into()));
+    }
+    Ok(())
+}
+
+pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let bound = watched(arguments.options(), briefly, "interrupted", |options| options.bound(&puzzle))?;
+    output
+        .print(|| json!(bound.summary().fields()), || format!("{puzzle}\n{}", text::rows(bound.summary())))?;
+    if bound.was_cancelled() {
+        return Err(Failure::Interrupted("interrupted; the bound so far holds".into()));
+    }
+    Ok(())
+}
+
+pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let plan = arguments.options().cancel_on(&cancel_flag()).plan(&puzzle)?;
+    output.print(|| json::plan(&plan), || text::plan(&puzzle, &plan))
+}
+
+fn briefly(report: &Report<'_>) -> String {
+    format!("{}{}", report.headline, text::remaining(report.outlook, report.cores))
+}
+
+/// Runs the work with a progress bar, until a signal comes. `interrupted` is then the message.
+fn watched<T>(
+    options: Options<'static>,
+    describe: impl Fn(&Report<'_>) -> String + Sync,
+    interrupted: &str,
+    work: impl FnOnce(&Options<'_>) -> Result<T, Error>,
+) -> Done<T> {
+    let (cancel, progress) = (cancel_flag(), Mutex::new(Progress::new()));
+    let show = |report: &Report<'_>| {
+        progress.lock().unwrap_or_else(PoisonError::into_inner).show(report.share, || describe(report));
+    };
+    work(&options.cancel_on(&cancel).on_progress(&show)).map_err(|error| match error {
+        Error::Cancelled => Failure::Interrupted(interrupted.into()),
+        other => other.into(),
+    })
+}

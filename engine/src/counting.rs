@@ -1,0 +1,182 @@
+//! Exact counts in memory.
+
+use std::ops::ControlFlow;
+
+use leapcount_methods::flags::UNIT_MEMORY;
+use leapcount_methods::summary::numbers::{counted, long_time};
+use leapcount_methods::{
+    Crew, Error, ExactTotals, Job, Magnitude, Outlook, Standing, Stop, Summary, Totals, run_watched,
+};
+use leapcount_shared::{Clue, Puzzle, Renumbering, Symmetries};
+use num_bigint::BigUint;
+
+use crate::{Options, Progress};
+
+/// A count that is forecast to take longer than this must be allowed to.
+const LONGEST_SECONDS: f64 = 3600.0;
+/// A count that cannot be forecast in advance is judged once, after this long.
+const TRIAL_SECONDS: f64 = 1.0;
+
+/// Counts a puzzle's solutions exactly, by the fastest method, on all cores.
+///
+/// ```
+/// use leapcount_engine::{Puzzle, count};
+///
+/// let count = count(&Puzzle::rectangle(5, 6)?)?;
+/// assert_eq!(count.solutions().to_string(), "113456");
+/// assert_eq!(count.canonical().to_string(), "14249");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// [`Error::TooLong`] within seconds, if it would take over an hour. [`Error::Unsupported`] for
+/// more than [`MAX_CELLS`](crate::MAX_CELLS) cells.
+pub fn count(puzzle: &Puzzle) -> Result<Count, Error> {
+    Options::new().count(puzzle)
+}
+
+/// The exact number of a puzzle's solutions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Count {
+    solutions: BigUint,
+    up_to_symmetry: BigUint,
+    canonical: BigUint,
+    cycles: Option<BigUint>,
+    method: String,
+    summary: Summary,
+}
+
+impl Count {
+    /// Every way to number the cells. A path and its reverse are two.
+    pub fn solutions(&self) -> &BigUint {
+        &self.solutions
+    }
+
+    /// The solutions, where those that are mirror images or turns of each other count once.
+    pub fn up_to_symmetry(&self) -> &BigUint {
+        &self.up_to_symmetry
+    }
+
+    /// The same, where reversed solutions, and closed tours begun elsewhere, count once too.
+    pub fn canonical(&self) -> &BigUint {
+        &self.canonical
+    }
+
+    /// For a closed puzzle, the tours as sets of moves.
+    pub fn cycles(&self) -> Option<&BigUint> {
+        self.cycles.as_ref()
+    }
+
+    /// The name of the method that counted.
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// The result as the command shows it.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    fn of(job: &Job, Standing { totals, summary, .. }: Standing) -> Result<Self, Error> {
+        let method = job.method_name().into();
+        match totals {
+            Totals::Exact(ExactTotals {
+                solutions,
+                up_to_symmetry: Some(up_to_symmetry),
+                canonical: Some(canonical),
+                cycles,
+                ..
+            }) => Ok(Self { solutions, up_to_symmetry, canonical, cycles, method, summary }),
+            _ => Err(Error::FailedCheck(format!("the method {method} gave no exact total"))),
+        }
+    }
+}
+
+impl Options<'_> {
+    /// Like [`count`], with these options.
+    pub fn count(&self, puzzle: &Puzzle) -> Result<Count, Error> {
+        let mut tuning = self.tuning()?;
+        let unit_bytes = self.state_bytes()?.min(tuning.get(&UNIT_MEMORY)?.unwrap_or(u64::MAX));
+        tuning.set(UNIT_MEMORY.name, unit_bytes);
+        self.with_crew(None, |crew| self.run_count(&self.exact_job(puzzle, &tuning, crew)?, crew))
+    }
+
+    /// The solutions that begin on each cell, in the order of the cells. It counts from one cell of
+    /// each symmetric class, and checks that they add up to `whole`, the puzzle's own count.
+    pub fn count_by_start(&self, puzzle: &Puzzle, whole: &Count) -> Result<Vec<BigUint>, Error> {
+        let group = Symmetries::of_puzzle(puzzle);
+        let plain = group.members().iter().filter(|member| member.renumbering == Renumbering::default());
+        let mut counts: Vec<BigUint> = Vec::new();
+        for cell in puzzle.cells() {
+            let twin =
+                plain.clone().find_map(|&member| counts.get(group.motion(member)[cell as usize] as usize));
+            let clues = [puzzle.clues(), &[Clue { number: 1, cell }]].concat();
+            counts.push(match (twin, puzzle.with_clues(clues)) {
+                (Some(count), _) => count.clone(),
+                (None, Ok(from_cell)) => self.count(&from_cell)?.solutions,
+                (None, Err(_clues_conflict)) => BigUint::ZERO,
+            });
+        }
+        if counts.iter().sum::<BigUint>() != whole.solutions {
+            return Err(Error::FailedCheck("the starts do not add up to the total".into()));
+        }
+        Ok(counts)
+    }
+
+    fn run_count(&self, job: &Job, crew: Crew<'_>) -> Result<Count, Error> {
+        let cores = crew.threads.get() as f64;
+        let mut awaits_trial = !self.allows_long_counts && !passes_in_advance(job, crew)?;
+        let mut judgement = Ok(());
+        let (standing, stop) = run_watched(job.settings(), job.puzzle(), crew, |standing| {
+            let &Standing { units, seconds, share, .. } = standing;
+            // Threads that each take a unit are not all busy until there are as many units.
+            let busy_cores = if share.is_some() { cores } else { cores.min(units as f64) };
+            let is_past_trial = seconds >= TRIAL_SECONDS;
+            let outlook =
+                is_past_trial.then(|| job.outlook(&standing.totals, share, seconds * busy_cores)).flatten();
+            let share = outlook.map(|outlook| outlook.share_done).or(share);
+            self.report(&Progress { headline: standing.summary.headline(), units, share, outlook, cores });
+            if is_past_trial && std::mem::take(&mut awaits_trial) {
+                judgement = judge_trial(job, outlook, crew);
+            }
+            if judgement.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        match stop {
+            Stop::Done => Count::of(job, standing),
+            Stop::ByObserver | Stop::ByFlag => judgement.and(Err(Error::Cancelled)),
+        }
+    }
+}
+
+/// False if the method cannot tell its time without starting.
+fn passes_in_advance(job: &Job, crew: Crew<'_>) -> Result<bool, Error> {
+    let limit = LONGEST_SECONDS * crew.threads.get() as f64;
+    match job.settings().core_seconds_in_advance(job.puzzle(), limit, crew)? {
+        _ if crew.is_cancelled() => Err(Error::Cancelled),
+        Some(core_seconds) => refuse_if_long(job, core_seconds, crew).map(|()| true),
+        None => Ok(false),
+    }
+}
+
+fn judge_trial(job: &Job, outlook: Option<Outlook>, crew: Crew<'_>) -> Result<(), Error> {
+    let Some(outlook) = outlook else {
+        tracing::warn!("{}; this search may take very long", Error::NoForecast);
+        return Ok(());
+    };
+    refuse_if_long(job, outlook.core_seconds_left, crew)
+}
+
+fn refuse_if_long(job: &Job, core_seconds: Magnitude, crew: Crew<'_>) -> Result<(), Error> {
+    let seconds = core_seconds / (crew.threads.get() as f64).into();
+    if seconds <= LONGEST_SECONDS.into() {
+        return Ok(());
+    }
+    let forecast = format!(
+        "counting {} by {} would take about {} on {} (forecast)",
+        job.puzzle(),
+        job.method_name(),
+        long_time(seconds),
+        counted(crew.threads, "thread")
+    );
+    Err(Error::too_long(seconds, forecast))
+}

@@ -1,0 +1,209 @@
+//! How a count, an estimate or a bound is made.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use leapcount_methods::estimate::SAMPLES;
+use leapcount_methods::flags::SEED;
+use leapcount_methods::{Crew, Outlook, Tuning, Unsupported, UnsupportedKind, methods};
+
+use crate::memory;
+
+/// How soon the work hears of the caller's flag, or of its deadline.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+/// The limits and settings of the work. The defaults are those of the `leapcount` command: all
+/// cores, half of the free memory, and ten seconds for an estimate or a bound.
+///
+/// ```
+/// use leapcount_engine::{Options, Puzzle};
+///
+/// let options = Options::new().threads(1).memory(64 << 20).method("dfs");
+/// let count = options.count(&Puzzle::rectangle(4, 5)?)?;
+/// assert_eq!((count.solutions().to_string().as_str(), count.method()), ("144", "dfs"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Options<'a> {
+    threads: Option<NonZeroUsize>,
+    memory: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) precision: Option<f64>,
+    pub(crate) method: Option<String>,
+    pub(crate) allows_long_counts: bool,
+    tuning: Tuning,
+    cancel: Option<&'a AtomicBool>,
+    on_progress: Option<&'a (dyn Fn(&Progress<'_>) + Sync)>,
+}
+
+/// The work so far.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The result so far, in a few words.
+    pub headline: &'a str,
+    /// How many units are finished.
+    pub units: u64,
+    /// How much is done, from 0 to 1, if that is known.
+    pub share: Option<f64>,
+    /// A forecast of the rest, if there is one.
+    pub outlook: Option<Outlook>,
+    /// How many cores share that rest.
+    pub cores: f64,
+}
+
+impl<'a> Options<'a> {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many threads to compute on; 0 means all cores. No result depends on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// The most bytes to use, from 32 MiB. A count that needs more takes longer instead.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// How long an estimate samples, or a bound climbs. A count runs until it is done.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// The seed of an estimate or a bound; 1 by default.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        self.setting(SEED.name, seed)
+    }
+
+    /// Ends an estimate after this many samples, whatever the time. With the same seed, that gives
+    /// the same result on every machine.
+    #[must_use]
+    pub fn samples(self, samples: u64) -> Self {
+        self.setting(SAMPLES.name, samples)
+    }
+
+    /// Samples until one standard error is about this share of the estimate, such as 0.001,
+    /// whatever the time or the number of samples.
+    #[must_use]
+    pub fn precision(self, share: f64) -> Self {
+        Self { precision: Some(share), ..self }
+    }
+
+    /// Counts or plans by this method, `dfs` or `frontier`, and not by the fastest. A puzzle that
+    /// it cannot take goes to `dfs`.
+    #[must_use]
+    pub fn method(self, name: &str) -> Self {
+        Self { method: Some(name.into()), ..self }
+    }
+
+    /// Goes on with a count even if it is forecast to take over an hour.
+    #[must_use]
+    pub fn allow_long_counts(self, is_allowed: bool) -> Self {
+        Self { allows_long_counts: is_allowed, ..self }
+    }
+
+    /// Any setting of a method, with the name and value of the command's flag:
+    /// `setting("unit-memory", "1G")`.
+    #[must_use]
+    pub fn setting(mut self, name: &str, value: impl ToString) -> Self {
+        self.tuning.set(name, value);
+        self
+    }
+
+    /// Ends the work soon after this flag is set. The flag is only read.
+    #[must_use]
+    pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Calls this often, from any of the threads. The work waits for it.
+    #[must_use]
+    pub fn on_progress(self, observe: &'a (dyn Fn(&Progress<'_>) + Sync)) -> Self {
+        Self { on_progress: Some(observe), ..self }
+    }
+
+    pub(crate) fn thread_count(&self) -> NonZeroUsize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+
+    /// The part of the memory that a method's states may fill.
+    pub(crate) fn state_bytes(&self) -> Result<u64, Unsupported> {
+        match self.memory.unwrap_or_else(memory::safe_share) {
+            bytes @ memory::LEAST_BYTES.. => Ok(memory::for_states(bytes)),
+            bytes => {
+                let text = format!(
+                    "{bytes} bytes of memory are too few; give at least {} MiB",
+                    memory::LEAST_BYTES >> 20
+                );
+                Err(Unsupported::new(UnsupportedKind::Setting, text))
+            }
+        }
+    }
+
+    /// The settings, once each is known to be some method's and to have a possible value.
+    pub(crate) fn tuning(&self) -> Result<Tuning, Unsupported> {
+        let flags: Vec<_> = methods().iter().flat_map(|method| method.flags).collect();
+        for name in self.tuning.names() {
+            let Some(flag) = flags.iter().find(|flag| flag.name == name) else {
+                let text = format!("no method has a setting {name:?}; use a name such as {:?}", SEED.name);
+                return Err(Unsupported::new(UnsupportedKind::Setting, text));
+            };
+            self.tuning.get(flag)?;
+        }
+        Ok(self.tuning.clone())
+    }
+
+    pub(crate) fn report(&self, progress: &Progress<'_>) {
+        if let Some(observe) = self.on_progress {
+            observe(progress);
+        }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Gives the work a crew with a flag of its own, which follows the caller's and the time limit.
+    /// Work that ends itself early sets its flag, and that must not cancel the caller's next call.
+    pub(crate) fn with_crew<T>(&self, time: Option<Duration>, work: impl FnOnce(Crew<'_>) -> T) -> T {
+        let (began, stop) = (Instant::now(), AtomicBool::new(self.is_cancelled()));
+        let must_stop = || self.is_cancelled() || time.is_some_and(|time| began.elapsed() >= time);
+        std::thread::scope(|scope| {
+            // The watcher ends when this sender is dropped, even by a panic.
+            let (_working, ended) = mpsc::channel::<()>();
+            if self.cancel.is_some() || time.is_some() {
+                let stop = &stop;
+                scope.spawn(move || {
+                    while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                        stop.fetch_or(must_stop(), Ordering::Relaxed);
+                    }
+                });
+            }
+            work(Crew::new(self.thread_count(), &stop))
+        })
+    }
+}
+
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("memory", &self.memory)
+            .field("time", &self.time)
+            .field("precision", &self.precision)
+            .field("method", &self.method)
+            .field("allows_long_counts", &self.allows_long_counts)
+            .field("tuning", &self.tuning)
+            .finish_non_exhaustive()
+    }
+}

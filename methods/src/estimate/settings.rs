@@ -1,0 +1,91 @@
+//! The settings and flags of an estimate.
+
+use leapcount_puzzle::Puzzle;
+use serde::{Deserialize, Serialize};
+
+use crate::flags::{SEED, count};
+use crate::toolkit::EndClues;
+use crate::{Flag, Tuning, Unsupported};
+
+/// The number of samples in all.
+pub const SAMPLES: Flag = Flag::new("samples", "N", "End an estimate after this many samples", count);
+/// The number of samples in a batch.
+pub const UNIT_SAMPLES: Flag = Flag::new("unit-samples", "N", "The number of samples in a unit", count);
+/// The sampler, as an index into `SAMPLERS`.
+pub(super) const SAMPLER: Flag = Flag::choice(
+    "sampler",
+    "How to draw samples [default: the best for the puzzle]",
+    &[
+        ("beliefs", "Chooses moves by belief propagation"),
+        ("walk", "Plays random games: far slower, but independent, and it takes any clues"),
+    ],
+);
+const SAMPLERS: [SamplerName; SAMPLER.choices.len()] = [SamplerName::Beliefs, SamplerName::Walk];
+
+/// A sample's time grows with the number of moves. This many in all take about a second.
+const MOVES_PER_UNIT: u64 = 1 << 27;
+
+/// A sampler's name stands for its exact bits. A changed sampler gets a new name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SamplerName {
+    /// Chooses moves by belief propagation.
+    #[serde(rename = "beliefs-1")]
+    Beliefs,
+    /// Plays random games. It is far slower, but takes any clues.
+    #[serde(rename = "walk-1")]
+    Walk,
+}
+
+/// What decides the batches of an estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EstimateSettings {
+    /// How samples are drawn.
+    pub sampler: SamplerName,
+    /// With a batch's number, it decides that batch's samples.
+    pub seed: u64,
+    /// The samples in a batch.
+    pub unit_samples: u64,
+    /// The samples in all, or `None` for a job that never ends.
+    pub samples: Option<u64>,
+}
+
+impl EstimateSettings {
+    const FIRST_BATCHES: u64 = 64;
+    /// The number of unfinished batches doubles until it passes this.
+    const WIDEST: u64 = 4096;
+
+    /// Zero past the job's end.
+    pub fn batch_samples(&self, batch: u64) -> u64 {
+        let left = self.samples.unwrap_or(u64::MAX).saturating_sub(batch.saturating_mul(self.unit_samples));
+        left.min(self.unit_samples)
+    }
+
+    /// The batches that are made when one finishes, or, after `None`, when the job begins. Every
+    /// batch follows exactly one other or the beginning.
+    pub fn batches_after(&self, finished: Option<u64>) -> impl Iterator<Item = u64> {
+        let (first, count) = match finished {
+            None => (0, Self::FIRST_BATCHES),
+            Some(batch @ ..Self::WIDEST) => (2 * batch + Self::FIRST_BATCHES, 2),
+            Some(batch) => (batch.saturating_add(Self::WIDEST + Self::FIRST_BATCHES), 1),
+        };
+        (first..first.saturating_add(count)).filter(|&batch| self.batch_samples(batch) > 0)
+    }
+}
+
+/// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
+pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
+    let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
+    let unit_samples = (MOVES_PER_UNIT / (puzzle.moves().count() as u64 + 16)).next_power_of_two();
+    EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
+}
+
+pub(super) fn from_flags(puzzle: &Puzzle, tuning: &Tuning) -> Result<EstimateSettings, Unsupported> {
+    let sampler = tuning.get(&SAMPLER)?.map(|index| SAMPLERS[index as usize]);
+    let usual = estimate_settings(puzzle, sampler, tuning.get(&SEED)?.unwrap_or_default());
+    Ok(EstimateSettings {
+        samples: tuning.get(&SAMPLES)?,
+        unit_samples: tuning.get(&UNIT_SAMPLES)?.unwrap_or(usual.unit_samples),
+        ..usual
+    })
+}

@@ -1,0 +1,83 @@
+//! An estimate in words and as fields.
+
+use serde::Serialize;
+
+use super::totals::Estimate;
+use crate::summary::number;
+use crate::summary::numbers::{counted, grouped, percent, with_interval};
+use crate::{Magnitude, Summary};
+
+/// Standard errors on each side of a 95% interval.
+const SPREAD: f64 = 1.96;
+
+#[derive(Serialize)]
+struct Fields {
+    estimate: Option<f64>,
+    std_error: Option<f64>,
+    #[serde(flatten)]
+    claims: Claims,
+    seed: u64,
+    warning: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Claims {
+    log10_estimate: Option<f64>,
+    relative_error: Option<f64>,
+    samples: u64,
+}
+
+pub(crate) fn of(estimate: &Estimate) -> Summary {
+    let (mean, relative_error) = (estimate.mean(), estimate.relative_error());
+    let claims = Claims {
+        log10_estimate: mean.map(Magnitude::log10),
+        relative_error,
+        samples: estimate.moments.samples,
+    };
+    let plain_mean = mean.and_then(number);
+    let std_error = mean.zip(relative_error).and_then(|(mean, error)| number(mean * error.into()));
+    in_words(estimate).with_claims(claims).with_fields(Fields {
+        estimate: plain_mean,
+        std_error: plain_mean.and(std_error),
+        claims,
+        seed: estimate.seed,
+        warning: warning(estimate),
+    })
+}
+
+fn in_words(estimate: &Estimate) -> Summary {
+    let samples = estimate.moments.samples;
+    let summary = match interval(estimate).zip(estimate.relative_error()) {
+        Some(([middle, low, high], error)) => {
+            Summary::new(format!("about {middle} solutions (95% interval {low} to {high})"))
+                .with_row("solutions", format!("about {middle} (estimate)"))
+                .with_row("95% interval", format!("{low} to {high}"))
+                .with_row("standard error", percent(error))
+        }
+        None if samples == 0 => Summary::new("no samples yet"),
+        None => Summary::new(format!("no solution found in {}", counted(samples, "sample"))),
+    };
+    let summary = summary.with_row("samples", format!("{}, from seed {}", grouped(samples), estimate.seed));
+    match warning(estimate) {
+        Some(warning) => summary.with_row("warning", warning),
+        None => summary,
+    }
+}
+
+/// The estimate, and the ends of its 95% interval.
+pub fn interval(estimate: &Estimate) -> Option<[String; 3]> {
+    Some(with_interval(estimate.mean()?, SPREAD * estimate.relative_error()?))
+}
+
+/// Why the estimate or its error should not be trusted, if there is a reason.
+pub fn warning(estimate: &Estimate) -> Option<&'static str> {
+    if estimate.is_heavy_tailed() {
+        Some(
+            "a few samples carry most of the weight, so the error may be far larger than shown; take more samples",
+        )
+    } else if estimate.mean().is_none() && estimate.moments.samples > 0 {
+        Some("no sample reached a solution: none was found, which does not prove that none exists")
+    } else {
+        None
+    }
+}

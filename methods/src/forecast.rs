@@ -1,0 +1,37 @@
+//! The two kinds of forecast: of a job before it starts, and of the rest of a running one. Each
+//! method's own `forecast.rs` makes them.
+
+use crate::Magnitude;
+
+/// How far a running job has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    /// From 0 to 1.
+    pub share_done: f64,
+    /// The time that one core would need for the rest.
+    pub core_seconds_left: Magnitude,
+}
+
+impl Outlook {
+    /// Supposes that the rest goes as fast as the part that is done. `None` if nothing is done.
+    pub fn at_same_pace(share_done: f64, core_seconds: f64) -> Option<Self> {
+        let core_seconds_left = || (core_seconds * (1.0 / share_done - 1.0)).into();
+        (share_done > 0.0).then(|| Self { share_done, core_seconds_left: core_seconds_left() })
+    }
+}
+
+/// What a job would cost, forecast from a short trial on this machine.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The name of the method.
+    pub method: String,
+    /// How many units the job would have.
+    pub units: Magnitude,
+    /// The time that one core would need.
+    pub core_seconds: Magnitude,
+    /// The memory that each thread would need.
+    pub memory_bytes: f64,
+    /// What the forecast rests on, in words.
+    pub basis: String,
+}

@@ -1,0 +1,31 @@
+//! The rule of the layout that a crate's boundary cannot enforce.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_not_a_folder) => vec![path.into()],
+    }
+}
+
+/// A check that shared its splitter's code would share its faults too.
+#[test]
+fn no_tiling_rule_uses_a_kernel() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for method in leapcount_methods::methods() {
+        let folder = source.join(method.name);
+        let is_rule =
+            |file: &PathBuf| file.strip_prefix(&folder).unwrap().to_string_lossy().contains("tiling");
+        let rules: Vec<PathBuf> = files_under(&folder).into_iter().filter(is_rule).collect();
+        assert!(!rules.is_empty(), "{} has no tiling rule in its folder", method.name);
+        for file in rules {
+            let text = fs::read_to_string(&file).unwrap();
+            let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+            for forbidden in ["kernel::", "burnside::", "toolkit::"] {
+                assert!(!code.contains(forbidden), "{file:?} uses {forbidden}");
+            }
+        }
+    }
+}
