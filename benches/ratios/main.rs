@@ -4,6 +4,7 @@ mod dfs;
 mod estimate;
 mod frontier;
 mod measure;
+mod release;
 mod scale;
 mod solver;
 #[path = "../../tests/stand_ins.rs"]
@@ -11,13 +12,15 @@ mod stand_ins;
 #[path = "../../tests/support.rs"]
 mod support;
 
+use std::path::PathBuf;
+
 use clap::Parser;
 
 use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
@@ -28,6 +31,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("slices", frontier::slices),
     ("records", frontier::records),
     ("bound", frontier::bound),
+    ("release", release::against_release),
 ];
 
 #[derive(Parser)]
@@ -38,17 +42,21 @@ struct Arguments {
     /// CASE=COMMAND: a shell command that counts the same case, such as 6x6='./ssham 6x6.gb'
     #[arg(long)]
     peer: Vec<String>,
+    /// A released `leapcount`, for the section `release`
+    #[arg(long, value_name = "PROGRAM")]
+    release: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() {
-    let Arguments { sections, peer, bench } = Arguments::parse();
+    let Arguments { sections, peer, release, bench } = Arguments::parse();
+    let peers = Peers { commands: peer, release };
     for (name, section) in SECTIONS {
         if bench && (sections.is_empty() || sections.iter().any(|wanted| wanted == name)) {
             println!("\n{name}");
-            section(&Peers(peer.clone()));
+            section(&peers);
         }
     }
 }

@@ -1,15 +1,21 @@
 //! Timing, and the peers given on the command line.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 
 use crate::support::{Place, Process};
 
-pub(crate) struct Peers(pub(crate) Vec<String>);
+/// The programs to measure against.
+pub(crate) struct Peers {
+    /// Each is CASE=COMMAND.
+    pub(crate) commands: Vec<String>,
+    pub(crate) release: Option<PathBuf>,
+}
 
 impl Peers {
     pub(crate) fn of<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter_map(move |peer| peer.strip_prefix(case)?.strip_prefix('='))
+        self.commands.iter().filter_map(move |peer| peer.strip_prefix(case)?.strip_prefix('='))
     }
 }
 
@@ -65,5 +71,5 @@ pub(crate) fn run_watched(place: &Place, command: &str) -> (f64, f64, serde_json
 }
 
 pub(crate) fn line(what: &str, result: impl AsRef<str>) {
-    println!("  {what:<52} {}", result.as_ref());
+    println!("  {what:<54} {}", result.as_ref());
 }
