@@ -10,7 +10,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use crate::support::{Place, Process, eventually};
+use crate::support::{Place, Process, eventually, says};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Screen {
@@ -84,7 +84,7 @@ impl Browser {
             "[...document.querySelectorAll({css:?})].filter(found => found.checkVisibility()).map(found => found.innerText).join()"
         );
         eventually(&format!("{css} says {words:?}"), || {
-            self.evaluate(&text).as_str()?.contains(words).then_some(())
+            says(self.evaluate(&text).as_str()?, words).then_some(())
         });
     }
 
