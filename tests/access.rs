@@ -131,3 +131,26 @@ async fn other_versions_and_requests_past_a_limit_are_refused() {
         .run(&format!("worker --coordinator {}", url.replace("http", "https")))
         .fails(78, &["does not speak TLS"]);
 }
+
+#[test]
+fn a_worker_can_take_its_token_from_standard_input() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("5x5 --db db --secure");
+    let worker = std::process::Command::new(crate::support::LEAPCOUNT)
+        .args([
+            "worker",
+            "--coordinator",
+            &url,
+            "--token-file",
+            "-",
+            "--exit-when-done",
+            "--priority",
+            "normal",
+        ])
+        .env("XDG_STATE_HOME", place.path("state"))
+        .stdin(fs::File::open(place.path("db/access/join-token")).unwrap())
+        .output()
+        .unwrap();
+    assert!(worker.status.success(), "{worker:?}");
+    assert_eq!(place.json("status --db db")["jobs"][0]["solutions"], "12400");
+}

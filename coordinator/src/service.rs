@@ -221,3 +221,28 @@ impl Extensions for Service {
         Ok(Response::new(heard(self.handle.overview().await)?.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use leapcount_engine::dfs_settings;
+    use leapcount_proto::Client;
+    use leapcount_shared::{Job, Puzzle, Submission};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_coordinator_without_the_extensions_gives_the_same_overview() {
+        let folder = tempfile::tempdir().unwrap();
+        let coordinator = crate::Coordinator::start(folder.path(), "", Default::default()).unwrap();
+        let (handle, gate) = (coordinator.handle(), Gate::InProcess);
+        let job = Job::new(Puzzle::default(), dfs_settings(None));
+        handle.submit(Submission { job, weight: 1, max_samples: 0, replicas: 1 }).await.unwrap().unwrap();
+
+        let current = Client::in_process(grpc_service(Routes::default(), handle.clone(), gate.clone()));
+        let released = Client::in_process(Routes::new(CoordinatorServer::new(Service { handle, gate })));
+        let overview = released.overview().await.unwrap();
+        assert_eq!(overview.jobs[0].summary.headline(), "0 solutions so far");
+        assert_eq!(overview, current.overview().await.unwrap());
+        coordinator.stop().unwrap();
+    }
+}
