@@ -107,23 +107,23 @@ impl GroupOrders {
     }
 }
 
-/// Sums an exact job. `term` gives a unit's weight, and whether it counts fixed solutions.
-pub(crate) struct BurnsideMerger<Term> {
+/// Sums an exact job. `weigh` gives a unit's weight, and whether it counts fixed solutions.
+pub(crate) struct BurnsideMerger<Weigh> {
     orders: GroupOrders,
-    term: Term,
+    weigh: Weigh,
     solutions: BigUint,
     fixed: BigUint,
 }
 
-impl<Term: Fn(&Unit) -> (u32, bool)> BurnsideMerger<Term> {
-    pub(crate) fn new(orders: GroupOrders, term: Term) -> Self {
-        Self { orders, term, solutions: BigUint::ZERO, fixed: BigUint::ZERO }
+impl<Weigh: Fn(&Unit) -> (u32, bool)> BurnsideMerger<Weigh> {
+    pub(crate) fn new(orders: GroupOrders, weigh: Weigh) -> Self {
+        Self { orders, weigh, solutions: BigUint::ZERO, fixed: BigUint::ZERO }
     }
 }
 
-impl<Term: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Term> {
+impl<Weigh: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Weigh> {
     fn add(&mut self, unit: &Unit, finding: &Finding) {
-        let (weight, is_fixed) = (self.term)(unit);
+        let (weight, is_fixed) = (self.weigh)(unit);
         *if is_fixed { &mut self.fixed } else { &mut self.solutions } += &finding.count * weight;
     }
 

@@ -12,7 +12,7 @@ use crate::frontier::units::{Cut, Slice};
 use crate::{Finding, Magnitude, Outcome, Totals, Unit};
 use leapcount_puzzle::{Board, Cell, Graph, Puzzle};
 
-use self::subgraph::{Search, anneal_subgraph};
+use self::subgraph::{SubgraphProblem, anneal_subgraph};
 use crate::estimate::kernel::rough_count;
 use crate::frontier::kernel::slices::Slicer;
 use crate::frontier::kernel::terms::solutions;
@@ -33,10 +33,12 @@ const MAX_MOVES: usize = 1200;
 /// The settings of a new bound, if the puzzle can be swept.
 pub fn bound_settings(puzzle: &Puzzle, seed: u64, unit_bytes: u64) -> Result<BoundSettings, Unsupported> {
     let settings = BoundSettings { engine: ENGINE, seed, unit_bytes };
-    Bound::new(puzzle, settings).map(|_| settings)
+    SubgraphCounter::new(puzzle, settings).map(|_| settings)
 }
 
-pub(crate) struct Bound {
+pub(super) use self::SubgraphCounter as Bound;
+
+pub(crate) struct SubgraphCounter {
     puzzle: Puzzle,
     clues: EndClues,
     /// In order.
@@ -44,7 +46,7 @@ pub(crate) struct Bound {
     settings: BoundSettings,
 }
 
-impl Bound {
+impl SubgraphCounter {
     pub(crate) fn new(puzzle: &Puzzle, settings: BoundSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
             return Err(Unsupported::new(
@@ -70,12 +72,13 @@ impl Bound {
         let budget = (0..rung).fold(FIRST_BUDGET, |budget, _| budget * BUDGET_GROWTH);
         let attempts = (budget / STATES_PER_ATTEMPT).sqrt().clamp(2.0, MOST_ATTEMPTS) as usize;
         let steps = self.moves.len() * (300 + 50 * attempts);
-        let search = Search { network, moves: &self.moves, cells: self.puzzle.cell_count(), budget, steps };
+        let problem =
+            SubgraphProblem { network, moves: &self.moves, cells: self.puzzle.cell_count(), budget, steps };
         let (mut best, mut most) = (before.cloned(), None);
         for attempt in 0..attempts {
             let random = Random::new([self.settings.seed, rung.into(), attempt as u64]);
             let candidate =
-                anneal_subgraph(&search, best.as_ref().filter(|_| attempt % 2 == 0), random, crew);
+                anneal_subgraph(&problem, best.as_ref().filter(|_| attempt % 2 == 0), random, crew);
             if self.slicer(&candidate).is_none() && !crew.is_cancelled() {
                 continue;
             }
@@ -112,7 +115,7 @@ impl Bound {
     }
 }
 
-impl Method for Bound {
+impl Method for SubgraphCounter {
     fn roots(&self) -> Vec<Unit> {
         vec![Task::Choose(0, None).to_unit()]
     }

@@ -17,7 +17,7 @@ const COLD: f64 = 0.02;
 const STEPS_PER_REORDER: usize = 8;
 const FEW_MOVES_PENALTY: f64 = 1.5;
 
-pub(super) struct Search<'a> {
+pub(super) struct SubgraphProblem<'a> {
     pub(super) network: &'a Network,
     pub(super) moves: &'a [[Cell; 2]],
     pub(super) cells: usize,
@@ -29,12 +29,12 @@ pub(super) struct Search<'a> {
 /// Anneals the moves and the order together, trading the guessed logarithm of the count against
 /// that of the states. Results vary widely, so it is worth trying several times.
 pub(super) fn anneal_subgraph(
-    search: &Search<'_>,
+    problem: &SubgraphProblem<'_>,
     start: Option<&Subgraph>,
     mut random: Random,
     crew: Crew<'_>,
 ) -> Subgraph {
-    let &Search { network, moves, cells, budget, steps } = search;
+    let &SubgraphProblem { network, moves, cells, budget, steps } = problem;
     let mut annealer = Annealer::new(network);
     let first_order = start.map_or_else(|| annealer.greedy(&mut random), |start| start.order.clone());
     let mut order = annealer.anneal(first_order, 20 * network.len(), HEAT, &mut random);

@@ -7,32 +7,38 @@ use super::memo::{COUNT_BITS, Key, Memo};
 use crate::toolkit::CellSet;
 
 /// With counts in the memo below 2^42, a total stays near 2^62.
-pub(super) const MAX_FUEL: u64 = 1 << (62 - COUNT_BITS);
+pub(super) const MAX_BRIDGE_NODES: u64 = 1 << (62 - COUNT_BITS);
 
 pub(super) struct Bridges<const W: usize, const P: usize> {
     pub(super) neighbours: Neighbours<W>,
     pub(super) memo: Memo<W>,
     /// The nodes that may still be visited. It ends below zero if the count was given up.
-    fuel: i64,
+    nodes_left: i64,
 }
 
 impl<const W: usize, const P: usize> Bridges<W, P> {
     pub(super) fn new(neighbours: Neighbours<W>, memo: Memo<W>) -> Self {
-        Self { neighbours, memo, fuel: 0 }
+        Self { neighbours, memo, nodes_left: 0 }
     }
 
-    /// Returns the count, unless it takes more than `fuel` nodes, and the nodes visited. At least
+    /// Returns the count, unless it takes more than `most_nodes` nodes, and the nodes visited. At least
     /// one cell is free.
-    pub(super) fn count(&mut self, a: u8, b: u8, free: FreeCells<W, P>, fuel: u64) -> (Option<u64>, u64) {
-        self.fuel = fuel as i64;
+    pub(super) fn count(
+        &mut self,
+        a: u8,
+        b: u8,
+        free: FreeCells<W, P>,
+        most_nodes: u64,
+    ) -> (Option<u64>, u64) {
+        self.nodes_left = most_nodes as i64;
         let count = self.paths(a, b, free);
-        ((self.fuel >= 0).then_some(count), (fuel as i64 - self.fuel) as u64)
+        ((self.nodes_left >= 0).then_some(count), (most_nodes as i64 - self.nodes_left) as u64)
     }
 
     /// Plays forced moves, then looks the position up or branches.
     #[inline(always)]
     fn paths(&mut self, mut a: u8, mut b: u8, mut free: FreeCells<W, P>) -> u64 {
-        self.fuel -= 1;
+        self.nodes_left -= 1;
         loop {
             let from_a = self.neighbours[usize::from(a)] & free.all;
             let from_b = self.neighbours[usize::from(b)] & free.all;
@@ -55,7 +61,7 @@ impl<const W: usize, const P: usize> Bridges<W, P> {
                     return count;
                 }
                 let count = self.branch(moves, kept, &free);
-                if self.fuel >= 0 {
+                if self.nodes_left >= 0 {
                     self.memo.put(slot, key, count);
                 }
                 return count;
@@ -69,7 +75,7 @@ impl<const W: usize, const P: usize> Bridges<W, P> {
     }
 
     fn branch(&mut self, moves: CellSet<W>, kept: u8, free: &FreeCells<W, P>) -> u64 {
-        if self.fuel < 0 {
+        if self.nodes_left < 0 {
             return 0;
         }
         let mut count = 0;

@@ -2,14 +2,14 @@
 
 mod bridge;
 mod free_cells;
+mod interval;
 mod limits;
 mod memo;
+mod meter;
 mod paths;
 mod symmetric;
-mod tally;
 mod tree;
 mod trunks;
-mod walk;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -19,9 +19,10 @@ use leapcount_puzzle::{Path, Puzzle, Symmetries};
 use num_traits::Zero;
 
 use self::free_cells::FreeCells;
+use self::interval::count_interval;
+use self::meter::SubtreeCounter;
 use self::paths::Paths;
 use self::symmetric::Symmetric;
-use self::tally::Kernel;
 use self::tree::Tree;
 use super::settings::DfsSettings;
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
@@ -54,12 +55,12 @@ impl Dfs {
         bounds.all(|bound| tree.has_address(&trunk.stem, bound)).then_some((interval, tree))
     }
 
-    fn kernel<'a, const W: usize>(
+    fn counter<'a, const W: usize>(
         &'a self,
         tree: &Tree<'_>,
         trunk: &'a Trunk,
         cancel: &'a AtomicBool,
-    ) -> Box<dyn Kernel<'a> + 'a> {
+    ) -> Box<dyn SubtreeCounter<'a> + 'a> {
         let memo_bits = self.settings.memo_bits;
         let has_few_moves = |cell| self.puzzle.neighbours(cell).len() <= FreeCells::<W, 3>::MAX_NEIGHBOURS;
         match &trunk.term {
@@ -67,7 +68,7 @@ impl Dfs {
                 Box::new(Paths::<W, 3>::new(tree, trunk.stem[0], ends, memo_bits, cancel))
             }
             Term::All(ends) => Box::new(Paths::<W, 8>::new(tree, trunk.stem[0], ends, memo_bits, cancel)),
-            Term::FixedBy(symmetry) => Box::new(Symmetric::<W>::kernel(
+            Term::FixedBy(symmetry) => Box::new(Symmetric::<W>::counter(
                 tree,
                 self.group.motion(*symmetry),
                 symmetry.renumbering,
@@ -98,13 +99,13 @@ impl Method for Dfs {
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
         let (interval, tree) = self.read(unit).ok_or(RunError::Malformed)?;
-        let mut kernel = match self.puzzle.cell_count() {
-            ..=64 => self.kernel::<1>(&tree, &interval.trunk, cancel),
-            65..=128 => self.kernel::<2>(&tree, &interval.trunk, cancel),
-            129..=192 => self.kernel::<3>(&tree, &interval.trunk, cancel),
-            _ => self.kernel::<4>(&tree, &interval.trunk, cancel),
+        let mut counter = match self.puzzle.cell_count() {
+            ..=64 => self.counter::<1>(&tree, &interval.trunk, cancel),
+            65..=128 => self.counter::<2>(&tree, &interval.trunk, cancel),
+            129..=192 => self.counter::<3>(&tree, &interval.trunk, cancel),
+            _ => self.counter::<4>(&tree, &interval.trunk, cancel),
         };
-        let outcome = walk::walk(kernel.as_mut(), &tree, &interval, self.settings.unit_nodes);
+        let outcome = count_interval(counter.as_mut(), &tree, &interval, self.settings.unit_nodes);
         if cancel.load(Ordering::Relaxed) { Err(RunError::Cancelled) } else { Ok(outcome) }
     }
 
@@ -127,14 +128,14 @@ impl Method for Dfs {
         if samples.len() != usize::from(!finding.count.is_zero()) {
             return Err(reject("it must have one sample if it counts any solution, and otherwise none"));
         }
-        for sample in samples {
+        for solution in samples {
             self.puzzle
-                .check_solution(sample)
+                .check_solution(solution)
                 .map_err(|flaw| Rejection(format!("its sample is wrong: {flaw}")))?;
             let is_covered = |address: Vec<u8>| {
                 address >= interval.from && bounds.get(1).is_none_or(|&end| address < *end)
             };
-            if !self.address(&tree, &interval.trunk, sample).is_some_and(is_covered) {
+            if !self.address(&tree, &interval.trunk, solution).is_some_and(is_covered) {
                 return Err(reject("its sample lies outside the part of the unit that it counted"));
             }
         }

@@ -6,11 +6,11 @@ use std::sync::atomic::AtomicBool;
 use crate::dfs::units::EndWeights;
 use leapcount_puzzle::Cell;
 
-use super::bridge::{Bridges, MAX_FUEL};
+use super::bridge::{Bridges, MAX_BRIDGE_NODES};
 use super::free_cells::{FreeCells, neighbour_sets};
 use super::limits::{allowed_cells, possible_ends};
 use super::memo::{Key, Memo};
-use super::tally::{Kernel, Stopped, Tally};
+use super::meter::{Meter, Stopped, SubtreeCounter};
 use super::tree::{SORTED_ABOVE, Tree};
 use crate::toolkit::CellSet;
 
@@ -18,7 +18,7 @@ use crate::toolkit::CellSet;
 const LONGEST_BRIDGE: usize = 34;
 
 pub(super) struct Paths<'a, const W: usize, const P: usize> {
-    tally: Tally<'a>,
+    meter: Meter<'a>,
     bridges: Bridges<W, P>,
     /// Every cell but the pin.
     cells: CellSet<W>,
@@ -43,7 +43,7 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
         let after_clues =
             (0..height - 1).rev().take_while(|&depth| tree.clue_at(depth).is_none()).count() + 1;
         Self {
-            tally: Tally::new(cancel),
+            meter: Meter::new(cancel),
             bridges: Bridges::new(neighbour_sets(puzzle), Memo::new(memo_bits)),
             cells: puzzle.cells().filter(|&cell| tree.pin.is_none_or(|pin| pin.cell != cell)).collect(),
             ends: possible_ends(tree, start) & allowed[height - 1] & weighted,
@@ -55,13 +55,13 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
 
     /// Counts the ways to finish a path of `depth` cells whose last is `head`.
     fn extend(&mut self, mut head: u8, mut free: FreeCells<W, P>, mut depth: usize) -> Result<(), Stopped> {
-        self.tally.path[depth - 1] = head;
-        self.tally.enter(depth)?;
+        self.meter.path[depth - 1] = head;
+        self.meter.enter(depth)?;
         loop {
             let left = self.allowed.len() - depth;
             if left == 0 {
                 let weight = if self.ends.contains(head) { self.end_weights.of(head.into()) } else { 0 };
-                self.tally.add(weight.into(), depth);
+                self.meter.add(weight.into(), depth);
                 return Ok(());
             }
             let mut moves = self.bridges.neighbours[usize::from(head)] & free.all & self.allowed[depth];
@@ -96,7 +96,7 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
             }
             head = moves.first();
             free = free.without(head, &self.bridges.neighbours);
-            self.tally.path[depth] = head;
+            self.meter.path[depth] = head;
             depth += 1;
         }
     }
@@ -105,10 +105,11 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
     fn bridge(&mut self, head: u8, ends: CellSet<W>, free: FreeCells<W, P>, depth: usize) -> bool {
         let end = ends.first();
         let between = free.without(end, &self.bridges.neighbours);
-        let (count, nodes) = self.bridges.count(head, end, between, self.tally.budget().min(MAX_FUEL));
-        self.tally.nodes += nodes;
+        let (count, nodes) =
+            self.bridges.count(head, end, between, self.meter.budget().min(MAX_BRIDGE_NODES));
+        self.meter.nodes += nodes;
         match count {
-            Some(count) => self.tally.add(count * u64::from(self.end_weights.of(end.into())), depth),
+            Some(count) => self.meter.add(count * u64::from(self.end_weights.of(end.into())), depth),
             None => self.longest_bridge = between.all.len() - 1,
         }
         count.is_some()
@@ -124,10 +125,10 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
         let key = Key::new(free.all, head, head);
         let slot = self.bridges.memo.slot(key);
         if let Some(count) = self.bridges.memo.get(slot, key) {
-            self.tally.add(count, depth);
+            self.meter.add(count, depth);
             return Ok(());
         }
-        let found_before = self.tally.found;
+        let found_before = self.meter.found;
         let left = self.allowed.len() - depth;
         if left > LONGEST_BRIDGE && !free.is_connected(moves.first(), &self.bridges.neighbours) {
             return Ok(());
@@ -139,7 +140,7 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
         } else {
             moves.cells().try_for_each(|cell| self.play(cell, free, depth))?;
         }
-        self.bridges.memo.put(slot, key, self.tally.found - found_before);
+        self.bridges.memo.put(slot, key, self.meter.found - found_before);
         Ok(())
     }
 
@@ -148,17 +149,17 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
     }
 }
 
-impl<'a, const W: usize, const P: usize> Kernel<'a> for Paths<'a, W, P> {
+impl<'a, const W: usize, const P: usize> SubtreeCounter<'a> for Paths<'a, W, P> {
     fn search(&mut self, prefix: &[Cell]) -> Result<(), Stopped> {
         if !prefix.iter().zip(&self.allowed).all(|(&cell, allowed)| allowed.contains(cell as u8)) {
             return Ok(());
         }
-        self.tally.set_prefix(prefix);
+        self.meter.set_prefix(prefix);
         let free = FreeCells::new(self.cells - prefix.iter().copied().collect(), &self.bridges.neighbours);
         self.extend(prefix[prefix.len() - 1] as u8, free, prefix.len())
     }
 
-    fn tally(&mut self) -> &mut Tally<'a> {
-        &mut self.tally
+    fn meter(&mut self) -> &mut Meter<'a> {
+        &mut self.meter
     }
 }

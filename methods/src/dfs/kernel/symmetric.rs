@@ -7,13 +7,13 @@ use leapcount_puzzle::{Cell, Renumbering};
 
 use super::free_cells::{Neighbours, neighbour_sets};
 use super::limits::allowed_cells;
-use super::tally::{Kernel, Stopped, Tally};
+use super::meter::{Meter, Stopped, SubtreeCounter};
 use super::tree::Tree;
 use crate::toolkit::CellSet;
 
 /// What happens at one depth.
 #[derive(Default)]
-struct Step {
+struct Placement {
     /// The positions filled now; none if an earlier step filled this one.
     orbit: Vec<usize>,
     /// The pairs of consecutive positions that this completes.
@@ -23,7 +23,7 @@ struct Step {
 }
 
 pub(super) struct Symmetric<'a, const W: usize> {
-    tally: Tally<'a>,
+    meter: Meter<'a>,
     neighbours: Neighbours<W>,
     motion: &'a [Cell],
     cells: CellSet<W>,
@@ -31,14 +31,14 @@ pub(super) struct Symmetric<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Symmetric<'a, W> {
-    pub(super) fn kernel(
+    pub(super) fn counter(
         tree: &Tree<'_>,
         motion: &'a [Cell],
         renumbering: Renumbering,
         cancel: &'a AtomicBool,
-    ) -> impl Kernel<'a> + use<'a, W> {
+    ) -> impl SubtreeCounter<'a> + use<'a, W> {
         let search = Self {
-            tally: Tally::new(cancel),
+            meter: Meter::new(cancel),
             neighbours: neighbour_sets(tree.puzzle),
             motion,
             cells: tree.puzzle.cells().collect(),
@@ -50,21 +50,21 @@ impl<'a, const W: usize> Symmetric<'a, W> {
     /// Only a node at or below `prefix` is a place to stop.
     fn extend(
         &mut self,
-        steps: &[Step],
+        steps: &[Placement],
         prefix: &[Cell],
         free: CellSet<W>,
         depth: usize,
     ) -> Result<(), Stopped> {
         let forced = prefix.get(depth).map(|&cell| cell as u8);
         if forced.is_none() {
-            self.tally.enter(depth)?;
+            self.meter.enter(depth)?;
         }
         let Some(step) = steps.get(depth) else {
-            self.tally.add(1, depth);
+            self.meter.add(1, depth);
             return Ok(());
         };
         if step.orbit.is_empty() {
-            let fits = forced.is_none_or(|cell| cell == self.tally.path[depth]);
+            let fits = forced.is_none_or(|cell| cell == self.meter.path[depth]);
             return if fits { self.extend(steps, prefix, free, depth + 1) } else { Ok(()) };
         }
         let reach = depth.checked_sub(1).map_or(self.cells, |last| self.around(last));
@@ -79,7 +79,7 @@ impl<'a, const W: usize> Symmetric<'a, W> {
     /// Returns the cells still free, unless the orbit does not fit or strands one of `passed`.
     fn place(
         &mut self,
-        step: &Step,
+        step: &Placement,
         first: u8,
         mut free: CellSet<W>,
         passed: CellSet<W>,
@@ -90,14 +90,14 @@ impl<'a, const W: usize> Symmetric<'a, W> {
                 return None;
             }
             free = free - CellSet::only(cell);
-            self.tally.path[position] = cell;
+            self.meter.path[position] = cell;
             cell = self.motion[usize::from(cell)] as u8;
         }
-        if cell != first || !step.links.iter().all(|&(a, b)| self.around(a).contains(self.tally.path[b])) {
+        if cell != first || !step.links.iter().all(|&(a, b)| self.around(a).contains(self.meter.path[b])) {
             return None;
         }
         // Both ends of an open path are placed first, so every free cell needs two neighbours.
-        let usable = step.tips.iter().fold(free, |usable, &tip| usable | CellSet::only(self.tally.path[tip]));
+        let usable = step.tips.iter().fold(free, |usable, &tip| usable | CellSet::only(self.meter.path[tip]));
         (passed & free)
             .cells()
             .all(|cell| (self.neighbours[usize::from(cell)] & usable).has_several())
@@ -105,16 +105,16 @@ impl<'a, const W: usize> Symmetric<'a, W> {
     }
 
     fn around(&self, position: usize) -> CellSet<W> {
-        self.neighbours[usize::from(self.tally.path[position])]
+        self.neighbours[usize::from(self.meter.path[position])]
     }
 }
 
-fn steps(length: usize, closed: bool, renumbering: Renumbering) -> Vec<Step> {
+fn steps(length: usize, closed: bool, renumbering: Renumbering) -> Vec<Placement> {
     let pairs: Vec<(usize, usize)> =
         (usize::from(!closed)..length).map(|b| ((b + length - 1) % length, b)).collect();
     let mut filled = vec![false; length];
     let step = |mut position: usize| {
-        let mut step = Step::default();
+        let mut step = Placement::default();
         while !std::mem::replace(&mut filled[position], true) {
             step.orbit.push(position);
             position = renumbering.apply(position, length);
@@ -131,13 +131,13 @@ fn steps(length: usize, closed: bool, renumbering: Renumbering) -> Vec<Step> {
     (0..length).map(step).collect()
 }
 
-impl<'a, const W: usize> Kernel<'a> for (Symmetric<'a, W>, Vec<Step>) {
+impl<'a, const W: usize> SubtreeCounter<'a> for (Symmetric<'a, W>, Vec<Placement>) {
     fn search(&mut self, prefix: &[Cell]) -> Result<(), Stopped> {
         let (search, steps) = self;
         search.extend(steps, prefix, search.cells, 0)
     }
 
-    fn tally(&mut self) -> &mut Tally<'a> {
-        &mut self.0.tally
+    fn meter(&mut self) -> &mut Meter<'a> {
+        &mut self.0.meter
     }
 }

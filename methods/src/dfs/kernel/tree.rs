@@ -1,5 +1,5 @@
 //! The search tree: its move order, and the addresses of its nodes. Pruning plays no part here,
-//! so an interval means the same solutions whatever a kernel skips.
+//! so an interval means the same solutions whatever a counter skips.
 
 use crate::dfs::units::{Pin, Term, Trunk};
 use leapcount_puzzle::{Cell, Path, Puzzle};

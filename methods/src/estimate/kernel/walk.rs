@@ -58,7 +58,7 @@ impl Walk {
     }
 
     /// One over the probability of the game that was played, if it was won.
-    fn play(&self, dice: &mut Dice) -> Option<Magnitude> {
+    fn play(&self, random: &mut RandomStream) -> Option<Magnitude> {
         let (puzzle, length) = (&self.puzzle, self.puzzle.cell_count());
         let mut exits: Vec<usize> = puzzle.cells().map(|cell| puzzle.neighbours(cell).len()).collect();
         let mut is_free = vec![true; length];
@@ -80,7 +80,7 @@ impl Walk {
             options.extend(
                 reachable.iter().copied().filter(is_option).map(|cell| (cell, appeal(exits[cell as usize]))),
             );
-            let (cell, odds) = dice.choose(&options)?;
+            let (cell, odds) = random.choose(&options)?;
             weight = weight * odds.into();
             last = reachable.iter().copied().find(|&other| other != cell && is_cornered(other)).or(last);
             is_free[cell as usize] = false;
@@ -109,9 +109,9 @@ fn distances_from(puzzle: &Puzzle, origin: Cell) -> Vec<u16> {
     distances
 }
 
-struct Dice(BufReader<blake3::OutputReader>);
+struct RandomStream(BufReader<blake3::OutputReader>);
 
-impl Dice {
+impl RandomStream {
     /// An option, with exactly its share of the probability, and one over that probability.
     fn choose(&mut self, options: &[(Cell, u32)]) -> Option<(Cell, f64)> {
         let total: u32 = options.iter().map(|(_, share)| share).sum();
@@ -131,10 +131,10 @@ impl Dice {
 
 impl Sampler for Walk {
     fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments {
-        let mut dice = Dice(BufReader::new(blake3::Hasher::new_keyed(&key).finalize_xof()));
+        let mut random = RandomStream(BufReader::new(blake3::Hasher::new_keyed(&key).finalize_xof()));
         let mut moments = Moments::default();
         while moments.samples < samples && !cancel.load(Ordering::Relaxed) {
-            moments.add_draw(self.play(&mut dice).unwrap_or_default(), 1);
+            moments.add_draw(self.play(&mut random).unwrap_or_default(), 1);
         }
         moments
     }

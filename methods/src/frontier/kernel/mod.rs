@@ -8,9 +8,9 @@ pub(crate) mod network;
 pub(crate) mod order;
 mod pairings;
 mod patterns;
-mod samples;
 mod schedule;
 pub(crate) mod slices;
+mod solution;
 mod sweep;
 pub(crate) mod terms;
 
@@ -24,7 +24,7 @@ use self::annealer::Annealer;
 use self::order::find_order;
 use self::schedule::{MAX_SLOTS, Schedule};
 use self::slices::Slicer;
-use self::terms::{Term, terms};
+use self::terms::{WeightedNetwork, terms};
 use super::settings::{ENGINE, FrontierSettings};
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
 use crate::toolkit::EndClues;
@@ -33,7 +33,7 @@ use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, U
 /// Below this, a quotient can have too few vertices to hold a cycle.
 const MIN_CELLS: usize = 9;
 
-fn terms_of(puzzle: &Puzzle, group: &Symmetries) -> Result<Vec<Term>, Unsupported> {
+fn terms_of(puzzle: &Puzzle, group: &Symmetries) -> Result<Vec<WeightedNetwork>, Unsupported> {
     let clues = EndClues::of(puzzle)
         .filter(|_| (MIN_CELLS..=MAX_CELLS).contains(&puzzle.cell_count()))
         .ok_or_else(|| {
@@ -61,7 +61,7 @@ pub fn frontier_settings(
     crew: Crew<'_>,
 ) -> Result<(FrontierSettings, f64), Unsupported> {
     let (mut orders, mut states) = (Vec::new(), 0.0);
-    for Term { network, .. } in terms_of(puzzle, &Symmetries::of_puzzle(puzzle))? {
+    for WeightedNetwork { network, .. } in terms_of(puzzle, &Symmetries::of_puzzle(puzzle))? {
         if network.edges.iter().all(|edges| edges.len() >= MAX_SLOTS) {
             return Err(too_wide());
         }
@@ -76,7 +76,7 @@ pub fn frontier_settings(
 /// The model's states in all layers of all terms, if the settings fit the puzzle.
 pub(super) fn model_states(puzzle: &Puzzle, settings: &FrontierSettings) -> Option<f64> {
     let terms = terms_of(puzzle, &Symmetries::of_puzzle(puzzle)).ok()?;
-    let states = |(term, order): (&Term, &Vec<u16>)| {
+    let states = |(term, order): (&WeightedNetwork, &Vec<u16>)| {
         Schedule::new(&term.network, order).map(|_| Annealer::new(&term.network).states(order))
     };
     terms.iter().zip(&settings.orders).map(states).sum()
@@ -103,7 +103,7 @@ impl Frontier {
         let group = Symmetries::of_puzzle(puzzle);
         let terms = terms_of(puzzle, &group)?;
         let weights: Vec<u32> = terms.iter().map(|term| term.weight).collect();
-        let slicer = |(index, (term, order)): (usize, (Term, &Vec<u16>))| {
+        let slicer = |(index, (term, order)): (usize, (WeightedNetwork, &Vec<u16>))| {
             Slicer::new(term.network, order, (index == 0).then_some(puzzle))
         };
         let slicers = terms.into_iter().zip(&settings.orders).enumerate().map(slicer).collect::<Option<_>>();

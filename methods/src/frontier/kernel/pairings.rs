@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::counts::Count;
 
-/// Changes to at most this many tips use a table, which stays in the cache. Larger ones recurse.
+/// Edits to at most this many tips use a table, which stays in the cache. Larger ones recurse.
 const TABLED_TIPS: usize = 10;
 
 /// The number of pairings. It saturates far above any memory.
@@ -25,9 +25,9 @@ pub(super) fn pairings(tips: usize) -> usize {
     SIZES[tips / 2]
 }
 
-/// Tips are named by their places in the order. Where a change names two alike, the lower is first.
+/// Tips are named by their places in the order. Where an edit names two alike, the lower is first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum TipEdit {
     Nothing,
     /// A new piece, whose tips get these places.
     Insert(usize, usize),
@@ -39,16 +39,16 @@ pub(super) enum Change {
     Join(usize, usize),
 }
 
-use Change::{Extract, Insert, Join, Move, Nothing};
+use TipEdit::{Extract, Insert, Join, Move, Nothing};
 
 /// Which source is added to which target.
-struct Table {
+struct Shuffle {
     pairs: Vec<[u16; 2]>,
     sources: usize,
     targets: usize,
 }
 
-impl Table {
+impl Shuffle {
     fn new(pairs: Vec<[u16; 2]>) -> Self {
         let [sources, targets] =
             [0, 1].map(|side| pairs.iter().map(|pair| usize::from(pair[side]) + 1).max().unwrap_or(0));
@@ -66,13 +66,13 @@ fn with(place: usize, new: usize) -> usize {
     place + usize::from(place >= new)
 }
 
-impl Change {
+impl TipEdit {
     /// The larger of the numbers of tips before and after.
     fn most_tips(self, tips: usize) -> usize {
         if matches!(self, Insert(..)) { tips + 2 } else { tips }
     }
 
-    /// Expresses this change as changes to fewer tips: each with its number of tips, and where its
+    /// Expresses this edit as edits to fewer tips: each with its number of tips, and where its
     /// source and its target begin.
     fn parts(self, tips: usize, mut part: impl FnMut(Self, usize, usize, usize)) {
         let last = self.most_tips(tips) - 1;
@@ -129,14 +129,14 @@ impl Change {
         if self == Nothing {
             table.extend((0..pairings(tips)).map(|index| [(source + index) as u16, (target + index) as u16]));
         } else {
-            self.parts(tips, |change, tips, from, to| change.list(tips, source + from, target + to, table));
+            self.parts(tips, |edit, tips, from, to| edit.list(tips, source + from, target + to, table));
         }
     }
 
-    /// `None` for a change that is too large, or is nothing.
+    /// `None` for an edit that is too large, or is nothing.
     #[inline(always)]
-    fn table(self, tips: usize) -> Option<&'static Table> {
-        type Tables = [[[[OnceLock<Table>; TABLED_TIPS]; TABLED_TIPS]; TABLED_TIPS / 2 + 1]; 4];
+    fn table(self, tips: usize) -> Option<&'static Shuffle> {
+        type Tables = [[[[OnceLock<Shuffle>; TABLED_TIPS]; TABLED_TIPS]; TABLED_TIPS / 2 + 1]; 4];
         static TABLES: Tables = [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
         let (kind, a, b) = match self {
             Nothing => return None,
@@ -148,18 +148,18 @@ impl Change {
         let build = || {
             let mut table = Vec::new();
             self.list(tips, 0, 0, &mut table);
-            Table::new(table)
+            Shuffle::new(table)
         };
         Some(TABLES[kind].get(self.most_tips(tips) / 2)?[a][b].get_or_init(build))
     }
 
-    /// Adds the changed `source`, which has `tips` tips, to `target`. Returns whether a sum overflowed.
+    /// Adds the edited `source`, which has `tips` tips, to `target`. Returns whether a sum overflowed.
     pub(super) fn add<C: Count>(self, tips: usize, source: &[C], target: &mut [C]) -> bool {
         let mut overflowed = false;
-        if let Some(Table { pairs, sources, targets }) = self.table(tips) {
+        if let Some(Shuffle { pairs, sources, targets }) = self.table(tips) {
             let (source, target) = (&source[..*sources], &mut target[..*targets]);
             for &[from, to] in pairs {
-                // SAFETY: `Table::new` made the two lengths greater than every index. Without the
+                // SAFETY: `Shuffle::new` made the two lengths greater than every index. Without the
                 // bounds checks, a sweep takes about 13% less time.
                 #[allow(unsafe_code)]
                 let (count, sum) = unsafe {
@@ -172,8 +172,8 @@ impl Change {
                 overflowed |= sum.add(count);
             }
         } else {
-            self.parts(tips, |change, tips, from, to| {
-                overflowed |= change.add(tips, &source[from..], &mut target[to..])
+            self.parts(tips, |edit, tips, from, to| {
+                overflowed |= edit.add(tips, &source[from..], &mut target[to..])
             });
         }
         overflowed
@@ -198,8 +198,8 @@ mod tests {
         rest.iter().flat_map(with_partner).collect()
     }
 
-    /// The readable version of a change, on one pairing.
-    fn changed(change: Change, mut pairs: Pairs) -> Option<Pairs> {
+    /// The readable version of an edit, on one pairing.
+    fn edited(edit: TipEdit, mut pairs: Pairs) -> Option<Pairs> {
         let mut take_mate = |tip: usize| {
             let [a, b] = pairs.remove(pairs.iter().position(|pair| pair.contains(&tip))?);
             Some(a + b - tip)
@@ -207,7 +207,7 @@ mod tests {
         let rename = |pairs: &Pairs, name: &dyn Fn(usize) -> usize| {
             pairs.iter().map(|pair| pair.map(name)).collect::<Pairs>()
         };
-        let mut pairs = match change {
+        let mut pairs = match edit {
             Nothing => pairs,
             Insert(a, b) => [rename(&pairs, &|tip| with(with(tip, a), b)), vec![[a, b]]].concat(),
             Move(from, to) => {
@@ -239,7 +239,7 @@ mod tests {
                 } else {
                     (from.min(to), from.max(to))
                 };
-                for (change, tips) in [
+                for (edit, tips) in [
                     (Insert(a, b), most - 2),
                     (Extract(a, b), most),
                     (Move(from, to), most),
@@ -247,11 +247,11 @@ mod tests {
                 ] {
                     let source: Vec<u64> = lists[tips / 2].iter().map(|_| rng.u64(..1 << 50)).collect();
                     let (mut packed, mut readable) = (vec![0; pairings(most)], vec![0; pairings(most)]);
-                    assert!(!change.add(tips, &source, &mut packed));
+                    assert!(!edit.add(tips, &source, &mut packed));
                     for (pairs, count) in lists[tips / 2].iter().zip(&source) {
-                        changed(change, pairs.clone()).inspect(|pairs| readable[indices[pairs]] += count);
+                        edited(edit, pairs.clone()).inspect(|pairs| readable[indices[pairs]] += count);
                     }
-                    assert!(packed == readable, "{change:?} on {tips} tips");
+                    assert!(packed == readable, "{edit:?} on {tips} tips");
                 }
             }
         }

@@ -6,8 +6,8 @@ use leapcount_puzzle::Puzzle;
 
 use super::model::layer_states;
 use super::network::Network;
-use super::samples::{cycle_of, find_solution};
 use super::schedule::Schedule;
+use super::solution::{cycle_of, find_solution};
 use super::sweep::Sweep;
 use crate::{Crew, Rejection, RunError};
 
@@ -22,7 +22,7 @@ const MAX_COUNT_BITS: u64 = 2048;
 pub(crate) struct Slicer {
     network: Network,
     schedule: Schedule,
-    /// Given if the cycles are this puzzle's solutions, so that slices can have samples.
+    /// Given if the cycles are this puzzle's solutions, so that a slice can keep one.
     puzzle: Option<Puzzle>,
 }
 
@@ -95,12 +95,12 @@ impl Slicer {
         if !is_possible || samples.len() > usize::from(finding.count.bits() > 0) {
             return Err(Rejection("it is neither a count nor a new cut".into()));
         }
-        let is_inside = |sample: &Vec<u32>| {
+        let is_inside = |solution: &Vec<u32>| {
             let cycle = self
                 .puzzle
                 .as_ref()
-                .filter(|puzzle| puzzle.check_solution(sample).is_ok())
-                .and_then(|_| cycle_of(&self.network, sample));
+                .filter(|puzzle| puzzle.check_solution(solution).is_ok())
+                .and_then(|_| cycle_of(&self.network, solution));
             cycle.is_some_and(|cycle| {
                 answers.iter().all(|&(cut, answer)| self.schedule.answer(&cycle, cut) == Some(answer))
             })
@@ -150,7 +150,7 @@ impl Slicer {
             .into_iter()
             .map(|layer| (layer.0, layer_states(layer)))
             .collect();
-        let burden = |cut: Cut, answer: u8| {
+        let weighted_work = |cut: Cut, answer: u8| {
             let layers = self.schedule.forbidden(&[answers, &[(cut, answer)]].concat());
             let (mut work, mut fourth_powers) = (0.0, 0.0);
             for (&layer, &(unchanged, size)) in layers.iter().zip(&whole) {
@@ -163,9 +163,8 @@ impl Slicer {
             work * f64::sqrt(fourth_powers).sqrt()
         };
         let price = |cut| {
-            let burdens = [0, 1, 2].map(|answer| burden(cut, answer));
-            (burdens.iter().filter(|&&burden| burden > 0.0).count() > 1)
-                .then(|| (cut, burdens.iter().sum::<f64>()))
+            let works = [0, 1, 2].map(|answer| weighted_work(cut, answer));
+            (works.iter().filter(|&&work| work > 0.0).count() > 1).then(|| (cut, works.iter().sum::<f64>()))
         };
         self.schedule.cuts().filter_map(price).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(cut, _)| cut)
     }

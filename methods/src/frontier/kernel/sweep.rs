@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::counts::Count;
-use super::pairings::{Change, pairings};
+use super::pairings::{TipEdit, pairings};
 use super::patterns::{Layer, RUN, connect, live_layers, tips};
 use super::schedule::{Choice, Forbidden, Pattern, Schedule, Step};
 use crate::Crew;
@@ -163,10 +163,12 @@ impl<C: Count> Run<'_, C> {
                 let (old, new) = (before.patterns[source], self.patterns[target]);
                 let source = &before.counts[before.starts[source]..];
                 let target = &mut self.counts[self.starts[target] - self.starts[0]..];
-                overflowed |= match change(choice, old, new) {
+                overflowed |= match tip_edit(choice, old, new) {
                     // Only the last two tips of a complete cycle may close their loop.
-                    Change::Join(..) if step.complete == Some(new) => Change::Nothing.add(0, source, target),
-                    change => change.add(tips(old), source, target),
+                    TipEdit::Join(..) if step.complete == Some(new) => {
+                        TipEdit::Nothing.add(0, source, target)
+                    }
+                    edit => edit.add(tips(old), source, target),
                 };
             });
         }
@@ -175,13 +177,13 @@ impl<C: Count> Run<'_, C> {
 }
 
 #[inline(always)]
-fn change(choice: &Choice, old: Pattern, new: Pattern) -> Change {
-    let Some([a, b]) = choice.linked else { return Change::Nothing };
+fn tip_edit(choice: &Choice, old: Pattern, new: Pattern) -> TipEdit {
+    let Some([a, b]) = choice.linked else { return TipEdit::Nothing };
     let place = |pattern: Pattern, slot: Pattern| tips(pattern & (slot - 1));
     match (old & a != 0, old & b != 0) {
-        (false, false) => Change::Insert(place(new, a), place(new, b)),
-        (true, true) => Change::Join(place(old, a), place(old, b)),
-        (true, false) => Change::Move(place(old, a), place(new, b)),
-        (false, true) => Change::Move(place(old, b), place(new, a)),
+        (false, false) => TipEdit::Insert(place(new, a), place(new, b)),
+        (true, true) => TipEdit::Join(place(old, a), place(old, b)),
+        (true, false) => TipEdit::Move(place(old, a), place(new, b)),
+        (false, true) => TipEdit::Move(place(old, b), place(new, a)),
     }
 }

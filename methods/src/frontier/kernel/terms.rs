@@ -9,24 +9,28 @@ use super::network::Network;
 use crate::exact::burnside::fixing_classes;
 use crate::toolkit::EndClues;
 
-pub(crate) struct Term {
+pub(crate) struct WeightedNetwork {
     pub(crate) network: Network,
     /// How many solutions each cycle stands for.
     pub(crate) weight: u32,
 }
 
 /// The solutions first, then the fixed solutions of each class of symmetries.
-pub(super) fn terms(puzzle: &Puzzle, clues: EndClues, group: &Symmetries) -> Vec<Term> {
+pub(super) fn terms(puzzle: &Puzzle, clues: EndClues, group: &Symmetries) -> Vec<WeightedNetwork> {
     let fixed = |(symmetry, conjugates)| {
         let term = fixed_solutions(puzzle, clues, group.motion(symmetry), symmetry);
-        Term { weight: term.weight * conjugates, ..term }
+        WeightedNetwork { weight: term.weight * conjugates, ..term }
     };
     let all = solutions(puzzle, clues, |_, _| true);
     std::iter::once(all).chain(fixing_classes(puzzle, group).into_iter().map(fixed)).collect()
 }
 
 /// The solutions that use only the moves that `keeps` accepts. Each cell is the vertex of its index.
-pub(crate) fn solutions(puzzle: &Puzzle, clues: EndClues, keeps: impl Fn(Cell, Cell) -> bool) -> Term {
+pub(crate) fn solutions(
+    puzzle: &Puzzle,
+    clues: EndClues,
+    keeps: impl Fn(Cell, Cell) -> bool,
+) -> WeightedNetwork {
     let mut network = Network::new(puzzle.cell_count());
     for a in puzzle.cells().filter(|_| !matches!(clues, EndClues::Path { is_possible: false, .. })) {
         for &b in puzzle.neighbours(a).iter().filter(|&&b| a < b && keeps(a, b)) {
@@ -42,10 +46,10 @@ pub(crate) fn solutions(puzzle: &Puzzle, clues: EndClues, keeps: impl Fn(Cell, C
             network.close_paths(&tips(start), &tips(end)) * u32::from(is_possible)
         }
     };
-    Term { network, weight }
+    WeightedNetwork { network, weight }
 }
 
-fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: Symmetry) -> Term {
+fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: Symmetry) -> WeightedNetwork {
     let orbit = |cell: Cell| {
         std::iter::successors(Some(cell), move |&at| Some(motion[at as usize]).filter(|&next| next != cell))
     };
@@ -70,7 +74,7 @@ fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: 
         // A cycle lifts to one tour if it ends an odd number of turns on. A quarter turn fixes
         // that tour in one direction, and a half turn in both; any cell can then be the first.
         let directions = 4 / orbit(leaders[0]).count();
-        return Term { network, weight: (directions * puzzle.cell_count()) as u32 };
+        return WeightedNetwork { network, weight: (directions * puzzle.cell_count()) as u32 };
     }
     // Half of a reversed solution is a path on the quotient. It meets the other half in a cell
     // that stays still, or by a move between a cell and its image.
@@ -93,5 +97,5 @@ fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: 
         ),
     };
     let weight = network.close_paths(&starts, &ends) * lifts;
-    Term { network, weight }
+    WeightedNetwork { network, weight }
 }

@@ -2,9 +2,9 @@
 
 use leapcount_puzzle::Puzzle;
 
-use super::dice::ROLLS;
-use super::kernel::MAX_ODDS;
-use super::sweep::Sweep;
+use super::random::ROLLS;
+use super::round::MAX_ODDS;
+use super::turns::TurnOrder;
 use crate::toolkit::colours;
 
 const SETTLING_PASSES: usize = 40;
@@ -13,20 +13,20 @@ const EVEN_SHARE: f64 = 0.05;
 
 /// Belief propagation on the whole board, with a path's ends as links to one extra cell. Returns
 /// the messages, and each cell's odds of being an end.
-pub(super) fn settled_beliefs(sweep: &Sweep, is_loop: bool) -> (Vec<f32>, Vec<f64>) {
+pub(super) fn settled_beliefs(order: &TurnOrder, is_loop: bool) -> (Vec<f32>, Vec<f64>) {
     let odds = |one: f64, two: f64| (one / two.max(1e-12)).clamp(1.0 / f64::from(MAX_ODDS), MAX_ODDS.into());
-    let mut messages = vec![0.5; sweep.links.len()];
-    let mut end_odds = vec![1.0; sweep.stars.len()];
+    let mut messages = vec![0.5; order.links.len()];
+    let mut end_odds = vec![1.0; order.cells.len()];
     for _ in 0..SETTLING_PASSES {
         let from_extra = if is_loop { 0.0 } else { 2.0 / end_odds.iter().sum::<f64>() };
-        for (star, end_odds) in sweep.stars.iter().zip(&mut end_odds) {
+        for (cell_links, end_odds) in order.cells.iter().zip(&mut end_odds) {
             let include = |(one, two): (f64, f64), message: &f64| (one + message, two + one * message);
-            let (one, two) = messages[star.links()].iter().fold((0.0, 0.0), include);
+            let (one, two) = messages[cell_links.links()].iter().fold((0.0, 0.0), include);
             *end_odds = odds(one, two);
             let (one, two) = include((one, two), &from_extra);
-            for link in star.links() {
+            for link in cell_links.links() {
                 let others = one - messages[link];
-                messages[sweep.links[link].back as usize] = odds(others, two - messages[link] * others);
+                messages[order.links[link].back as usize] = odds(others, two - messages[link] * others);
             }
         }
     }
@@ -34,9 +34,9 @@ pub(super) fn settled_beliefs(sweep: &Sweep, is_loop: bool) -> (Vec<f32>, Vec<f6
 }
 
 /// Cells, each with the end of its run of rolls.
-struct Table(Vec<(i32, i32)>);
+struct CellRolls(Vec<(i32, i32)>);
 
-impl Table {
+impl CellRolls {
     fn new(odds: Vec<(usize, f64)>) -> Self {
         let (total, count) = (odds.iter().map(|(_, odds)| odds).sum::<f64>(), odds.len() as f64);
         let mut rolls = 0;
@@ -56,10 +56,10 @@ impl Table {
     }
 }
 
-pub(super) struct Ends([Table; 2]);
+pub(super) struct Ends([CellRolls; 2]);
 
 impl Ends {
-    pub(super) fn new(puzzle: &Puzzle, sweep: &Sweep, end_odds: &[f64]) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, order: &TurnOrder, end_odds: &[f64]) -> Self {
         let length = puzzle.cell_count();
         let colours = colours(puzzle);
         // If every move changes colour, an odd path begins and ends on the commoner one.
@@ -72,7 +72,7 @@ impl Ends {
             let clue = puzzle.clues().iter().find(|clue| clue.position() == position);
             let cells = (0..length)
                 .filter(|&cell| can_end(cell) && clue.is_none_or(|clue| clue.cell as usize == cell));
-            Table::new(cells.map(|cell| (sweep.turn_of[cell], end_odds[sweep.turn_of[cell]])).collect())
+            CellRolls::new(cells.map(|cell| (order.turn_of[cell], end_odds[order.turn_of[cell]])).collect())
         }))
     }
 

@@ -62,19 +62,19 @@ macro_rules! lanes {
             use std::arch::x86_64::*;
             use std::mem::transmute;
 
-            use super::{Lanes, LANES, Task};
+            use super::{Lanes, LANES, LaneWork};
 
             /// Private to this module, so that only [`run`] can put it to use.
             #[derive(Clone, Copy)]
             struct Avx2([__m256i; 2]);
 
-            pub(super) fn run<T: Task>(task: T) -> Result<T::Output, T> {
+            pub(super) fn run<T: LaneWork>(work: T) -> Result<T::Output, T> {
                 #[target_feature(enable = "avx2")]
-                fn with_avx2<T: Task>(task: T) -> T::Output {
-                    task.run::<Avx2>()
+                fn with_avx2<T: LaneWork>(work: T) -> T::Output {
+                    work.run::<Avx2>()
                 }
                 // SAFETY: the CPU has AVX2.
-                if is_x86_feature_detected!("avx2") { Ok(unsafe { with_avx2(task) }) } else { Err(task) }
+                if is_x86_feature_detected!("avx2") { Ok(unsafe { with_avx2(work) }) } else { Err(work) }
             }
 
             impl Lanes for Avx2 {
@@ -155,17 +155,17 @@ fn bits(real: f32) -> i32 {
 
 /// Work that can be done on any lanes. All that `run` calls on them must be inlined, or it would
 /// be compiled without the vector instructions.
-pub(super) trait Task {
+pub(super) trait LaneWork {
     type Output;
 
     fn run<L: Lanes>(self) -> Self::Output;
 }
 
-pub(super) fn run_on_best_lanes<T: Task>(task: T) -> T::Output {
+pub(super) fn run_on_best_lanes<T: LaneWork>(work: T) -> T::Output {
     #[cfg(target_arch = "x86_64")]
-    let task = match avx2::run(task) {
+    let work = match avx2::run(work) {
         Ok(output) => return output,
-        Err(task) => task,
+        Err(work) => work,
     };
-    task.run::<Portable>()
+    work.run::<Portable>()
 }

@@ -1,11 +1,11 @@
 //! The fast sampler. A solution is a set of moves that gives every cell two, the path's ends one,
 //! and closes no loop. Cell by cell, it draws moves with the odds that belief propagation gives them.
 
-mod dice;
 mod ends;
-mod kernel;
 mod lanes;
-mod sweep;
+mod random;
+mod round;
+mod turns;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,14 +14,14 @@ use crate::estimate::units::Moments;
 use leapcount_puzzle::Puzzle;
 
 use self::ends::{Ends, settled_beliefs};
-use self::kernel::Kernel;
-use self::lanes::{LANES, Lanes, Task, run_on_best_lanes};
-use self::sweep::Sweep;
+use self::lanes::{LANES, LaneWork, Lanes, run_on_best_lanes};
+use self::round::LaneSampler;
+use self::turns::TurnOrder;
 use super::Sampler;
 use crate::toolkit::EndClues;
 
 pub(super) struct Beliefs {
-    sweep: Sweep,
+    order: TurnOrder,
     /// The messages before anything is chosen.
     first_messages: Vec<f32>,
     /// `None` when the moves are to form one loop.
@@ -32,14 +32,14 @@ pub(super) struct Beliefs {
 
 impl Beliefs {
     pub(super) fn new(puzzle: &Puzzle, clues: EndClues) -> Self {
-        let sweep = Sweep::new(puzzle);
+        let order = TurnOrder::new(puzzle);
         let (is_loop, numberings) = match clues {
             EndClues::Loop { numberings } => (true, numberings),
             EndClues::Path { is_possible, .. } => (false, is_possible.into()),
         };
-        let (first_messages, end_odds) = settled_beliefs(&sweep, is_loop);
-        let ends = (!is_loop).then(|| Ends::new(puzzle, &sweep, &end_odds));
-        Self { sweep, first_messages, ends, numberings: numberings.into() }
+        let (first_messages, end_odds) = settled_beliefs(&order, is_loop);
+        let ends = (!is_loop).then(|| Ends::new(puzzle, &order, &end_odds));
+        Self { order, first_messages, ends, numberings: numberings.into() }
     }
 }
 
@@ -50,18 +50,18 @@ struct Batch<'a> {
     cancel: &'a AtomicBool,
 }
 
-impl Task for Batch<'_> {
+impl LaneWork for Batch<'_> {
     type Output = Moments;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Moments {
-        let mut kernel = Kernel::<L>::new(self.beliefs, self.key);
+        let mut sampler = LaneSampler::<L>::new(self.beliefs, self.key);
         let mut moments = Moments::default();
         while moments.samples < self.samples && !self.cancel.load(Ordering::Relaxed) {
             // A whole round is one draw, which keeps the scalar sums off the hot path.
             let lanes = (self.samples - moments.samples).min(LANES as u64);
             let scale = Magnitude::from(self.beliefs.numberings / lanes as f64);
-            moments.add_draw(kernel.round(lanes as usize) * scale, lanes);
+            moments.add_draw(sampler.round(lanes as usize) * scale, lanes);
         }
         moments
     }

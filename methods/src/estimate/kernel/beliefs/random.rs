@@ -7,9 +7,9 @@ pub(super) const ROLLS: i32 = 1 << ROLL_BITS;
 const ROLL_BITS: i32 = 22;
 
 /// A xoshiro128++ generator in each lane.
-pub(super) struct Dice<L>([L; 4]);
+pub(super) struct LaneRandom<L>([L; 4]);
 
-impl<L: Lanes> Dice<L> {
+impl<L: Lanes> LaneRandom<L> {
     #[inline(always)]
     pub(super) fn new(key: [u8; 32]) -> Self {
         let mut bytes = [[[0; 4]; LANES]; 4];

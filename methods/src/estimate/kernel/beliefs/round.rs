@@ -3,9 +3,9 @@
 use crate::Magnitude;
 
 use super::Beliefs;
-use super::dice::Dice;
 use super::lanes::{LANES, Lanes, real};
-use super::sweep::{Star, Turn};
+use super::random::LaneRandom;
+use super::turns::{CellLinks, Turn};
 
 pub(super) const MAX_ODDS: f32 = 256.0;
 /// No legal move has lower odds than this, whatever the messages say.
@@ -21,9 +21,9 @@ struct CellState<L> {
     piece: L,
 }
 
-pub(super) struct Kernel<'a, L> {
+pub(super) struct LaneSampler<'a, L> {
     beliefs: &'a Beliefs,
-    dice: Dice<L>,
+    random: LaneRandom<L>,
     cells: Vec<CellState<L>>,
     /// For each link, the odds of using its move, as far as the neighbour's side is concerned.
     messages: Vec<L>,
@@ -35,16 +35,16 @@ pub(super) struct Kernel<'a, L> {
     options: [Vec<L>; 3],
 }
 
-impl<'a, L: Lanes> Kernel<'a, L> {
+impl<'a, L: Lanes> LaneSampler<'a, L> {
     #[inline(always)]
     pub(super) fn new(beliefs: &'a Beliefs, key: [u8; 32]) -> Self {
-        let (zero, sweep) = (L::integer(0), &beliefs.sweep);
-        let most_links = sweep.stars.iter().map(|star| star.links().len()).max().unwrap_or(0);
+        let (zero, order) = (L::integer(0), &beliefs.order);
+        let most_links = order.cells.iter().map(|cell_links| cell_links.links().len()).max().unwrap_or(0);
         Self {
             beliefs,
-            dice: Dice::new(key),
-            cells: vec![CellState { need: zero, piece: zero }; sweep.stars.len()],
-            messages: vec![zero; sweep.links.len()],
+            random: LaneRandom::new(key),
+            cells: vec![CellState { need: zero, piece: zero }; order.cells.len()],
+            messages: vec![zero; order.links.len()],
             moves_left: zero,
             chance: zero,
             exponent: zero,
@@ -56,9 +56,9 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     #[inline(always)]
     pub(super) fn round(&mut self, samples: usize) -> Magnitude {
         self.begin(samples);
-        for turn in &self.beliefs.sweep.turns {
-            for &star in &turn.refreshed {
-                self.refresh(star);
+        for turn in &self.beliefs.order.turns {
+            for &cell_links in &turn.refreshed {
+                self.refresh(cell_links);
             }
             self.choose(turn);
         }
@@ -72,7 +72,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     #[inline(always)]
     fn begin(&mut self, samples: usize) {
         let (mut chances, mut firsts, mut lasts) = ([0; LANES], [-1; LANES], [-1; LANES]);
-        let rolls = [self.dice.roll().lanes(), self.dice.roll().lanes()];
+        let rolls = [self.random.roll().lanes(), self.random.roll().lanes()];
         for lane in 0..samples {
             let drawn = self
                 .beliefs
@@ -97,17 +97,17 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     /// Sends each neighbour the odds of their move: the weight of meeting the cell's need with it,
     /// over the weight of meeting the need without it.
     #[inline(always)]
-    fn refresh(&mut self, star: Star) {
-        let CellState { need, piece } = self.cells[star.cell as usize];
+    fn refresh(&mut self, cell_links: CellLinks) {
+        let CellState { need, piece } = self.cells[cell_links.cell as usize];
         // The weights of falling short of the need by two, by one, and not at all.
         let two_short = need.equals(L::integer(2)).and(L::real(1.0));
         let mut one_short = need.equals(L::integer(1)).and(L::real(1.0));
         let mut met = need.equals(L::integer(0)).and(L::real(1.0));
-        for &message in &self.messages[star.links()] {
+        for &message in &self.messages[cell_links.links()] {
             met = met.add(one_short.multiply(message));
             one_short = one_short.add(two_short.multiply(message));
         }
-        for (index, link) in star.links().zip(&self.beliefs.sweep.links[star.links()]) {
+        for (index, link) in cell_links.links().zip(&self.beliefs.order.links[cell_links.links()]) {
             let message = self.messages[index];
             let with = one_short.subtract(two_short.multiply(message));
             let without = met.subtract(message.multiply(with)).max(L::real(1e-12));
@@ -122,7 +122,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
     #[inline(always)]
     fn choose(&mut self, turn: &Turn) {
         let zero = L::integer(0);
-        let links = &self.beliefs.sweep.links[turn.chooser.links()];
+        let links = &self.beliefs.order.links[turn.chooser.links()];
         let [odds, first, second] = self.options.each_mut().map(|room| &mut room[..links.len()]);
         let CellState { need, piece } = self.cells[turn.chooser.cell as usize];
         let needs_two = need.equals(L::integer(2));
@@ -147,7 +147,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
             first[option] = odds[option].multiply(needs_two.pick(partners, L::real(1.0)));
             later = later.add(odds[option]);
         }
-        let first_chance = self.dice.choose(first, need.exceeds(zero));
+        let first_chance = self.random.choose(first, need.exceeds(zero));
         let (mut first_piece, mut is_after_first) = (piece, zero);
         for option in 0..links.len() {
             let other_piece = second[option];
@@ -156,7 +156,7 @@ impl<'a, L: Lanes> Kernel<'a, L> {
             first_piece = first[option].pick(other_piece, first_piece);
             is_after_first = is_after_first.or(first[option]);
         }
-        let second_chance = self.dice.choose(second, needs_two);
+        let second_chance = self.random.choose(second, needs_two);
         let mut second_piece = piece;
         for (option, link) in links.iter().enumerate() {
             let other = &mut self.cells[link.neighbour as usize];

@@ -1,4 +1,4 @@
-//! What a kernel has found and spent, and when it must stop.
+//! What a counter has found and spent, and when it must stop.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,30 +8,30 @@ use leapcount_puzzle::{Cell, Path};
 const MOST_FOUND: u64 = 1 << 55;
 const NODES_BETWEEN_POLLS: u64 = 1 << 16;
 
-/// The search stopped at the node of this depth on [`Tally::path`], before entering it. All that
+/// The search stopped at the node of this depth on [`Meter::path`], before entering it. All that
 /// precedes the node in tree order is counted, and nothing else.
 pub(super) struct Stopped(pub(super) usize);
 
-pub(super) struct Tally<'a> {
+pub(super) struct Meter<'a> {
     pub(super) nodes: u64,
     pub(super) found: u64,
     /// The cells of the current node.
     pub(super) path: [u8; 256],
     /// The first node below which a solution was found.
-    pub(super) witness: Option<Path>,
+    pub(super) first_find: Option<Path>,
     budget: u64,
     enough: u64,
     next_poll: u64,
     cancel: &'a AtomicBool,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Meter<'a> {
     pub(super) fn new(cancel: &'a AtomicBool) -> Self {
         Self {
             nodes: 0,
             found: 0,
             path: [0; 256],
-            witness: None,
+            first_find: None,
             budget: 0,
             enough: MOST_FOUND,
             next_poll: 0,
@@ -75,7 +75,7 @@ impl<'a> Tally<'a> {
     #[inline(always)]
     pub(super) fn add(&mut self, count: u64, depth: usize) {
         if self.found == 0 && count > 0 {
-            self.witness = Some(self.prefix(depth));
+            self.first_find = Some(self.prefix(depth));
         }
         self.found += count;
         if self.found >= self.enough {
@@ -94,9 +94,9 @@ impl<'a> Tally<'a> {
 }
 
 /// Counts subtrees of one trunk.
-pub(super) trait Kernel<'a> {
-    /// Adds the solutions that begin with `prefix`, a node of the tree, to the tally.
+pub(super) trait SubtreeCounter<'a> {
+    /// Adds the solutions that begin with `prefix`, a node of the tree, to the meter.
     fn search(&mut self, prefix: &[Cell]) -> Result<(), Stopped>;
 
-    fn tally(&mut self) -> &mut Tally<'a>;
+    fn meter(&mut self) -> &mut Meter<'a>;
 }

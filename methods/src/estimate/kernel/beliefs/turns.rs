@@ -1,12 +1,12 @@
 //! The order in which cells choose their moves, and which messages are refreshed before each.
-//! All lanes follow one sweep, which is what lets them share instructions.
+//! All lanes follow one order, which is what lets them share instructions.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use leapcount_puzzle::Puzzle;
 
-/// The share of a cell's news that reaches its neighbours. These three were tuned on 10×10.
+/// The share of a change at a cell that reaches its neighbours. These three were tuned on 10×10.
 const DECAY: f64 = 0.8;
 /// What a refresh is worth to later turns, where a neighbour of the chooser has influence 1.
 const LASTING_INFLUENCE: f64 = 0.1;
@@ -22,13 +22,13 @@ pub(super) struct Link {
 
 /// A cell, and its links to the cells that have not had their turn.
 #[derive(Clone, Copy)]
-pub(super) struct Star {
+pub(super) struct CellLinks {
     pub(super) cell: u32,
     first_link: u32,
     links: u32,
 }
 
-impl Star {
+impl CellLinks {
     #[inline(always)]
     pub(super) fn links(self) -> Range<usize> {
         self.first_link as usize..self.first_link as usize + self.links as usize
@@ -36,52 +36,52 @@ impl Star {
 }
 
 pub(super) struct Turn {
-    pub(super) refreshed: Vec<Star>,
-    pub(super) chooser: Star,
+    pub(super) refreshed: Vec<CellLinks>,
+    pub(super) chooser: CellLinks,
     /// The later cells that have a neighbour among this and earlier ones.
     pub(super) frontier: Vec<u32>,
 }
 
 /// Cells are numbered by their turns here.
-pub(super) struct Sweep {
+pub(super) struct TurnOrder {
     pub(super) turn_of: Vec<usize>,
     pub(super) links: Vec<Link>,
     /// Each cell with all its links, latest neighbour first.
-    pub(super) stars: Vec<Star>,
+    pub(super) cells: Vec<CellLinks>,
     pub(super) turns: Vec<Turn>,
 }
 
-impl Sweep {
+impl TurnOrder {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let order = order(puzzle);
+        let order = greedy_order(puzzle);
         let mut turn_of = vec![0; order.len()];
         order.iter().enumerate().for_each(|(turn, &cell)| turn_of[cell] = turn);
         let mut neighbours: Vec<Vec<usize>> = order
             .iter()
             .map(|&cell| puzzle.neighbours(cell as u32).iter().map(|&next| turn_of[next as usize]).collect())
             .collect();
-        let mut stars = Vec::new();
+        let mut cells = Vec::new();
         let mut first_link = 0;
         for (cell, list) in (0..).zip(&mut neighbours) {
             list.sort_unstable_by(|a, b| b.cmp(a));
-            stars.push(Star { cell, first_link, links: list.len() as u32 });
+            cells.push(CellLinks { cell, first_link, links: list.len() as u32 });
             first_link += list.len() as u32;
         }
         let link = |cell: usize, neighbour: usize| Link {
             neighbour: neighbour as u32,
-            back: stars[neighbour].first_link
+            back: cells[neighbour].first_link
                 + neighbours[neighbour].partition_point(|&other| other > cell) as u32,
         };
         let links =
             neighbours.iter().enumerate().flat_map(|(cell, list)| list.iter().map(move |&next| (cell, next)));
         let links = links.map(|(cell, next)| link(cell, next)).collect();
-        let turns = turns(neighbours, &stars);
-        Self { turn_of, links, stars, turns }
+        let turns = turns(neighbours, &cells);
+        Self { turn_of, links, cells, turns }
     }
 }
 
 /// Greedily takes a cell with few choices left, and prefers one near the last few.
-fn order(puzzle: &Puzzle) -> Vec<usize> {
+fn greedy_order(puzzle: &Puzzle) -> Vec<usize> {
     let mut choices: Vec<i64> = puzzle.cells().map(|cell| puzzle.neighbours(cell).len() as i64).collect();
     let mut touched_at = vec![0; choices.len()];
     let mut waiting: Vec<usize> = (0..choices.len()).collect();
@@ -99,27 +99,27 @@ fn order(puzzle: &Puzzle) -> Vec<usize> {
     order
 }
 
-/// Refreshes a cell when its unsent news, times its influence on the chooser, is worth its links.
-fn turns(mut neighbours: Vec<Vec<usize>>, stars: &[Star]) -> Vec<Turn> {
-    let mut news = vec![0.0; stars.len()];
+/// Refreshes a cell when its unsent change, times its influence on the chooser, is worth its links.
+fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks]) -> Vec<Turn> {
+    let mut unsent_change = vec![0.0; cells.len()];
     let mut frontier: Vec<u32> = Vec::new();
     let turn = |chooser: usize| {
-        let star = |cell: usize| Star { links: neighbours[cell].len() as u32, ..stars[cell] };
+        let links_left = |cell: usize| CellLinks { links: neighbours[cell].len() as u32, ..cells[cell] };
         let mut influences: Vec<(usize, f64)> = influences(&neighbours, chooser).into_iter().collect();
         influences.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut refreshed = Vec::new();
         for &(cell, influence) in &influences {
             let links = neighbours[cell].len() as f64;
-            if news[cell] * (influence + LASTING_INFLUENCE) > COST_OF_A_LINK * links {
-                refreshed.push(star(cell));
-                let passed_on = std::mem::take(&mut news[cell]) * DECAY / links;
-                neighbours[cell].iter().for_each(|&next| news[next] += passed_on);
+            if unsent_change[cell] * (influence + LASTING_INFLUENCE) > COST_OF_A_LINK * links {
+                refreshed.push(links_left(cell));
+                let passed_on = std::mem::take(&mut unsent_change[cell]) * DECAY / links;
+                neighbours[cell].iter().for_each(|&next| unsent_change[next] += passed_on);
             }
         }
-        let chooser = star(chooser);
+        let chooser = links_left(chooser);
         for next in std::mem::take(&mut neighbours[chooser.cell as usize]) {
             neighbours[next].pop();
-            news[next] += 1.0;
+            unsent_change[next] += 1.0;
             frontier.push(next as u32);
         }
         frontier.sort_unstable();
@@ -127,7 +127,7 @@ fn turns(mut neighbours: Vec<Vec<usize>>, stars: &[Star]) -> Vec<Turn> {
         frontier.retain(|&cell| cell > chooser.cell);
         Turn { refreshed, chooser, frontier: frontier.clone() }
     };
-    (0..stars.len()).map(turn).collect()
+    (0..cells.len()).map(turn).collect()
 }
 
 /// Roughly how much each nearby cell's messages matter to the chooser.
