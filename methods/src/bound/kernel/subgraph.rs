@@ -5,9 +5,8 @@ use crate::bound::units::Subgraph;
 use leapcount_puzzle::Cell;
 
 use crate::Crew;
-use crate::frontier::kernel::annealer::Annealer;
+use crate::frontier::kernel::annealer::{Annealer, HEAT, Order};
 use crate::frontier::kernel::network::Network;
-use crate::frontier::kernel::order::{HEAT, Order};
 use crate::toolkit::Random;
 
 /// Of the logarithm of the count, what a step may typically lose at the start and at the end.

@@ -2,6 +2,7 @@
 
 mod beliefs;
 mod pool;
+mod sampler;
 mod walk;
 
 use std::sync::atomic::AtomicBool;
@@ -12,6 +13,7 @@ use leapcount_puzzle::Puzzle;
 
 use self::beliefs::Beliefs;
 use self::pool::Pool;
+use self::sampler::Sampler;
 use self::walk::Walk;
 use super::settings::{EstimateSettings, SamplerName};
 use super::totals::Estimate;
@@ -21,10 +23,6 @@ use crate::{Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
 const MAX_CELLS: usize = 10_000;
 const MAX_MOVES: usize = 100_000;
 const MAX_UNIT_SAMPLES: u64 = 1 << 40;
-trait Sampler: Send + Sync {
-    /// The same key gives the same bits everywhere. It may stop early once `cancel` is set.
-    fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments;
-}
 
 /// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
 pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {

@@ -10,7 +10,7 @@ use crate::Magnitude;
 use crate::estimate::units::Moments;
 use leapcount_puzzle::{Cell, Puzzle};
 
-use super::Sampler;
+use super::sampler::Sampler;
 
 pub(super) struct Walk {
     puzzle: Puzzle,

@@ -4,16 +4,24 @@ use std::sync::LazyLock;
 
 use super::model::states;
 use super::network::{Edge, Network};
-use super::order::Order;
 use super::schedule::MAX_SLOTS;
 use crate::toolkit::Random;
 
+/// How much worse than the best place a vertex may be put, at first.
+pub(crate) const HEAT: f64 = 0.4;
 const SIDE: usize = MAX_SLOTS + 1;
 
 /// The model's states, by the numbers of two-way and three-way vertices.
 static STATES: LazyLock<[[f64; SIDE]; SIDE]> = LazyLock::new(|| {
     std::array::from_fn(|two_way| std::array::from_fn(|three_way| states(0, two_way, three_way)))
 });
+
+#[derive(Clone, Debug)]
+pub(crate) struct Order {
+    pub(crate) vertices: Vec<u16>,
+    /// The model's states in all layers.
+    pub(crate) states: f64,
+}
 
 /// The kinds of a frontier's vertices: the two-way count in the low half, the three-way in the high.
 type Kinds = u32;

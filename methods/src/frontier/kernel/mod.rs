@@ -5,7 +5,7 @@ pub(crate) mod annealer;
 mod counts;
 mod model;
 pub(crate) mod network;
-pub(crate) mod order;
+mod order;
 mod pairings;
 mod patterns;
 mod schedule;

@@ -1,7 +1,7 @@
 //! Finds the order of a sweep, by annealing the model's count of states. The order decides the
 //! cost by many powers of ten.
 
-use super::annealer::Annealer;
+use super::annealer::{Annealer, HEAT, Order};
 use super::network::Network;
 use crate::Crew;
 use crate::toolkit::Random;
@@ -11,16 +11,7 @@ use crate::toolkit::Random;
 const STATES_PER_VISIT: f64 = 60.0;
 const MOST_VISITS: f64 = 3e8;
 const MOST_MOVES_PER_VERTEX: usize = 100;
-/// How much worse than the best place a vertex may be put, at first.
-pub(crate) const HEAT: f64 = 0.4;
 const ANNEALS_PER_ROUND: u64 = 4;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Order {
-    pub(crate) vertices: Vec<u16>,
-    /// The model's states in all layers.
-    pub(crate) states: f64,
-}
 
 /// The same network and seed always give the same order.
 pub(crate) fn find_order(network: &Network, seed: u64, crew: Crew<'_>) -> Order {

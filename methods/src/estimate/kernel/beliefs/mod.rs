@@ -3,6 +3,8 @@
 
 mod ends;
 mod lanes;
+mod messages;
+mod prepared;
 mod random;
 mod round;
 mod turns;
@@ -11,37 +13,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Magnitude;
 use crate::estimate::units::Moments;
-use leapcount_puzzle::Puzzle;
 
-use self::ends::{Ends, settled_beliefs};
 use self::lanes::{LANES, LaneWork, Lanes, run_on_best_lanes};
+pub(super) use self::prepared::Beliefs;
 use self::round::LaneSampler;
-use self::turns::TurnOrder;
-use super::Sampler;
-use crate::toolkit::EndClues;
-
-pub(super) struct Beliefs {
-    order: TurnOrder,
-    /// The messages before anything is chosen.
-    first_messages: Vec<f32>,
-    /// `None` when the moves are to form one loop.
-    ends: Option<Ends>,
-    /// How many solutions each set of moves stands for.
-    numberings: f64,
-}
-
-impl Beliefs {
-    pub(super) fn new(puzzle: &Puzzle, clues: EndClues) -> Self {
-        let order = TurnOrder::new(puzzle);
-        let (is_loop, numberings) = match clues {
-            EndClues::Loop { numberings } => (true, numberings),
-            EndClues::Path { is_possible, .. } => (false, is_possible.into()),
-        };
-        let (first_messages, end_odds) = settled_beliefs(&order, is_loop);
-        let ends = (!is_loop).then(|| Ends::new(puzzle, &order, &end_odds));
-        Self { order, first_messages, ends, numberings: numberings.into() }
-    }
-}
+use super::sampler::Sampler;
 
 struct Batch<'a> {
     beliefs: &'a Beliefs,
@@ -75,10 +51,11 @@ impl Sampler for Beliefs {
 
 #[cfg(test)]
 mod tests {
-    use leapcount_puzzle::{Board, Grid};
+    use leapcount_puzzle::{Board, Grid, Puzzle};
 
     use super::lanes::Portable;
     use super::*;
+    use crate::toolkit::EndClues;
 
     #[test]
     fn the_portable_path_gives_the_same_bits() {

@@ -2,12 +2,12 @@
 
 use crate::Magnitude;
 
-use super::Beliefs;
 use super::lanes::{LANES, Lanes, real};
+use super::messages::MAX_ODDS;
+use super::prepared::Beliefs;
 use super::random::LaneRandom;
 use super::turns::{CellLinks, Turn};
 
-pub(super) const MAX_ODDS: f32 = 256.0;
 /// No legal move has lower odds than this, whatever the messages say.
 const MIN_ODDS: f32 = 1.0 / 512.0;
 /// With more options than this, it is not worth working out which pairs of them close a loop.
