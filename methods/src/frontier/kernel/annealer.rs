@@ -1,4 +1,16 @@
-//! Prices orders by the model, and improves them.
+//! Prices orders by the model, and improves them by simulated annealing.
+//!
+//! An order's price is the sum of its layers' states. A layer's states depend only on how many
+//! two-way and three-way vertices it has, and sweeping a vertex changes those only at its
+//! neighbours. So one pass over the edges prices an order, or every place for one vertex in it.
+//!
+//! For the square 0-1-2-3-0, where a vertex with no unswept neighbour has no choice left:
+//!
+//! ```text
+//! order     two-way vertices in each layer   states
+//! 0 1 2 3   2 2 0 0                          18 + 18 + 9 + 9 = 54
+//! 0 2 1 3   2 0 0 0                          18 +  9 + 9 + 9 = 45
+//! ```
 
 use std::sync::LazyLock;
 
@@ -26,6 +38,7 @@ pub(crate) struct Order {
 /// The kinds of a frontier's vertices: the two-way count in the low half, the three-way in the high.
 type Kinds = u32;
 
+/// A layer's states. Past the table they keep rising, so that annealing is led back.
 fn cost(kinds: Kinds) -> f64 {
     let (two_way, three_way) = (kinds as u16 as usize, (kinds >> 16) as usize);
     let excess = (two_way.saturating_sub(MAX_SLOTS) + three_way.saturating_sub(MAX_SLOTS)) as f64;
@@ -103,6 +116,7 @@ impl Annealer {
         }
     }
 
+    /// The model's states in all layers.
     pub(crate) fn states(&self, order: &[u16]) -> f64 {
         let mut prefix = self.prefix();
         order.iter().fold(0.0, |states, &vertex| {
@@ -132,10 +146,12 @@ impl Annealer {
         Prefix { annealer: self, edges_in: vec![Some(0); self.neighbours.len()], kinds: 0 }
     }
 
+    /// Sweeps next the vertex that leaves the cheapest layer, give or take some noise.
     pub(crate) fn greedy(&self, random: &mut Random) -> Vec<u16> {
         let mut waiting: Vec<u16> = (0..self.neighbours.len() as u16).collect();
         let (mut prefix, mut order) = (self.prefix(), Vec::new());
         while !waiting.is_empty() {
+            // So much noise makes the first vertex nearly a random one.
             let noise = if order.is_empty() { 1e3 } else { 0.5 };
             let costs = waiting
                 .iter()
@@ -154,6 +170,7 @@ impl Annealer {
         let (mut before, mut after) = (vec![0.0; order.len()], vec![0.0; order.len()]);
         for done in 0..moves {
             let vertex = order.remove(random.below(order.len()));
+            // A place costs the layers before it, without the vertex, and those after it, with it.
             let (mut prefix, mut sum) = (self.prefix(), 0.0);
             for place in 0..=order.len() {
                 sum += cost(prefix.kinds);

@@ -1,4 +1,5 @@
-//! Counts of growing widths. A sweep uses the narrowest, and widens it when a sum overflows.
+//! Counts of growing widths. A sweep's time and memory go with the bytes of a count, so it begins
+//! with 32 bits, and widens to 64, 128, 256, 512 and 3,072 as sums overflow.
 
 use num_bigint::BigUint;
 

@@ -1,14 +1,39 @@
-//! Exact counting without listing: a sweep over the cells keeps, for each way that a solution can
-//! cross the frontier, how many ways lead there. docs/frontier.md explains the method.
+//! Exact counting without listing, by dynamic programming over a frontier. A *sweep* takes the
+//! vertices in order and chooses the edges that each still needs. Choices that look alike from the
+//! unswept vertices have the same completions, so they share one *state* and one count.
+//!
+//! A state is a *pattern*, which says how many edges each frontier vertex has so far, and a
+//! *pairing*, which says which of those with one edge are the two *tips* of one piece of path.
+//! Time goes with the states of all layers, and memory with those of the two largest.
+//!
+//! | Read | For |
+//! |---|---|
+//! | `network.rs` | The one problem that is solved: counting Hamiltonian cycles |
+//! | `terms.rs` | A puzzle's totals, as such problems |
+//! | `schedule.rs` | Patterns, and the choices at each step |
+//! | `patterns.rs` | Which patterns each layer has |
+//! | `pairings.rs` | The array of counts for one pattern, and what an edge does to it |
+//! | `shuffles.rs` | The inner loop, which adds one such array to another |
+//! | `counts.rs` | Integers that widen |
+//! | `sweep.rs` | The count itself |
+//! | `solution.rs` | One solution to keep beside a count |
+//! | `model.rs` | A quick guess at a layer's states |
+//! | `slices.rs` | Cutting a count that does not fit its memory |
+//! | `annealer.rs`, `order.rs` | Finding a cheap order of the vertices |
+//!
+//! This file joins them into a [`Method`], and `examples.rs` computes their worked examples.
 
 pub(crate) mod annealer;
 mod counts;
+#[cfg(test)]
+mod examples;
 mod model;
 pub(crate) mod network;
 mod order;
 mod pairings;
 mod patterns;
 mod schedule;
+mod shuffles;
 pub(crate) mod slices;
 mod solution;
 mod sweep;

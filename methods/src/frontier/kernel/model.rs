@@ -1,5 +1,13 @@
 //! How many states a layer would have if its vertices were independent. It is an upper bound, and
-//! is used to compare orders and cuts.
+//! is used to compare orders and cuts. Its time is quadratic in the frontier's width.
+//!
+//! A *two-way* vertex may be a tip or one other thing, and a *three-way* vertex may have 0, 1 or 2
+//! edges. With `x` marking a tip they are 1 + x and 2 + x, and their product counts the patterns by
+//! their tips. Tips come in pairs, so only even powers count. For one vertex of each kind:
+//!
+//! ```text
+//! (1 + x)(2 + x) = 2 + 3x + x²    3 even patterns × (1 pairing + PATTERN_COST) = 27 states
+//! ```
 
 use super::schedule::{Forbidden, SLOTS};
 
@@ -26,10 +34,12 @@ pub(super) fn states(tips: usize, two_way: usize, three_way: usize) -> f64 {
     by_tips.iter().enumerate().step_by(2).map(weigh).sum()
 }
 
+/// The states of a layer, by what each of its slots may hold; zero if one may hold nothing.
 pub(super) fn layer_states(Forbidden([none, one, two]): Forbidden) -> f64 {
     let count = |slots: u64| (slots & SLOTS).count_ones() as usize;
     if count(none & one & two) > 0 {
         return 0.0;
     }
-    states(count(none & two), count(!one & (none ^ two)), count(!(none | one | two)))
+    let (tips, two_way, three_way) = (none & two, !one & (none ^ two), !(none | one | two));
+    states(count(tips), count(two_way), count(three_way))
 }

@@ -1,10 +1,19 @@
 //! A graph whose Hamiltonian cycles are to be counted. Paths and symmetric solutions are both
-//! turned into that one problem.
+//! turned into that one problem, at the cost of at most three more vertices.
+//!
+//! A path is closed through an extra vertex `x`, joined to every cell that may be an end:
+//!
+//! ```text
+//! a - b - c    has the one cycle x a b c, which stands for the paths a b c and c b a
+//!  \  |  /
+//!     x
+//! ```
 
 /// An edge, seen from one end. Edges may be parallel.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub(crate) to: usize,
+    /// On a quotient, whether the edge leads an odd number of turns on: see `terms.rs`.
     pub(crate) is_twisted: bool,
 }
 

@@ -1,5 +1,9 @@
 //! Finds the order of a sweep, by annealing the model's count of states. The order decides the
 //! cost by many powers of ten.
+//!
+//! Each round anneals four orders and keeps the best so far, with twice the moves of the round
+//! before, up to a limit. The search ends when it has cost a few percent of the sweep that it has
+//! found: an order of 6e9 states is worth 1e8 visits to an edge.
 
 use super::annealer::{Annealer, HEAT, Order};
 use super::network::Network;

@@ -1,15 +1,22 @@
 //! Dense arrays of counts, one for each way to pair up the tips of the path pieces.
 //!
-//! With `k` tips there are (k-1)(k-3)…1 pairings. The array has `k - 1` parts, one for each
-//! partner of the last tip, and each part is the array of the other `k - 2` tips. A new edge
-//! changes all pairings alike, so it is a fixed shuffle of the array, with no hashing at all.
-
-use std::sync::OnceLock;
-
-use super::counts::Count;
-
-/// Edits to at most this many tips use a table, which stays in the cache. Larger ones recurse.
-const TABLED_TIPS: usize = 10;
+//! With `k` tips there are (k-1)(k-3)…1 pairings. The array has `k - 1` *blocks*, one for each
+//! partner of the last tip. Each block is the array of the other `k - 2` tips, renumbered from 0:
+//!
+//! ```text
+//! index = partner of the last tip × pairings(k - 2) + index of the other pairs
+//!
+//! index            0          1          2
+//! pairing       0-3 1-2    1-3 0-2    2-3 0-1
+//! counts           5          7         11
+//! Move(0, 1)       7          5         11       tips 0 and 1 change places
+//! Join(1, 2)      18                             index 0 closes a loop; the others leave 0-1
+//! ```
+//!
+//! A new edge changes all pairings alike, so it is a fixed shuffle of the array: at most one
+//! addition for each count, and no hashing. Every case of [`TipEdit::parts`] comes from one
+//! question: who is the last tip's partner, before and after? That names a block of the source and
+//! one of the target, and what is left is an edit to fewer tips.
 
 /// The number of pairings. It saturates far above any memory.
 pub(super) fn pairings(tips: usize) -> usize {
@@ -31,30 +38,15 @@ pub(super) enum TipEdit {
     Nothing,
     /// A new piece, whose tips get these places.
     Insert(usize, usize),
-    /// Keeps the pairings that pair these two, and removes them.
+    /// Keeps the pairings that pair these two, and removes them. It arises only as a part of a move.
     Extract(usize, usize),
-    /// A tip grows, from one place to another.
+    /// A tip grows, from its place before to its place after.
     Move(usize, usize),
-    /// Two tips meet. Pairings in which that closes a loop are dropped.
+    /// Two tips meet, and their partners become a pair. Pairings in which that closes a loop are dropped.
     Join(usize, usize),
 }
 
 use TipEdit::{Extract, Insert, Join, Move, Nothing};
-
-/// Which source is added to which target.
-struct Shuffle {
-    pairs: Vec<[u16; 2]>,
-    sources: usize,
-    targets: usize,
-}
-
-impl Shuffle {
-    fn new(pairs: Vec<[u16; 2]>) -> Self {
-        let [sources, targets] =
-            [0, 1].map(|side| pairs.iter().map(|pair| usize::from(pair[side]) + 1).max().unwrap_or(0));
-        Self { pairs, sources, targets }
-    }
-}
 
 /// A place, once the tip at `gone` is removed.
 fn without(place: usize, gone: usize) -> usize {
@@ -68,115 +60,128 @@ fn with(place: usize, new: usize) -> usize {
 
 impl TipEdit {
     /// The larger of the numbers of tips before and after.
-    fn most_tips(self, tips: usize) -> usize {
+    pub(super) fn most_tips(self, tips: usize) -> usize {
         if matches!(self, Insert(..)) { tips + 2 } else { tips }
     }
 
-    /// Expresses this edit as edits to fewer tips: each with its number of tips, and where its
-    /// source and its target begin.
-    fn parts(self, tips: usize, mut part: impl FnMut(Self, usize, usize, usize)) {
+    /// Expresses this edit to `tips` tips as edits to blocks, whose results add up to its own.
+    pub(super) fn parts(self, tips: usize, mut part: impl FnMut(Part)) {
         let last = self.most_tips(tips) - 1;
-        let (size, fewer) = (pairings(last - 1), last.saturating_sub(3));
-        let small = pairings(fewer);
         match self {
             Nothing => unreachable!("it has no parts"),
-            Insert(a, b) if b == last => part(Nothing, tips, 0, a * size),
-            Extract(a, b) if b == last => part(Nothing, tips - 2, a * size, 0),
-            Insert(a, b) | Extract(a, b) => {
-                for partner in 0..last - 2 {
-                    let place = with(with(partner, a), b);
-                    let (a, b) = (without(a, place), without(b, place));
-                    match self {
-                        Insert(..) => part(Insert(a, b), fewer, partner * small, place * size),
-                        _ => part(Extract(a, b), tips - 2, place * size, partner * small),
-                    }
-                }
+            // The new pair holds the last tip, so the whole source becomes block `a`.
+            Insert(a, b) if b == last => {
+                part(Part { edit: Nothing, tips, source: 0, target: block(a, tips + 2) })
             }
-            Move(from, to) if from == to => part(Nothing, tips, 0, 0),
-            Move(from, to) if from == last => {
-                (0..last).for_each(|mate| {
-                    part(Insert(to.min(mate), to.max(with(mate, to))), tips - 2, mate * size, 0)
-                });
+            Insert(a, b) => insert_below_last(a, b, tips, part),
+            // Block `a` is just the pairings that pair `a` with the last tip.
+            Extract(a, b) if b == last => {
+                part(Part { edit: Nothing, tips: tips - 2, source: block(a, tips), target: 0 })
             }
-            Move(from, to) if to == last => {
-                (0..last).for_each(|mate| {
-                    part(Extract(from.min(mate), from.max(with(mate, from))), tips, 0, mate * size)
-                });
-            }
-            Move(from, to) => {
-                part(Nothing, tips - 2, from * size, to * size);
-                for (old, new) in (0..last - 1).map(|partner| (with(partner, from), with(partner, to))) {
-                    part(Move(without(from, old), without(to, new)), tips - 2, old * size, new * size);
-                }
-            }
-            Join(a, b) if b == last => {
-                for mate in (0..last).filter(|&mate| mate != a) {
-                    part(Move(without(a, mate), without(mate, a)), tips - 2, mate * size, 0);
-                }
-            }
-            Join(a, b) => {
-                part(Move(b - 1, last - 2), tips - 2, a * size, 0);
-                part(Move(a, last - 2), tips - 2, b * size, 0);
-                for partner in 0..last - 2 {
-                    let place = with(with(partner, a), b);
-                    part(Join(without(a, place), without(b, place)), tips - 2, place * size, partner * small);
-                }
-            }
+            Extract(a, b) => extract_below_last(a, b, tips, part),
+            Move(from, to) if from == to => part(Part { edit: Nothing, tips, source: 0, target: 0 }),
+            Move(from, to) if from == last => move_from_last(to, tips, part),
+            Move(from, to) if to == last => move_to_last(from, tips, part),
+            Move(from, to) => move_below_last(from, to, tips, part),
+            Join(a, b) if b == last => join_with_last(a, tips, part),
+            Join(a, b) => join_below_last(a, b, tips, part),
         }
     }
+}
 
-    fn list(self, tips: usize, source: usize, target: usize, table: &mut Vec<[u16; 2]>) {
-        if self == Nothing {
-            table.extend((0..pairings(tips)).map(|index| [(source + index) as u16, (target + index) as u16]));
-        } else {
-            self.parts(tips, |edit, tips, from, to| edit.list(tips, source + from, target + to, table));
-        }
+/// An edit to a stretch of the source array, which is added to a stretch of the target.
+pub(super) struct Part {
+    pub(super) edit: TipEdit,
+    /// How many tips the source's stretch has.
+    pub(super) tips: usize,
+    /// Where each stretch begins.
+    pub(super) source: usize,
+    pub(super) target: usize,
+}
+
+/// Where the pairings begin in which the last of `tips` tips has this partner.
+#[inline(always)]
+fn block(partner: usize, tips: usize) -> usize {
+    partner * pairings(tips - 2)
+}
+
+/// The last tip keeps its partner, whose place shifts to make room for `a` and `b`. Inside that
+/// block the same pair is inserted, at places that leave the partner out.
+#[inline(always)]
+fn insert_below_last(a: usize, b: usize, tips: usize, mut part: impl FnMut(Part)) {
+    for old in 0..tips - 1 {
+        let new = with(with(old, a), b);
+        let edit = Insert(without(a, new), without(b, new));
+        part(Part { edit, tips: tips - 2, source: block(old, tips), target: block(new, tips + 2) });
     }
+}
 
-    /// `None` for an edit that is too large, or is nothing.
-    #[inline(always)]
-    fn table(self, tips: usize) -> Option<&'static Shuffle> {
-        type Tables = [[[[OnceLock<Shuffle>; TABLED_TIPS]; TABLED_TIPS]; TABLED_TIPS / 2 + 1]; 4];
-        static TABLES: Tables = [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
-        let (kind, a, b) = match self {
-            Nothing => return None,
-            Insert(a, b) => (0, a, b),
-            Extract(a, b) => (1, a, b),
-            Move(a, b) => (2, a, b),
-            Join(a, b) => (3, a, b),
-        };
-        let build = || {
-            let mut table = Vec::new();
-            self.list(tips, 0, 0, &mut table);
-            Shuffle::new(table)
-        };
-        Some(TABLES[kind].get(self.most_tips(tips) / 2)?[a][b].get_or_init(build))
+/// The inverse of [`insert_below_last`]. Blocks `a` and `b` are dropped, as they part the two.
+#[inline(always)]
+fn extract_below_last(a: usize, b: usize, tips: usize, mut part: impl FnMut(Part)) {
+    for new in 0..tips - 3 {
+        let old = with(with(new, a), b);
+        let edit = Extract(without(a, old), without(b, old));
+        part(Part { edit, tips: tips - 2, source: block(old, tips), target: block(new, tips - 2) });
     }
+}
 
-    /// Adds the edited `source`, which has `tips` tips, to `target`. Returns whether a sum overflowed.
-    pub(super) fn add<C: Count>(self, tips: usize, source: &[C], target: &mut [C]) -> bool {
-        let mut overflowed = false;
-        if let Some(Shuffle { pairs, sources, targets }) = self.table(tips) {
-            let (source, target) = (&source[..*sources], &mut target[..*targets]);
-            for &[from, to] in pairs {
-                // SAFETY: `Shuffle::new` made the two lengths greater than every index. Without the
-                // bounds checks, a sweep takes about 13% less time.
-                #[allow(unsafe_code)]
-                let (count, sum) = unsafe {
-                    (source.get_unchecked(usize::from(from)), target.get_unchecked_mut(usize::from(to)))
-                };
-                overflowed |= sum.add(*count);
-            }
-        } else if self == Nothing {
-            for (sum, &count) in target.iter_mut().zip(&source[..pairings(tips)]) {
-                overflowed |= sum.add(count);
-            }
-        } else {
-            self.parts(tips, |edit, tips, from, to| {
-                overflowed |= edit.add(tips, &source[from..], &mut target[to..])
-            });
-        }
-        overflowed
+/// Each block of the source lacks just the moving tip and its partner. Inserting that pair at its
+/// new places gives pairings of all the tips again.
+#[inline(always)]
+fn move_from_last(to: usize, tips: usize, mut part: impl FnMut(Part)) {
+    for old in 0..tips - 1 {
+        let new = with(old, to);
+        let edit = Insert(to.min(new), to.max(new));
+        part(Part { edit, tips: tips - 2, source: block(old, tips), target: 0 });
+    }
+}
+
+/// The inverse of [`move_from_last`]: each block of the target is the pairings that gave the
+/// moving tip that partner, with the pair extracted.
+#[inline(always)]
+fn move_to_last(from: usize, tips: usize, mut part: impl FnMut(Part)) {
+    for new in 0..tips - 1 {
+        let old = with(new, from);
+        let edit = Extract(from.min(old), from.max(old));
+        part(Part { edit, tips, source: 0, target: block(new, tips) });
+    }
+}
+
+/// If the last tip's partner is the one that moves, its block moves whole. Any other partner may
+/// shift by a place, and the move happens inside its block.
+#[inline(always)]
+fn move_below_last(from: usize, to: usize, tips: usize, mut part: impl FnMut(Part)) {
+    part(Part { edit: Nothing, tips: tips - 2, source: block(from, tips), target: block(to, tips) });
+    for other in 0..tips - 2 {
+        let (old, new) = (with(other, from), with(other, to));
+        let edit = Move(without(from, old), without(to, new));
+        part(Part { edit, tips: tips - 2, source: block(old, tips), target: block(new, tips) });
+    }
+}
+
+/// The piece that ended at `a` now runs on through the last tip to its partner: in effect, `a`
+/// moves to that partner's place. Block `a` would close a loop, and is dropped.
+#[inline(always)]
+fn join_with_last(a: usize, tips: usize, mut part: impl FnMut(Part)) {
+    for partner in (0..tips - 1).filter(|&partner| partner != a) {
+        let edit = Move(without(a, partner), without(partner, a));
+        part(Part { edit, tips: tips - 2, source: block(partner, tips), target: 0 });
+    }
+}
+
+/// If the last tip's partner is one of the two, the other in effect moves to the last place. Any
+/// other partner is kept, and the join happens inside its block.
+#[inline(always)]
+fn join_below_last(a: usize, b: usize, tips: usize, mut part: impl FnMut(Part)) {
+    let new_last = tips - 3;
+    // As `a` is below `b`, leaving it out lowers `b` by one, and leaving `b` out changes nothing.
+    part(Part { edit: Move(b - 1, new_last), tips: tips - 2, source: block(a, tips), target: 0 });
+    part(Part { edit: Move(a, new_last), tips: tips - 2, source: block(b, tips), target: 0 });
+    for new in 0..new_last {
+        let old = with(with(new, a), b);
+        let edit = Join(without(a, old), without(b, old));
+        part(Part { edit, tips: tips - 2, source: block(old, tips), target: block(new, tips - 2) });
     }
 }
 

@@ -1,5 +1,12 @@
 //! Finds, before any counting, the patterns that can both be reached and be completed. That
 //! spares the dead states, and gives the sweep's exact cost and memory in advance.
+//!
+//! A pass from the last layer back lists the patterns that can be completed, and a pass forward
+//! keeps those that are reached. Layers are sorted and a choice adds a constant, so each pass is
+//! one merge for each choice: linear in the patterns, whatever their pairings.
+//!
+//! With four vertices all joined, sweeping 0 and 1 can choose 0-1, 0-2 and 1-2. That leaves vertex
+//! 3 with no edge and one neighbour, so the backward pass never lists the pattern.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -18,9 +25,10 @@ pub(super) struct Layer {
     pub(super) states: u64,
 }
 
+/// How many vertices have exactly one edge.
 #[inline(always)]
 pub(super) fn tips(pattern: Pattern) -> usize {
-    // Each pair of bits already holds its own sum.
+    // A count of set bits, less its first step: each pair of bits already holds its own sum.
     let pairs = pattern & SLOTS;
     let nibbles = (pairs + (pairs >> 2)) & 0x3333_3333_3333_3333;
     (((nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
@@ -66,6 +74,7 @@ fn first_undone_to(patterns: &[Pattern], choice: &Choice, bound: i128) -> usize 
     patterns.partition_point(|&pattern| i128::from(pattern) + i128::from(choice.undo as i64) < bound)
 }
 
+/// The patterns, in order, from which some choice leads into `later`; `None` if over `most`.
 fn predecessors(
     later: &[Pattern],
     choices: &[Choice],
@@ -74,6 +83,7 @@ fn predecessors(
     crew: Crew<'_>,
 ) -> Option<Vec<Pattern>> {
     let undone = |choice: &Choice, pattern: Pattern| i128::from(pattern) + i128::from(choice.undo as i64);
+    // Threads take disjoint ranges of the result, so their sorted runs need only be put end to end.
     let marks = later.iter().skip(RUN).step_by(RUN);
     let mut bounds: Vec<i128> =
         marks.flat_map(|&mark| choices.iter().map(move |choice| undone(choice, mark))).collect();
@@ -88,6 +98,7 @@ fn predecessors(
                 &later[first_undone_to(later, choice, bounds[0])..first_undone_to(later, choice, bounds[1])];
             more.resize(run.len(), 0);
             let mut kept = 0;
+            // Writing each pattern and advancing only past the good ones avoids a branch.
             for &pattern in run {
                 more[kept] = pattern.wrapping_add(choice.undo);
                 kept += usize::from(choice.after.allows(pattern) & before.allows(more[kept]));
@@ -114,6 +125,7 @@ fn concatenate(runs: Vec<Vec<Pattern>>, crew: Crew<'_>) -> Vec<Pattern> {
     all
 }
 
+/// The union of two sorted lists.
 fn merge(a: &[Pattern], b: &[Pattern], union: &mut Vec<Pattern>) {
     union.clear();
     let (mut i, mut j) = (0, 0);
@@ -139,6 +151,7 @@ pub(super) fn connect(
     while let Some(&pattern) = targets.get(target) {
         if choice.after.allows(pattern) {
             let wanted = pattern.wrapping_add(choice.undo);
+            // The wanted patterns rise, so the search goes on from the last one, in strides of eight.
             while sources.get(source + 8).is_some_and(|&ahead| ahead <= wanted) {
                 source += 8;
             }
@@ -151,6 +164,7 @@ pub(super) fn connect(
     }
 }
 
+/// The candidates that some choice leads to from `sources`.
 fn reachable(candidates: &[Pattern], choices: &[Choice], sources: &[Pattern]) -> Layer {
     let mut is_reached = vec![false; candidates.len()];
     for choice in choices {

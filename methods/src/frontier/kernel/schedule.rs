@@ -1,8 +1,21 @@
-//! What happens at each step of a sweep.
+//! What happens at each step of a sweep. It is worked out once for an order, and a vertex with `d`
+//! later neighbours has about d²/2 choices.
 //!
 //! The *frontier* is the vertices that are not yet swept but have a swept neighbour. Each has a
-//! slot, and a *pattern* holds two bits for each slot: how many of the vertex's edges are chosen.
-//! Sweeping a vertex chooses the edges that it still needs.
+//! *slot* of two bits in a *pattern*, which holds how many of its edges are chosen: 00, 01 or 10.
+//! A slot is named by its low bit, so adding the slot to a pattern gives its vertex one more edge.
+//!
+//! Sweeping a vertex chooses the edges that it still needs, and empties its slot for another
+//! vertex. A choice thus adds a constant to the pattern, and `undo` is minus that constant. For the
+//! square 0-1-2-3-0, in that order:
+//!
+//! ```text
+//! swept  chooses   slots hold  pattern after   undo
+//!   0    0-1, 0-3   0  3  1    00 01 01 =  5   -4 - 1
+//!   1    1-2        2  3  1    01 01 00 = 20   +1 - 16
+//!   2    2-3        2  3  .    00 10 00 =  8   +16 - 4
+//!   3    nothing    .  3  .    00 00 00 =  0   +2 × 4
+//! ```
 
 use crate::frontier::units::Cut;
 
@@ -13,7 +26,7 @@ pub(super) type Pattern = u64;
 pub(crate) const MAX_SLOTS: usize = 31;
 /// The low bit of every slot. In a pattern, these bits are the tips of the path pieces.
 pub(super) const SLOTS: Pattern = 0x1555_5555_5555_5555;
-/// Set while an odd number of twisted edges is chosen.
+/// Set while an odd number of twisted edges is chosen. It is tested like one more slot.
 const TWIST: Pattern = 1 << 62;
 
 /// For 0, 1 and 2 chosen edges, the slots that may not have that many.
@@ -24,19 +37,22 @@ impl Forbidden {
     #[inline(always)]
     pub(super) fn allows(self, pattern: Pattern) -> bool {
         let [none, one, two] = self.0;
-        !(pattern | pattern >> 1) & none | pattern & one | pattern >> 1 & two == 0
+        // Each has a slot's low bit set if the slot holds that number. The masks ignore high bits.
+        let (has_none, has_one, has_two) = (!(pattern | pattern >> 1), pattern, pattern >> 1);
+        (has_none & none) | (has_one & one) | (has_two & two) == 0
     }
 }
 
 /// One set of edges that the swept vertex may choose.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choice {
-    /// What the pattern afterwards must look like.
+    /// What the pattern afterwards must look like, so that `undo` borrows from no other slot.
     pub(super) after: Forbidden,
-    /// Added to that pattern, this gives the one before. Adding keeps patterns in order, so
-    /// layers are merged and never searched.
+    /// Added to that pattern, with wrapping, this gives the one before. Adding keeps patterns in
+    /// order, so layers are merged and never searched.
     pub(super) undo: Pattern,
-    /// The two slots that the choice links, lower first, unless it takes no edge.
+    /// The two slots that the choice links, lower first, unless it takes no edge. Two edges link
+    /// two neighbours; one edge links a neighbour with the swept vertex, which was a tip.
     pub(super) linked: Option<[Pattern; 2]>,
     /// The vertices that the chosen edges lead to.
     pub(super) neighbours: [Option<u16>; 2],
@@ -51,9 +67,11 @@ pub(super) struct Step {
 
 pub(super) struct Schedule {
     pub(super) steps: Vec<Step>,
+    /// The pattern once every vertex is swept.
     pub(super) last_pattern: Pattern,
     /// Each vertex's slot, as its low bit.
     slots: Vec<Pattern>,
+    /// Each vertex's place in the order.
     turns: Vec<usize>,
     /// For each vertex, the turns of its neighbours, in order.
     neighbour_turns: Vec<Vec<usize>>,
@@ -74,12 +92,14 @@ impl Schedule {
             for new in later.iter().map(|edge| edge.to).chain([vertex]) {
                 if slots[new] == 0 {
                     let free: Pattern = SLOTS & !in_use;
+                    // The lowest free slot. With none free, the shift is by 64 and fails.
                     slots[new] = 1u64.checked_shl(free.trailing_zeros())?;
                     in_use |= slots[new];
                 }
             }
             in_use ^= slots[vertex];
             let edges: Vec<(Pattern, Edge)> = later.iter().map(|&&edge| (slots[edge.to], edge)).collect();
+            // No vertex is still untouched, and every one on the frontier has two edges.
             let complete = (!slots.contains(&0)).then_some(in_use << 1 | last_pattern);
             steps.push(Step { vertex: vertex as u16, choices: choices(slots[vertex], &edges), complete });
         }
@@ -112,23 +132,37 @@ impl Schedule {
     }
 
     /// For each number of swept vertices, what each vertex's own edges and the answers rule out.
+    ///
+    /// A vertex begins with no edge, ends with two, and passes through each of its answers. A number
+    /// is ruled out if it does not fit one of those. With three neighbours:
+    ///
+    /// ```text
+    /// neighbours swept                    1       2       3
+    /// edges that may be chosen            0 or 1  1 or 2  2
+    /// if the first two give the answer 2  1       2       2
+    /// ```
     pub(super) fn forbidden(&self, answers: &[(Cut, u8)]) -> Vec<Forbidden> {
+        // A slot is empty unless a frontier vertex holds it, and the sweep begins untwisted.
         let mut layers = vec![Forbidden([0, SLOTS, SLOTS]); self.steps.len() + 1];
         layers[0].0[1] |= TWIST;
         for (vertex, neighbours) in self.neighbour_turns.iter().enumerate() {
-            let edges_by = |swept: usize| neighbours.partition_point(|&turn| turn < swept) as i32;
+            let decided_by = |swept: usize| neighbours.partition_point(|&turn| turn < swept) as i32;
             let own = answers.iter().filter(|(cut, _)| usize::from(cut.vertex) == vertex);
-            let own = own.map(|(cut, answer)| (edges_by(cut.swept.into()), i32::from(*answer)));
-            let known: Vec<(i32, i32)> = own.chain([(0, 0), (neighbours.len() as i32, 2)]).collect();
+            let own = own.map(|&(cut, answer)| EdgesSoFar {
+                decided: decided_by(cut.swept.into()),
+                chosen: answer.into(),
+            });
+            let at_start = EdgesSoFar { decided: 0, chosen: 0 };
+            let at_end = EdgesSoFar { decided: neighbours.len() as i32, chosen: 2 };
+            let known: Vec<EdgesSoFar> = own.chain([at_start, at_end]).collect();
+            // The vertex is on the frontier from its first neighbour's turn until its own.
             let first = neighbours.first().map_or(usize::MAX, |turn| turn + 1);
+            let slot = self.slots[vertex];
             for (swept, layer) in layers.iter_mut().enumerate().take(self.turns[vertex] + 1).skip(first) {
-                let edges = edges_by(swept);
+                let decided = decided_by(swept);
                 for (chosen, forbidden) in (0..).zip(&mut layer.0) {
-                    let fits = |&(then, answer): &(i32, i32)| {
-                        ((edges - then).min(0)..=(edges - then).max(0)).contains(&(chosen - answer))
-                    };
-                    *forbidden = *forbidden & !self.slots[vertex]
-                        | if known.iter().all(fits) { 0 } else { self.slots[vertex] };
+                    let is_possible = known.iter().all(|&known| EdgesSoFar { decided, chosen }.fits(known));
+                    *forbidden = if is_possible { *forbidden & !slot } else { *forbidden | slot };
                 }
             }
         }
@@ -136,28 +170,31 @@ impl Schedule {
     }
 }
 
+/// One vertex's edges at some moment of the sweep.
+#[derive(Clone, Copy)]
+struct EdgesSoFar {
+    /// The edges to swept vertices.
+    decided: i32,
+    /// How many of those the cycle uses.
+    chosen: i32,
+}
+
+impl EdgesSoFar {
+    /// Whether both can be true, in either order: each edge decided between them adds 0 or 1.
+    fn fits(self, other: Self) -> bool {
+        let between = self.decided - other.decided;
+        (between.min(0)..=between.max(0)).contains(&(self.chosen - other.chosen))
+    }
+}
+
+/// Every way for the vertex in `slot` to take none, one or two of its edges to later vertices,
+/// each of which comes with its far end's slot.
 fn choices(slot: Pattern, edges: &[(Pattern, Edge)]) -> Vec<Choice> {
     let mut choices = Vec::new();
     let mut add = |taken: &[(Pattern, Edge)]| {
-        let gained: Pattern = taken.iter().map(|(slot, _)| slot).sum();
-        let other = taken.get(1).map_or(slot, |&(slot, _)| slot);
-        let choice = Choice {
-            after: Forbidden([gained, 0, 0]),
-            undo: ((2 - taken.len() as u64) * slot).wrapping_sub(gained),
-            linked: taken.first().map(|&(first, _)| [first.min(other), first.max(other)]),
-            neighbours: [0, 1].map(|index| taken.get(index).map(|(_, edge)| edge.to as u16)),
-        };
+        let choice = Choice::taking(slot, taken);
         if taken.iter().filter(|(_, edge)| edge.is_twisted).count() == 1 {
-            choices.push(Choice {
-                after: Forbidden([gained | TWIST, 0, 0]),
-                undo: choice.undo.wrapping_sub(TWIST),
-                ..choice
-            });
-            choices.push(Choice {
-                after: Forbidden([gained, TWIST, 0]),
-                undo: choice.undo.wrapping_add(TWIST),
-                ..choice
-            });
+            choices.extend(choice.with_twist_flipped());
         } else {
             choices.push(choice);
         }
@@ -165,7 +202,33 @@ fn choices(slot: Pattern, edges: &[(Pattern, Edge)]) -> Vec<Choice> {
     add(&[]);
     for (index, &first) in edges.iter().enumerate() {
         add(&[first]);
+        // Two parallel edges would be a loop of their own.
         edges[..index].iter().filter(|second| second.0 != first.0).for_each(|&second| add(&[first, second]));
     }
     choices
+}
+
+impl Choice {
+    fn taking(slot: Pattern, taken: &[(Pattern, Edge)]) -> Self {
+        let gained: Pattern = taken.iter().map(|(slot, _)| slot).sum();
+        let edges_before = 2 - taken.len() as u64;
+        let other = taken.get(1).map_or(slot, |&(slot, _)| slot);
+        Self {
+            // A neighbour that gained an edge cannot have none.
+            after: Forbidden([gained, 0, 0]),
+            // Refills the swept vertex's slot, and takes back what the neighbours gained.
+            undo: (edges_before * slot).wrapping_sub(gained),
+            linked: taken.first().map(|&(first, _)| [first.min(other), first.max(other)]),
+            neighbours: [0, 1].map(|index| taken.get(index).map(|(_, edge)| edge.to as u16)),
+        }
+    }
+
+    /// Flipping a bit adds no constant, so it takes two choices: one sets it, and one clears it.
+    fn with_twist_flipped(self) -> [Self; 2] {
+        let gained = self.after.0[0];
+        [
+            Self { after: Forbidden([gained | TWIST, 0, 0]), undo: self.undo.wrapping_sub(TWIST), ..self },
+            Self { after: Forbidden([gained, TWIST, 0]), undo: self.undo.wrapping_add(TWIST), ..self },
+        ]
+    }
 }

@@ -1,4 +1,14 @@
 //! One term, ready to sweep: counts a slice that fits its memory, and cuts one that does not.
+//!
+//! A cut asks how many of one vertex's edges lead to the first so many vertices, and a slice is the
+//! cycles that give certain answers. An answer forbids patterns, so the layers near it shrink; the
+//! others are swept again in each part, which is the price of the memory saved. With four vertices
+//! all joined, asking about the edges from 3 to 0 and 1:
+//!
+//! ```text
+//! answer   0      1                   2
+//! cycles   none   0-1-2-3, 0-1-3-2    0-2-1-3
+//! ```
 
 use crate::frontier::units::Cut;
 use crate::{Finding, Outcome};
@@ -31,10 +41,12 @@ impl Slicer {
         Some(Self { schedule: Schedule::new(&network, order)?, network, puzzle: puzzle.cloned() })
     }
 
+    /// Whether every cut is one of this term's.
     pub(crate) fn knows(&self, answers: &Answers) -> bool {
         answers.iter().all(|&(cut, _)| self.schedule.has_cut(cut))
     }
 
+    /// The slice's count, or else the cut that divides it.
     pub(crate) fn run(
         &self,
         answers: &Answers,
@@ -53,6 +65,7 @@ impl Slicer {
             .ok_or(RunError::Cancelled)
     }
 
+    /// `None` if it takes more than `most_bytes`, or is cancelled.
     pub(crate) fn count(&self, answers: &Answers, most_bytes: u64, crew: Crew<'_>) -> Option<Outcome> {
         let forbidden = self.schedule.forbidden(answers);
         // Such a slice has no cut either, so it must not get as far as needing one.
@@ -160,6 +173,7 @@ impl Slicer {
                 }
                 (work, fourth_powers) = (work + size, fourth_powers + size * size * size * size);
             }
+            // The 4-norm of the layers is a smooth measure of the largest.
             work * f64::sqrt(fourth_powers).sqrt()
         };
         let price = |cut| {

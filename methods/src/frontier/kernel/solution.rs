@@ -1,4 +1,9 @@
-//! Finds one solution inside a slice, and takes a solution back to its cycle.
+//! Finds one solution inside a slice, to keep beside its count, and takes a solution back to its
+//! cycle so that it can be checked against the slice.
+//!
+//! The counts are gone by then, but the patterns remain. Undoing a random choice at each step, from
+//! the last layer to the first, costs one binary search for each choice. Patterns know nothing of
+//! pairings, so on six vertices this may give two triangles; it then tries again.
 
 use leapcount_puzzle::{Cell, Path, Puzzle};
 
@@ -15,6 +20,7 @@ pub(super) fn find_solution(sweep: &Sweep<'_>, puzzle: &Puzzle) -> Option<Path> 
     let cycle = (0..ATTEMPTS).find_map(|_| random_cycle(sweep, &mut random))?;
     let mut path: Path =
         cycle.into_iter().filter(|&vertex| vertex < puzzle.cell_count()).map(|cell| cell as Cell).collect();
+    // The clues decide the direction and, on a closed tour, the first cell.
     for _ in 0..2 {
         for _ in 0..if puzzle.is_closed() { path.len() } else { 1 } {
             if puzzle.check_solution(&path).is_ok() {

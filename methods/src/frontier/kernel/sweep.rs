@@ -1,4 +1,20 @@
-//! Counts the cycles of one slice, layer by layer.
+//! Counts the cycles of one slice, layer by layer. For each choice of edges, each pattern adds the
+//! shuffled counts of the pattern that it came from. That is at most one addition for each state
+//! and choice, and only two layers of counts are held at a time.
+//!
+//! With four vertices all joined, where a dot is a swept vertex:
+//!
+//! ```text
+//! swept   edges at 0 1 2 3, and the count
+//! none    0000: 1
+//! 0       .110: 1    .101: 1    .011: 1
+//! 0 1     ..11: 2    ..22: 1                 the second has closed its cycle
+//! 0 1 2   ...2: 3
+//! all     ....: 3                            the three cycles
+//! ```
+//!
+//! Threads fill disjoint runs of the new layer, so they need no locks. If a sum overflows, the step
+//! is made again with wider counts.
 
 use num_bigint::BigUint;
 
@@ -125,6 +141,7 @@ fn find_starts(patterns: &[Pattern], starts: &mut [usize], crew: Crew<'_>) {
     });
 }
 
+/// A finished layer. `starts` says where each pattern's counts begin.
 struct Counted<'a, C> {
     patterns: &'a [Pattern],
     starts: &'a [usize],
@@ -138,6 +155,7 @@ struct Run<'a, C> {
     counts: &'a mut [C],
 }
 
+/// Divides a layer into runs of about [`RUN_STATES`] counts.
 fn runs<'a, C>(
     mut patterns: &'a [Pattern],
     mut starts: &'a [usize],
@@ -176,9 +194,11 @@ impl<C: Count> Run<'_, C> {
     }
 }
 
+/// What a choice does to the tips, which depends on whether each linked slot held one before.
 #[inline(always)]
 fn tip_edit(choice: &Choice, old: Pattern, new: Pattern) -> TipEdit {
     let Some([a, b]) = choice.linked else { return TipEdit::Nothing };
+    // A tip's place is the number of tips in lower slots.
     let place = |pattern: Pattern, slot: Pattern| tips(pattern & (slot - 1));
     match (old & a != 0, old & b != 0) {
         (false, false) => TipEdit::Insert(place(new, a), place(new, b)),

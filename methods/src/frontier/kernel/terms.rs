@@ -1,7 +1,16 @@
-//! The counts that make up a puzzle's totals, each as cycles of a network.
+//! The *terms*, or counts that make up a puzzle's totals, each as the cycles of a network.
 //!
 //! A solution that a symmetry fixes is known from its image on the *quotient*, which has one
-//! vertex for each orbit of cells.
+//! vertex for each orbit of cells. With half or a quarter of the vertices, these terms cost far
+//! less than the first.
+//!
+//! ```text
+//! a b c    The mirror that swaps the rows turns a b c C B A into its own reverse. On the
+//! A B C    quotient that is the path a b c, which ends where a cell is a move from its image.
+//! ```
+//!
+//! A turn that fixes a tour without reversing it maps it onto a cycle of the quotient. Such a cycle
+//! may also lift to several short loops; counting its *twisted* edges tells the two apart.
 
 use leapcount_puzzle::{Cell, Puzzle, Symmetries, Symmetry};
 
