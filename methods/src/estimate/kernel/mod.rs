@@ -1,4 +1,22 @@
-//! Unbiased estimates by sequential importance sampling. docs/estimate.md explains the method.
+//! Unbiased estimates by sequential importance sampling. A *sample* builds a solution by random
+//! choices, and weighs one over their probability, or zero if it fails. Each solution is reached in
+//! one way only, so it adds exactly 1 to the mean weight. Four times the samples halve the error.
+//!
+//! ```text
+//! outcome      probability   weight
+//! solution A   1/2           2
+//! solution B   1/4           4         mean weight: 2/2 + 4/4 + 0 = 2 solutions
+//! dead end     1/4           0
+//! ```
+//!
+//! | Read | For |
+//! |---|---|
+//! | `sampler.rs` | What a sampler must do |
+//! | `walk.rs` | The simple sampler |
+//! | `beliefs/` | The fast sampler |
+//! | `pool.rs` | Adding up batches without bias |
+//!
+//! This file joins them into a [`Method`], whose units are seeded batches.
 
 mod beliefs;
 mod pool;
@@ -23,10 +41,12 @@ use crate::{Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
 const MAX_CELLS: usize = 10_000;
 const MAX_MOVES: usize = 100_000;
 const MAX_UNIT_SAMPLES: u64 = 1 << 40;
+/// A bound picks its subgraphs by rough counts, so this is part of its engine.
+const ROUGH_SAMPLES: u64 = 8192;
 
 /// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
 pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
-    let moments = Beliefs::new(puzzle, clues).sample([0; 32], 8192, &AtomicBool::new(false));
+    let moments = Beliefs::new(puzzle, clues).sample([0; 32], ROUGH_SAMPLES, &AtomicBool::new(false));
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 

@@ -1,5 +1,8 @@
 //! Pools batches in their own order, and only up to the first that is missing. Pooling whichever
 //! finish first would favour the quick ones, and the rounding would depend on the order.
+//!
+//! If batches 0, 2 and 3 have come, the estimate is batch 0's. The other two wait, at a few words
+//! each, and are pooled when batch 1 comes.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +18,9 @@ const SURPRISE: f64 = 8.0;
 pub(super) struct Pool {
     estimate: Estimate,
     next_batch: u64,
+    /// The batches that wait for an earlier one.
     early: BTreeMap<u64, Moments>,
+    /// Pools batches as they come, for totals over only some of a job's units.
     skips_gaps: bool,
 }
 

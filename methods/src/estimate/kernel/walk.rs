@@ -1,6 +1,15 @@
 //! The simple sampler, after Knuth: play one random game, favouring cells with few exits, and
 //! weigh a win by one over its probability. It shares no code with the other sampler, so each
-//! checks the other, and it alone can keep clues in mid-path.
+//! checks the other, and it alone can keep clues in mid-path. A game's time is linear in the
+//! board's cells and moves.
+//!
+//! One step, between a cell with two free neighbours and a cell with three:
+//!
+//! ```text
+//! exits   appeal   chosen by the rolls   multiplies the weight by
+//! 2       5001     0 to 5000             7502 / 5001
+//! 3       2501     5001 to 7501          7502 / 2501
+//! ```
 
 use std::collections::VecDeque;
 use std::io::{BufReader, Read};
@@ -51,6 +60,7 @@ impl Walk {
         Self { puzzle: puzzle.clone(), fixed, is_fixed, next_goal, distances, numberings }
     }
 
+    /// Whether the clues allow this cell at this step, and the next clue is still within reach.
     fn may_stand(&self, cell: Cell, step: usize) -> bool {
         self.fixed[step].map_or(!self.is_fixed[cell as usize], |fixed| fixed == cell)
             && self.next_goal[step]
@@ -62,6 +72,7 @@ impl Walk {
         let (puzzle, length) = (&self.puzzle, self.puzzle.cell_count());
         let mut exits: Vec<usize> = puzzle.cells().map(|cell| puzzle.neighbours(cell).len()).collect();
         let mut is_free = vec![true; length];
+        // The cell that the path must end on, once that is known.
         let mut last = self.fixed[length - 1];
         let mut weight = Magnitude::from(self.numberings as f64);
         let mut reachable: Vec<Cell> = puzzle.cells().collect();
@@ -115,11 +126,15 @@ impl RandomStream {
     /// An option, with exactly its share of the probability, and one over that probability.
     fn choose(&mut self, options: &[(Cell, u32)]) -> Option<(Cell, f64)> {
         let total: u32 = options.iter().map(|(_, share)| share).sum();
-        let fair_rolls = u32::MAX - u32::MAX.checked_rem(total)?;
-        let mut roll = std::iter::repeat_with(|| self.word()).find(|&roll| roll < fair_rolls)? % total;
-        let &(cell, share) =
-            options.iter().find(|(_, share)| roll.checked_sub(*share).map(|rest| roll = rest).is_none())?;
+        let (cell, share) = option_at(options, self.below(total)?)?;
         Some((cell, f64::from(total) / f64::from(share)))
+    }
+
+    /// Uniform in `0..bound`; `None`, with nothing drawn, if that is empty.
+    fn below(&mut self, bound: u32) -> Option<u32> {
+        // Words past the last whole multiple of the bound would favour the low rolls.
+        let fair_words = u32::MAX - u32::MAX.checked_rem(bound)?;
+        Some(std::iter::repeat_with(|| self.word()).find(|&word| word < fair_words)? % bound)
     }
 
     fn word(&mut self) -> u32 {
@@ -127,6 +142,17 @@ impl RandomStream {
         self.0.read_exact(&mut bytes).expect("the stream never ends");
         u32::from_le_bytes(bytes)
     }
+}
+
+/// The option that a roll falls on, when each in turn takes as many rolls as its share.
+fn option_at(options: &[(Cell, u32)], mut roll: u32) -> Option<(Cell, u32)> {
+    for &(cell, share) in options {
+        if roll < share {
+            return Some((cell, share));
+        }
+        roll -= share;
+    }
+    None
 }
 
 impl Sampler for Walk {
@@ -137,5 +163,17 @@ impl Sampler for Walk {
             moments.add_draw(self.play(&mut random).unwrap_or_default(), 1);
         }
         moments
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_option_takes_its_share_of_the_rolls() {
+        let options = [(8, appeal(2)), (9, appeal(3))];
+        let chosen = [0, 5000, 5001, 7501, 7502].map(|roll| option_at(&options, roll));
+        assert_eq!(chosen, [Some((8, 5001)), Some((8, 5001)), Some((9, 2501)), Some((9, 2501)), None]);
     }
 }

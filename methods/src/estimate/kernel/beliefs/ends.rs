@@ -1,4 +1,8 @@
-//! What is worked out once for a puzzle: the settled messages, and the odds of each pair of ends.
+//! Draws a path's first and last cell, each by one roll and a binary search.
+//!
+//! Each cell that can be an end gets a run of rolls: most by its odds, and a few evenly. Two cells
+//! with odds 1 and 3 get 0.95 × 1/4 + 0.05/2 = 26.25% and 73.75%. The ends are drawn independently,
+//! and a sample that draws one cell twice is lost.
 
 use leapcount_puzzle::Puzzle;
 
@@ -17,6 +21,7 @@ impl CellRolls {
         let (total, count) = (odds.iter().map(|(_, odds)| odds).sum::<f64>(), odds.len() as f64);
         let mut rolls = 0;
         let entry = |(cell, odds): (usize, f64)| {
+            // At least one roll each; the scale leaves room for those.
             rolls += 1
                 + (((1.0 - EVEN_SHARE) * odds / total + EVEN_SHARE / count)
                     * (f64::from(ROLLS) - count - 1.0)) as i32;
@@ -57,5 +62,19 @@ impl Ends {
         let ((first, first_chance), (last, last_chance)) =
             self.0[0].draw(rolls[0]).zip(self.0[1].draw(rolls[1]))?;
         (first != last).then_some(([first, last], first_chance * last_chance))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rolls_follow_the_odds_but_for_an_even_share() {
+        let rolls = CellRolls::new(vec![(0, 1.0), (1, 3.0)]);
+        for (roll, cell, chance) in [(0, 0, 0.2625), (ROLLS / 2, 1, 0.7375)] {
+            let drawn = rolls.draw(roll).unwrap();
+            assert!(drawn.0 == cell && (drawn.1 - chance).abs() < 1e-5, "{drawn:?}");
+        }
     }
 }

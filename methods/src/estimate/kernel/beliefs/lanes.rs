@@ -1,7 +1,25 @@
-//! Sixteen 32-bit lanes, read as floats or as integers. Every operation has one exact result, so
-//! the portable and the AVX2 versions give the same bits.
+//! Sixteen 32-bit lanes, one for each sample. Every operation has one exact result, so the portable
+//! and the AVX2 versions give the same bits. With AVX2, most are two instructions.
+//!
+//! A lane is bare bits, and an operation's name says how it reads them: `_f32` as a float, `_i32`
+//! as an integer. Lanes cannot branch apart, so a comparison gives a *mask*: all ones where it is
+//! true, and zero elsewhere. Zero bits are both 0 and 0.0, so a mask selects either kind of number.
+//! All ones is also the integer -1, so adding a mask counts down, and subtracting it counts up.
+//!
+//! ```text
+//! need                          2    1    0
+//! mask = need.exceeds(0)       -1   -1    0
+//! mask.and(0.5)               0.5  0.5  0.0
+//! 0.5.unless(mask)            0.0  0.0  0.5
+//! need.decrement_where(mask)    1    0    0
+//! ```
 
 pub(super) const LANES: usize = 16;
+
+/// A float's bits are its sign, its exponent plus this bias, and its fraction.
+pub(super) const EXPONENT_BIAS: i32 = 127;
+pub(super) const FRACTION_BITS: i32 = 23;
+pub(super) const FRACTION: i32 = (1 << FRACTION_BITS) - 1;
 
 /// Declares each operation once, with its portable form and its AVX2 form.
 macro_rules! lanes {
@@ -10,7 +28,7 @@ macro_rules! lanes {
             fn new(lanes: [i32; LANES]) -> Self;
             fn lanes(self) -> [i32; LANES];
             /// Converts integers to floats.
-            fn to_real(self) -> Self;
+            fn to_float(self) -> Self;
             $($(#[$doc])* fn $name(self, other: Self) -> Self;)+
 
             #[inline(always)]
@@ -19,14 +37,31 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn real(value: f32) -> Self {
+            fn float(value: f32) -> Self {
                 Self::integer(value.to_bits() as i32)
             }
 
             /// `yes` where this mask is set.
             #[inline(always)]
             fn pick(self, yes: Self, no: Self) -> Self {
-                self.and(yes).or(self.unless(no))
+                self.and(yes).or(no.unless(self))
+            }
+
+            /// Zero where the mask is set, and unchanged elsewhere.
+            #[inline(always)]
+            fn unless(self, mask: Self) -> Self {
+                mask.not_and(self)
+            }
+
+            /// Of integers. A set mask is -1.
+            #[inline(always)]
+            fn decrement_where(self, mask: Self) -> Self {
+                self.add_i32(mask)
+            }
+
+            #[inline(always)]
+            fn increment_where(self, mask: Self) -> Self {
+                self.sub_i32(mask)
             }
         }
 
@@ -42,7 +77,7 @@ macro_rules! lanes {
             }
 
             #[inline(always)]
-            fn to_real(self) -> Self {
+            fn to_float(self) -> Self {
                 Self(self.0.map(|lane| bits(lane as f32)))
             }
 
@@ -91,7 +126,7 @@ macro_rules! lanes {
                 }
 
                 #[inline(always)]
-                fn to_real(self) -> Self {
+                fn to_float(self) -> Self {
                     let [low, high] = self.0;
                     // SAFETY: this type is used only once `run` has found AVX2.
                     Self(unsafe { [_mm256_castps_si256(_mm256_cvtepi32_ps(low)), _mm256_castps_si256(_mm256_cvtepi32_ps(high))] })
@@ -112,30 +147,29 @@ macro_rules! half {
     (integers $intrinsic:ident, $a:expr, $b:expr) => {
         $intrinsic($a, $b)
     };
-    (reals $intrinsic:ident, $a:expr, $b:expr) => {
+    (floats $intrinsic:ident, $a:expr, $b:expr) => {
         _mm256_castps_si256($intrinsic(_mm256_castsi256_ps($a), _mm256_castsi256_ps($b)))
     };
 }
 
 lanes! {
-    add: |a, b| bits(real(a) + real(b)), reals _mm256_add_ps;
-    subtract: |a, b| bits(real(a) - real(b)), reals _mm256_sub_ps;
-    multiply: |a, b| bits(real(a) * real(b)), reals _mm256_mul_ps;
-    divide: |a, b| bits(real(a) / real(b)), reals _mm256_div_ps;
-    /// Of integers, wrapping.
-    plus: |a, b| a.wrapping_add(b), integers _mm256_add_epi32;
-    minus: |a, b| a.wrapping_sub(b), integers _mm256_sub_epi32;
-    /// Of integers. Floats compare alike, unless both are negative.
-    max: |a, b| a.max(b), integers _mm256_max_epi32;
-    min: |a, b| a.min(b), integers _mm256_min_epi32;
+    add_f32: |a, b| bits(float(a) + float(b)), floats _mm256_add_ps;
+    sub_f32: |a, b| bits(float(a) - float(b)), floats _mm256_sub_ps;
+    mul_f32: |a, b| bits(float(a) * float(b)), floats _mm256_mul_ps;
+    div_f32: |a, b| bits(float(a) / float(b)), floats _mm256_div_ps;
+    add_i32: |a, b| a.wrapping_add(b), integers _mm256_add_epi32;
+    sub_i32: |a, b| a.wrapping_sub(b), integers _mm256_sub_epi32;
+    /// The bits of floats are in the same order, unless both are negative, so it serves for them too.
+    max_i32: |a, b| a.max(b), integers _mm256_max_epi32;
+    min_i32: |a, b| a.min(b), integers _mm256_min_epi32;
     /// A mask: all ones where true.
     equals: |a, b| -i32::from(a == b), integers _mm256_cmpeq_epi32;
+    /// A mask. Like `max_i32`, it compares integers and serves for floats too.
     exceeds: |a, b| -i32::from(a > b), integers _mm256_cmpgt_epi32;
     and: |a, b| a & b, integers _mm256_and_si256;
     or: |a, b| a | b, integers _mm256_or_si256;
     xor: |a, b| a ^ b, integers _mm256_xor_si256;
-    /// `other` where this mask is clear, and zero where it is set.
-    unless: |a, b| !a & b, integers _mm256_andnot_si256;
+    not_and: |a, b| !a & b, integers _mm256_andnot_si256;
     shift_left: |a, b| a << b, integers _mm256_sllv_epi32;
     shift_right: |a, b| (a as u32 >> b) as i32, integers _mm256_srlv_epi32;
 }
@@ -144,13 +178,13 @@ lanes! {
 pub(super) struct Portable([i32; LANES]);
 
 #[inline(always)]
-pub(super) fn real(bits: i32) -> f32 {
+pub(super) fn float(bits: i32) -> f32 {
     f32::from_bits(bits as u32)
 }
 
 #[inline(always)]
-fn bits(real: f32) -> i32 {
-    real.to_bits() as i32
+fn bits(float: f32) -> i32 {
+    float.to_bits() as i32
 }
 
 /// Work that can be done on any lanes. All that `run` calls on them must be inlined, or it would

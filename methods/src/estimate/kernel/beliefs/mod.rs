@@ -1,7 +1,25 @@
 //! The fast sampler. A solution is a set of moves that gives every cell two, the path's ends one,
-//! and closes no loop. Cell by cell, it draws moves with the odds that belief propagation gives them.
+//! and closes no loop. It draws the ends, and then, cell by cell, the moves that each still needs,
+//! with the odds that belief propagation gives them. All samples take the cells in the same order,
+//! so sixteen of them share every instruction.
+//!
+//! | Read | For |
+//! |---|---|
+//! | `messages.rs` | Belief propagation, which gives the odds |
+//! | `turns.rs` | The order of the cells, and which messages are refreshed when |
+//! | `lanes.rs` | Arithmetic on sixteen samples at once, with masks for branches |
+//! | `random.rs` | Choices whose probabilities are exact |
+//! | `ends.rs` | Drawing a path's two ends |
+//! | `prepared.rs` | All that is worked out once for a puzzle |
+//! | `choice.rs` | One cell's choice of moves |
+//! | `round.rs` | Sixteen samples from start to finish |
+//!
+//! This file runs a batch of rounds, and `examples.rs` computes the worked examples.
 
+mod choice;
 mod ends;
+#[cfg(test)]
+mod examples;
 mod lanes;
 mod messages;
 mod prepared;

@@ -1,6 +1,14 @@
 //! Random choices in every lane, whose probabilities are known exactly.
+//!
+//! A choice gives each option a whole number of equally likely *rolls*, and draws one roll. It costs
+//! two passes over the options. A sample's weight comes from the rolls, so rounding cannot bias it.
+//!
+//! ```text
+//! weight   1           0   3
+//! rolls    1,048,575   0   3,145,723    of 4,194,304; the 6 left over lose the sample
+//! ```
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{FRACTION, FRACTION_BITS, LANES, Lanes};
 
 /// A choice divides this many equally likely rolls among its options.
 pub(super) const ROLLS: i32 = 1 << ROLL_BITS;
@@ -21,7 +29,7 @@ impl<L: Lanes> LaneRandom<L> {
     #[inline(always)]
     pub(super) fn roll(&mut self) -> L {
         let [a, b, c, d] = self.0;
-        let word = rotate(a.plus(d), 7).plus(a);
+        let word = rotate(a.add_i32(d), 7).add_i32(a);
         let (c, d) = (c.xor(a), d.xor(b));
         self.0 = [a.xor(d), b.xor(c), c.xor(b.shift_left(L::integer(9))), rotate(d, 11)];
         word.shift_right(L::integer(32 - ROLL_BITS))
@@ -35,22 +43,27 @@ impl<L: Lanes> LaneRandom<L> {
     #[inline(always)]
     pub(super) fn choose(&mut self, options: &mut [L], active: L) -> L {
         let zero = L::integer(0);
-        let mut total = L::real(1e-30);
+        // Never zero, so that a lane with no option divides safely.
+        let mut total = L::float(1e-30);
         for &weight in options.iter() {
-            total = total.add(weight);
+            total = total.add_f32(weight);
         }
         // The margin covers the rounding of the total and of each share.
-        let scale = L::real((ROLLS - 2 * options.len() as i32 - 2) as f32).divide(total);
+        let scale = L::float((ROLLS - 2 * options.len() as i32 - 2) as f32).div_f32(total);
         let (mut roll, mut chosen_share) = (self.roll(), zero);
         for option in options {
             // Adding 2^23 rounds to a whole number, and leaves it in the low bits.
-            let rounded = option.multiply(scale).add(L::real(8_388_608.0)).and(L::integer(0x7f_ffff));
-            let share = rounded.minus(option.exceeds(zero));
-            *option = zero.exceeds(roll).unless(share.exceeds(roll)).and(active);
-            roll = roll.minus(share);
+            let rounded = option
+                .mul_f32(scale)
+                .add_f32(L::float((1 << FRACTION_BITS) as f32))
+                .and(L::integer(FRACTION));
+            let share = rounded.increment_where(option.exceeds(zero));
+            // The roll counts down through the shares, and is negative once it has been used.
+            *option = share.exceeds(roll).unless(zero.exceeds(roll)).and(active);
+            roll = roll.sub_i32(share);
             chosen_share = chosen_share.or(option.and(share));
         }
-        active.pick(chosen_share.to_real().multiply(L::real(1.0 / ROLLS as f32)), L::real(1.0))
+        active.pick(chosen_share.to_float().mul_f32(L::float(1.0 / ROLLS as f32)), L::float(1.0))
     }
 }
 

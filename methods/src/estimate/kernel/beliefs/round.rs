@@ -1,25 +1,29 @@
 //! One round of the sampler: sixteen samples, one in each lane.
+//!
+//! A round draws the ends, and then gives each cell its turn: refresh the messages nearby, choose
+//! the cell's moves, and merge the pieces of path that they join. A turn's time is linear in the
+//! links refreshed and in the frontier.
+//!
+//! Pieces have names so that loops can be refused. A path's two ends begin as one piece, as if a
+//! move joined them, so a path too is finished by the one move that may close a loop. For a path
+//! from 0 to 3 through four cells:
+//!
+//! ```text
+//!                   needs     pieces
+//! at first          1 2 2 1   -1  1  2 -1
+//! 0 takes 0-1       . 1 2 1    . -1  2 -1    1-3 would now close the loop too early
+//! 1 takes 1-2       . . 1 1    .  . -1 -1
+//! 2 takes 2-3       . . . 0                  the last move closes it
+//! ```
 
 use crate::Magnitude;
 
-use super::lanes::{LANES, Lanes, real};
+use super::choice::{CellState, MoveChoice};
+use super::lanes::{EXPONENT_BIAS, FRACTION, FRACTION_BITS, LANES, Lanes, float};
 use super::messages::MAX_ODDS;
 use super::prepared::Beliefs;
 use super::random::LaneRandom;
 use super::turns::{CellLinks, Turn};
-
-/// No legal move has lower odds than this, whatever the messages say.
-const MIN_ODDS: f32 = 1.0 / 512.0;
-/// With more options than this, it is not worth working out which pairs of them close a loop.
-const MOST_OPTIONS_PAIRED: usize = 8;
-
-#[derive(Clone, Copy)]
-struct CellState<L> {
-    /// How many more moves the cell needs.
-    need: L,
-    /// Equal for the two tips of one piece of path. The path's ends count as joined.
-    piece: L,
-}
 
 pub(super) struct LaneSampler<'a, L> {
     beliefs: &'a Beliefs,
@@ -65,10 +69,11 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
         let won =
             self.chance.lanes().into_iter().zip(self.exponent.lanes()).filter(|&(chance, _)| chance != 0);
         won.fold(Magnitude::default(), |sum, (chance, exponent)| {
-            sum + Magnitude::new(1.0 / f64::from(real(chance)), -exponent)
+            sum + Magnitude::new(1.0 / f64::from(float(chance)), -exponent)
         })
     }
 
+    /// Draws the ends, and resets all else. A lane beyond `samples` begins as lost.
     #[inline(always)]
     fn begin(&mut self, samples: usize) {
         let (mut chances, mut firsts, mut lasts) = ([0; LANES], [-1; LANES], [-1; LANES]);
@@ -85,93 +90,77 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
         }
         for (index, cell) in (0..).zip(&mut self.cells) {
             let is_end = L::new(firsts).equals(L::integer(index)).or(L::new(lasts).equals(L::integer(index)));
-            *cell = CellState { need: L::integer(2).plus(is_end), piece: L::integer(index).or(is_end) };
+            // As a mask is -1, both ends get the piece -1.
+            *cell = CellState {
+                need: L::integer(2).decrement_where(is_end),
+                piece: L::integer(index).or(is_end),
+            };
         }
         for (message, &first) in self.messages.iter_mut().zip(&self.beliefs.first_messages) {
-            *message = L::real(first);
+            *message = L::float(first);
         }
         self.moves_left = L::integer(self.cells.len() as i32 - i32::from(self.beliefs.ends.is_some()));
         (self.chance, self.exponent) = (L::new(chances), L::integer(0));
     }
 
     /// Sends each neighbour the odds of their move: the weight of meeting the cell's need with it,
-    /// over the weight of meeting the need without it.
+    /// over the weight of meeting the need without it. `messages.rs` works an example.
     #[inline(always)]
     fn refresh(&mut self, cell_links: CellLinks) {
         let CellState { need, piece } = self.cells[cell_links.cell as usize];
         // The weights of falling short of the need by two, by one, and not at all.
-        let two_short = need.equals(L::integer(2)).and(L::real(1.0));
-        let mut one_short = need.equals(L::integer(1)).and(L::real(1.0));
-        let mut met = need.equals(L::integer(0)).and(L::real(1.0));
+        let two_short = need.equals(L::integer(2)).and(L::float(1.0));
+        let mut one_short = need.equals(L::integer(1)).and(L::float(1.0));
+        let mut met = need.equals(L::integer(0)).and(L::float(1.0));
         for &message in &self.messages[cell_links.links()] {
-            met = met.add(one_short.multiply(message));
-            one_short = one_short.add(two_short.multiply(message));
+            met = met.add_f32(one_short.mul_f32(message));
+            one_short = one_short.add_f32(two_short.mul_f32(message));
         }
         for (index, link) in cell_links.links().zip(&self.beliefs.order.links[cell_links.links()]) {
             let message = self.messages[index];
-            let with = one_short.subtract(two_short.multiply(message));
-            let without = met.subtract(message.multiply(with)).max(L::real(1e-12));
+            let with = one_short.sub_f32(two_short.mul_f32(message));
+            let without = met.sub_f32(message.mul_f32(with)).max_i32(L::float(1e-12));
             let closes_loop = self.cells[link.neighbour as usize].piece.equals(piece);
             self.messages[link.back as usize] =
-                closes_loop.unless(with.divide(without).min(L::real(MAX_ODDS)));
+                with.div_f32(without).min_i32(L::float(MAX_ODDS)).unless(closes_loop);
         }
     }
 
-    /// Gives a cell the moves that it still needs. Of two, the earlier link is chosen first, so
-    /// each set of moves is reached in exactly one way.
+    /// Gives a cell the moves that it still needs.
     #[inline(always)]
     fn choose(&mut self, turn: &Turn) {
-        let zero = L::integer(0);
         let links = &self.beliefs.order.links[turn.chooser.links()];
-        let [odds, first, second] = self.options.each_mut().map(|room| &mut room[..links.len()]);
-        let CellState { need, piece } = self.cells[turn.chooser.cell as usize];
-        let needs_two = need.equals(L::integer(2));
-        // Only the very last move may close the loop.
-        let is_early = self.moves_left.exceeds(need);
-        let mut later = zero;
-        for (option, (link, message)) in
-            links.iter().zip(&self.messages[turn.chooser.links()]).enumerate().rev()
-        {
-            let other = self.cells[link.neighbour as usize];
-            let is_legal = other.piece.equals(piece).and(is_early).unless(other.need.exceeds(zero));
-            odds[option] = is_legal.and(message.max(L::real(MIN_ODDS)));
-            second[option] = other.piece;
-            let mut partners = later;
-            if links.len() <= MOST_OPTIONS_PAIRED {
-                partners = zero;
-                for partner in option + 1..links.len() {
-                    partners =
-                        partners.add(second[partner].equals(other.piece).and(is_early).unless(odds[partner]));
-                }
-            }
-            first[option] = odds[option].multiply(needs_two.pick(partners, L::real(1.0)));
-            later = later.add(odds[option]);
-        }
-        let first_chance = self.random.choose(first, need.exceeds(zero));
-        let (mut first_piece, mut is_after_first) = (piece, zero);
-        for option in 0..links.len() {
-            let other_piece = second[option];
-            second[option] =
-                other_piece.equals(first_piece).and(is_early).unless(is_after_first.and(odds[option]));
-            first_piece = first[option].pick(other_piece, first_piece);
-            is_after_first = is_after_first.or(first[option]);
-        }
-        let second_chance = self.random.choose(second, needs_two);
-        let mut second_piece = piece;
-        for (option, link) in links.iter().enumerate() {
-            let other = &mut self.cells[link.neighbour as usize];
-            second_piece = second[option].pick(other.piece, second_piece);
-            other.need = other.need.plus(first[option]).plus(second[option]);
-        }
-        // The ends' piece is the lowest and keeps its name, so no cell beyond the frontier changes.
-        let (kept, dropped) = (first_piece.min(second_piece), first_piece.max(second_piece));
-        for &cell in &turn.frontier {
+        let chooser = self.cells[turn.chooser.cell as usize];
+        let mut choice = MoveChoice::new(links, chooser, self.moves_left, &mut self.options);
+        choice.weigh_first(&self.cells, &self.messages[turn.chooser.links()]);
+        let first_chance = choice.draw_first(&mut self.random);
+        let first_piece = choice.weigh_second();
+        let second_chance = choice.draw_second(&mut self.random);
+        let second_piece = choice.take_moves(&mut self.cells);
+        self.merge_pieces(&turn.frontier, first_piece, second_piece);
+        self.moves_left = self.moves_left.sub_i32(chooser.need);
+        self.set_chance(self.chance.mul_f32(first_chance).mul_f32(second_chance));
+    }
+
+    /// Gives two pieces the lower of their names. The ends' piece is the lowest and keeps its name,
+    /// so no cell beyond the frontier changes.
+    #[inline(always)]
+    fn merge_pieces(&mut self, frontier: &[u32], a: L, b: L) {
+        let (kept, dropped) = (a.min_i32(b), a.max_i32(b));
+        for &cell in frontier {
             let piece = &mut self.cells[cell as usize].piece;
+            // Where the piece is `dropped`, this flips just the bits in which `kept` differs.
             *piece = piece.xor(piece.equals(dropped).and(kept.xor(dropped)));
         }
-        self.moves_left = self.moves_left.minus(need);
-        let chance = self.chance.multiply(first_chance).multiply(second_chance);
-        self.exponent = self.exponent.plus(chance.shift_right(L::integer(23))).minus(L::integer(127));
-        self.chance = chance.exceeds(zero).and(chance.and(L::integer(0x7f_ffff)).or(L::real(1.0)));
+    }
+
+    /// Moves the chance's own exponent into `exponent`, so that it stays between 1 and 2 and never
+    /// underflows. Zero stays zero.
+    #[inline(always)]
+    fn set_chance(&mut self, chance: L) {
+        let biased_exponent = chance.shift_right(L::integer(FRACTION_BITS));
+        self.exponent = self.exponent.add_i32(biased_exponent).sub_i32(L::integer(EXPONENT_BIAS));
+        let from_one_to_two = chance.and(L::integer(FRACTION)).or(L::float(1.0));
+        self.chance = chance.exceeds(L::integer(0)).and(from_one_to_two);
     }
 }

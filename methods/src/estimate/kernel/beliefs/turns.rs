@@ -1,5 +1,17 @@
 //! The order in which cells choose their moves, and which messages are refreshed before each.
 //! All lanes follow one order, which is what lets them share instructions.
+//!
+//! The next cell is one with few choices left, near the last few; finding it takes a pass over the
+//! cells. On this board of one-step moves, the order is 0 3 4 1 2 5:
+//!
+//! ```text
+//! 0 1 2
+//! 3 4 5
+//! ```
+//!
+//! Refreshing every message at every turn would cost a pass over the board for each cell. So the
+//! refreshes are planned once, by a rough model: a turn changes the chooser's neighbours, a refresh
+//! passes a cell's change on, and a cell is refreshed only if its change matters to the chooser.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,6 +23,12 @@ const DECAY: f64 = 0.8;
 /// What a refresh is worth to later turns, where a neighbour of the chooser has influence 1.
 const LASTING_INFLUENCE: f64 = 0.1;
 const COST_OF_A_LINK: f64 = 0.02;
+/// In choosing the next cell, one choice fewer counts as much as being touched this many turns later.
+const TURNS_PER_CHOICE: i64 = 10;
+/// Influence is followed this many moves beyond the chooser's neighbours.
+const INFLUENCE_REACH: usize = 3;
+/// A cell with more links than this hardly feels any one of them.
+const MOST_LINKS_FELT: usize = 16;
 
 /// One direction of a move. Its index is also that of the message that arrives along it.
 #[derive(Clone, Copy)]
@@ -36,6 +54,7 @@ impl CellLinks {
 }
 
 pub(super) struct Turn {
+    /// The cells that send new messages before the choice, the most influential last.
     pub(super) refreshed: Vec<CellLinks>,
     pub(super) chooser: CellLinks,
     /// The later cells that have a neighbour among this and earlier ones.
@@ -46,7 +65,7 @@ pub(super) struct Turn {
 pub(super) struct TurnOrder {
     pub(super) turn_of: Vec<usize>,
     pub(super) links: Vec<Link>,
-    /// Each cell with all its links, latest neighbour first.
+    /// Each cell with all its links, latest neighbour first, so that the links left are a prefix.
     pub(super) cells: Vec<CellLinks>,
     pub(super) turns: Vec<Turn>,
 }
@@ -86,8 +105,10 @@ fn greedy_order(puzzle: &Puzzle) -> Vec<usize> {
     let mut touched_at = vec![0; choices.len()];
     let mut waiting: Vec<usize> = (0..choices.len()).collect();
     let mut order = Vec::new();
-    while let Some((index, _)) =
-        waiting.iter().enumerate().min_by_key(|&(_, &cell)| 10 * choices[cell] - touched_at[cell])
+    while let Some((index, _)) = waiting
+        .iter()
+        .enumerate()
+        .min_by_key(|&(_, &cell)| TURNS_PER_CHOICE * choices[cell] - touched_at[cell])
     {
         let cell = waiting.remove(index);
         order.push(cell);
@@ -118,6 +139,7 @@ fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks]) -> Vec<Turn> {
         }
         let chooser = links_left(chooser);
         for next in std::mem::take(&mut neighbours[chooser.cell as usize]) {
+            // The chooser is the earliest cell left, so it is last in each list.
             neighbours[next].pop();
             unsent_change[next] += 1.0;
             frontier.push(next as u32);
@@ -134,10 +156,10 @@ fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks]) -> Vec<Turn> {
 fn influences(neighbours: &[Vec<usize>], chooser: usize) -> BTreeMap<usize, f64> {
     let mut wave: BTreeMap<usize, f64> = neighbours[chooser].iter().map(|&cell| (cell, 1.0)).collect();
     let mut total = wave.clone();
-    for _ in 0..3 {
-        // A cell with many links hardly feels any one of them.
-        for (cell, influence) in
-            std::mem::take(&mut wave).into_iter().filter(|(cell, _)| neighbours[*cell].len() <= 16)
+    for _ in 0..INFLUENCE_REACH {
+        for (cell, influence) in std::mem::take(&mut wave)
+            .into_iter()
+            .filter(|(cell, _)| neighbours[*cell].len() <= MOST_LINKS_FELT)
         {
             for &next in neighbours[cell].iter().filter(|&&next| next != chooser) {
                 *wave.entry(next).or_default() += influence * DECAY / neighbours[cell].len() as f64;
