@@ -1,6 +1,11 @@
-//! The inner kernel, where nearly all the time goes: it counts the paths through all free cells
+//! The inner counter, where nearly all the time goes. A *bridge* is a path through all free cells
 //! between two given tips. It grows the tip that has fewer moves, so it has no tree order and is
-//! used on subtrees small enough to count in one go.
+//! used on subtrees small enough to count in one go. Each move costs a few operations on sets.
+//!
+//! ```text
+//! a 1 2    Cells 2 and 3 have one free neighbour each, so each must be next to a tip: 3 to a,
+//! 3 4 b    and 2 to b. The rest is forced too, and a 3 4 1 2 b is counted in a single node.
+//! ```
 
 use super::free_cells::{FreeCells, Neighbours};
 use super::memo::{COUNT_BITS, Key, Memo};

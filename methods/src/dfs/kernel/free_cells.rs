@@ -1,4 +1,15 @@
 //! The unvisited cells, and how many unvisited neighbours each has.
+//!
+//! The counts, less two, are binary numbers whose digits lie in *planes*: one set of cells for each
+//! digit. Visiting a cell subtracts one from all its neighbours at once, in two operations a plane.
+//! A borrow out of the top plane means that a count fell below two, and makes that cell *tight*.
+//!
+//! ```text
+//! cell of the example board   0 1 2 3 4 5
+//! free neighbours             2 3 2 2 3 2
+//! lowest plane                0 1 0 0 1 0
+//! after visiting 0            . 0 0 - 1 0    cell 3 borrows, and is tight
+//! ```
 
 use leapcount_puzzle::Puzzle;
 
@@ -46,6 +57,7 @@ impl<const W: usize, const P: usize> FreeCells<W, P> {
         let mut borrow = neighbours[usize::from(cell)];
         for plane in &mut self.planes {
             *plane = *plane ^ borrow;
+            // A digit that has just become 1 was 0, so it borrows from the next.
             borrow = borrow & *plane;
         }
         self.tight = (self.tight | borrow) & self.all;

@@ -1,5 +1,8 @@
-//! Runs one unit: counts its interval until the budget ends, finds a sample, and chooses where
-//! to cut what is left.
+//! Runs one unit: counts its interval until the budget ends, keeps one solution, and chooses where
+//! to cut what is left. The cut costs a short probe of each subtree that it considers.
+//!
+//! Say that the subtrees left are `[0, 1, 1]`, `[0, 2]`, `[1]`, `[2]` and `[3]`. If the three
+//! shallowest all outlast their probes, the cut is at the middle one, `[2]`.
 
 use crate::dfs::units::{Interval, Remainder};
 use crate::{Finding, Outcome};

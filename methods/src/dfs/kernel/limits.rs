@@ -1,4 +1,12 @@
-//! Where a path can be at each depth, judging by the clues and the board alone.
+//! Where a path can be at each depth, judging by the clues and the board alone. It is worked out
+//! once for a unit, in one pass back from the last depth, and then costs one `&` at each node.
+//!
+//! With the number 4 on cell 5 of the example board:
+//!
+//! ```text
+//! number   1         2      3      4
+//! cells    0, 2, 4   1, 3   2, 4   5
+//! ```
 
 use leapcount_puzzle::Cell;
 

@@ -1,4 +1,7 @@
 //! Remembers how many ways there are to finish a position.
+//!
+//! The paths a b c d and a c b d leave the same cells free and stand on the same cell, so only the
+//! first is searched. A look-up reads one entry, and a new entry replaces whatever was in its slot.
 
 use crate::toolkit::CellSet;
 

@@ -1,4 +1,7 @@
 //! What a counter has found and spent, and when it must stop.
+//!
+//! Entering a node costs one comparison, with `next_poll`. The budget, the count and the cancel flag
+//! are looked at only then, and whatever needs an earlier look brings `next_poll` forward.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -20,6 +23,7 @@ pub(super) struct Meter<'a> {
     /// The first node below which a solution was found.
     pub(super) first_find: Option<Path>,
     budget: u64,
+    /// The search stops once it has found this many.
     enough: u64,
     next_poll: u64,
     cancel: &'a AtomicBool,
@@ -53,6 +57,7 @@ impl<'a> Meter<'a> {
         self.budget
     }
 
+    /// Counts a node, unless the search must stop before it.
     #[inline(always)]
     pub(super) fn enter(&mut self, depth: usize) -> Result<(), Stopped> {
         if self.nodes >= self.next_poll {

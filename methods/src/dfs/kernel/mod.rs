@@ -1,6 +1,30 @@
-//! Exact counting by depth-first search. docs/dfs.md explains the pruning and the units.
+//! Exact counting by depth-first search, with pruning and a memo. The time grows with the number of
+//! solutions, and the memory is the memo's. docs/dfs.md says why each pruning rule is sound.
+//!
+//! The worked examples use this board, whose moves are one step along a row or a column:
+//!
+//! ```text
+//! 0 1 2    From cell 0 there are three paths: 0 1 2 5 4 3, 0 3 4 1 2 5 and 0 3 4 5 2 1.
+//! 3 4 5    From all cells there are 16.
+//! ```
+//!
+//! | Read | For |
+//! |---|---|
+//! | `tree.rs` | The search tree, and the addresses that units are made of |
+//! | `trunks.rs` | Which subtrees symmetry leaves to search |
+//! | `meter.rs` | What a counter of subtrees must do, and when it stops |
+//! | `interval.rs` | Running one unit with such a counter |
+//! | `limits.rs` | What the clues and the colours rule out in advance |
+//! | `free_cells.rs`, `memo.rs` | A position, and the counts already known |
+//! | `paths.rs` | The main counter, which can stop anywhere |
+//! | `bridge.rs` | Its inner loop, for when both ends are known |
+//! | `symmetric.rs` | The counter of solutions that a symmetry fixes |
+//!
+//! This file joins them into a [`Method`], and `examples.rs` computes their worked examples.
 
 mod bridge;
+#[cfg(test)]
+mod examples;
 mod free_cells;
 mod interval;
 mod limits;
@@ -55,6 +79,7 @@ impl Dfs {
         bounds.all(|bound| tree.has_address(&trunk.stem, bound)).then_some((interval, tree))
     }
 
+    /// `W` is the words in a set of cells. Three bit planes hold most boards' neighbour counts.
     fn counter<'a, const W: usize>(
         &'a self,
         tree: &Tree<'_>,

@@ -1,5 +1,13 @@
-//! The outer kernel: it grows a path in tree order, so it can stop anywhere and say where. Once
+//! The outer counter: it grows a path in tree order, so it can stop anywhere and say where. Once
 //! the path's last cell is known and little is left, [`Bridges`] counts the rest.
+//!
+//! A *tight* cell has under two free neighbours, so it must come next or last. That rule costs a
+//! few operations on sets, and forced moves are played in a loop; only a real branch asks the memo.
+//!
+//! ```text
+//! x x 2    After 0 1 on the example board, 2 and 3 are tight. The head cannot reach 3, so
+//! 3 4 5    3 is last. Then 2 is next, and the move to 4 is never tried.
+//! ```
 
 use std::sync::atomic::AtomicBool;
 
@@ -22,7 +30,9 @@ pub(super) struct Paths<'a, const W: usize, const P: usize> {
     bridges: Bridges<W, P>,
     /// Every cell but the pin.
     cells: CellSet<W>,
+    /// The cells that the path may stand on, at each depth.
     allowed: Vec<CellSet<W>>,
+    /// The cells that it may end on.
     ends: CellSet<W>,
     end_weights: &'a EndWeights,
     /// Bridges know nothing of clues, and this falls whenever one proves too long.
@@ -115,6 +125,7 @@ impl<'a, const W: usize, const P: usize> Paths<'a, W, P> {
         count.is_some()
     }
 
+    /// Counts the paths after each of several moves, unless the memo knows their sum.
     fn branch(
         &mut self,
         head: u8,

@@ -1,5 +1,12 @@
-//! The kernel for solutions that a symmetry maps onto themselves. Placing one number places its
+//! The counter of solutions that a symmetry maps onto themselves. Placing one number places its
 //! whole orbit, so these trees have about the square root of the main tree's size.
+//!
+//! On the example board, for the mirror that swaps the rows and reverses the numbers:
+//!
+//! ```text
+//! 1 . .      1 2 .      1 2 3    Three choices place six numbers. One such solution
+//! 6 . .      6 5 .      6 5 4    begins in each corner.
+//! ```
 
 use std::sync::atomic::AtomicBool;
 

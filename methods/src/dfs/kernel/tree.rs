@@ -1,5 +1,15 @@
 //! The search tree: its move order, and the addresses of its nodes. Pruning plays no part here,
 //! so an interval means the same solutions whatever a counter skips.
+//!
+//! A node is the beginning of a path. Its *address* gives each move's rank among the moves to free
+//! cells, and finding it takes one such ranking for each move. Below the stem 0 of the example board:
+//!
+//! ```text
+//! 0 ┬ 1 ┬ 2        [0, 0]
+//!   │   └ 4        [0, 1]        The interval from [0, 1] until [1, 0, 1] is covered
+//!   └ 3 ─ 4 ┬ 1    [1, 0, 0]     by the subtrees [0, 1] and [1, 0, 0].
+//!           └ 5    [1, 0, 1]
+//! ```
 
 use crate::dfs::units::{Pin, Term, Trunk};
 use leapcount_puzzle::{Cell, Path, Puzzle};
@@ -19,6 +29,7 @@ pub(super) struct Node {
 
 pub(super) struct Tree<'a> {
     pub(super) puzzle: &'a Puzzle,
+    /// Where a closed tour is cut open. That cell is no part of the tree's paths.
     pub(super) pin: Option<Pin>,
     sorted: bool,
     /// The clue at each depth.

@@ -1,4 +1,18 @@
-//! Symmetry reduction: which subtrees are searched, and with what weights.
+//! Symmetry reduction: which subtrees are searched, and with what weights. Each is a *trunk*, which
+//! begins with a *stem* of moves. On a square board this leaves about a sixteenth of the solutions.
+//!
+//! Of the stems that rotations and mirrors exchange, one is kept, and weighs as many as it stands
+//! for. Of a path and its reverse, the one that starts in the earlier class of cells counts twice
+//! and the other not at all; if the classes are the same, each counts once. On the example board:
+//!
+//! ```text
+//! stem     weight   a path ending in a corner counts   in the middle
+//! 0        4        1                                  2
+//! 1 0      4        0                                  1
+//! 1 4 3    4        0                                  1
+//! ```
+//!
+//! The paths from 0 end on 3, 5 and 1, and the others in corners, so the total is 4 × (1 + 1 + 2).
 
 use std::cmp::Ordering;
 
@@ -74,6 +88,7 @@ impl<'a> Reduction<'a> {
         }
     }
 
+    /// The motions that leave every cell of the stem in place.
     fn stabiliser(&self, stem: &[Cell]) -> impl Iterator<Item = &[Cell]> {
         self.motions
             .iter()
