@@ -1,32 +1,46 @@
-//! A proven lower bound that climbs: exact counts of ever larger subgraphs.
+//! A proven lower bound that climbs: exact counts of ever larger subgraphs. Solutions that avoid
+//! some moves are still solutions, so every such count is a bound.
+//!
+//! Each *rung* chooses a subgraph whose sweep fits a budget, and the frontier kernel counts it. The
+//! budgets are 4e6 states, 1.6e7, 6.4e7 and so on, so all earlier rungs together are allowed under
+//! a third of the latest. A rung that leaves nothing out is the exact count, and the last.
+//!
+//! | Read | For |
+//! |---|---|
+//! | This file | The [`Method`]: a unit chooses a rung's subgraph, or counts a slice of it |
+//! | `subgraph.rs` | Finding one candidate for a rung |
+//! | `best_rung.rs` | Adding up slices, and reporting the best sum |
 
+mod best_rung;
 mod subgraph;
 
-use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use super::settings::{BoundSettings, ENGINE};
-use super::totals::LowerBound;
 use super::units::{LAST_RUNG, Subgraph, Task};
 use crate::frontier::units::{Cut, Slice};
-use crate::{Finding, Magnitude, Outcome, Totals, Unit};
+use crate::{Finding, Magnitude, Outcome, Unit};
 use leapcount_puzzle::{Board, Cell, Graph, Puzzle};
 
+use self::best_rung::BestRung;
 use self::subgraph::{SubgraphProblem, anneal_subgraph};
 use crate::estimate::kernel::rough_count;
 use crate::frontier::kernel::slices::Slicer;
 use crate::frontier::kernel::terms::solutions;
 use crate::toolkit::EndClues;
 use crate::toolkit::Random;
-use crate::{
-    Crew, Inconsistent, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind,
-};
+use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
 
 /// The model's states in the first rung, which takes a few hundredths of a second.
 const FIRST_BUDGET: f64 = 4e6;
 const BUDGET_GROWTH: f64 = 4.0;
+/// A rung tries as many candidates as the square root of its budget over this, within the limits.
 const STATES_PER_ATTEMPT: f64 = 5e7;
+const LEAST_ATTEMPTS: f64 = 2.0;
 const MOST_ATTEMPTS: f64 = 30.0;
+/// Annealing steps for each of the puzzle's moves: so many, and more for each attempt of the rung.
+const BASE_STEPS: usize = 300;
+const STEPS_PER_ATTEMPT: usize = 50;
 /// Choosing among more moves than this would take longer than counting.
 const MAX_MOVES: usize = 1200;
 
@@ -70,13 +84,14 @@ impl SubgraphCounter {
     fn choose(&self, rung: u16, before: Option<&Subgraph>, crew: Crew<'_>) -> Subgraph {
         let network = &solutions(&self.puzzle, self.clues, |_, _| true).network;
         let budget = (0..rung).fold(FIRST_BUDGET, |budget, _| budget * BUDGET_GROWTH);
-        let attempts = (budget / STATES_PER_ATTEMPT).sqrt().clamp(2.0, MOST_ATTEMPTS) as usize;
-        let steps = self.moves.len() * (300 + 50 * attempts);
+        let attempts = (budget / STATES_PER_ATTEMPT).sqrt().clamp(LEAST_ATTEMPTS, MOST_ATTEMPTS) as usize;
+        let steps = self.moves.len() * (BASE_STEPS + STEPS_PER_ATTEMPT * attempts);
         let problem =
             SubgraphProblem { network, moves: &self.moves, cells: self.puzzle.cell_count(), budget, steps };
         let (mut best, mut most) = (before.cloned(), None);
         for attempt in 0..attempts {
             let random = Random::new([self.settings.seed, rung.into(), attempt as u64]);
+            // Every other attempt begins from the best so far, and the rest begin afresh.
             let candidate =
                 anneal_subgraph(&problem, best.as_ref().filter(|_| attempt % 2 == 0), random, crew);
             if self.slicer(&candidate).is_none() && !crew.is_cancelled() {
@@ -172,71 +187,6 @@ impl Method for SubgraphCounter {
 
     fn merger(&self) -> Box<dyn Merger> {
         let weight = solutions(&self.puzzle, self.clues, |_, _| false).weight;
-        Box::new(BestRung { moves: self.moves.clone(), weight, rungs: BTreeMap::new() })
-    }
-}
-
-/// Slices are disjoint, so a rung's sum is a bound even before all of them are in.
-struct BestRung {
-    moves: Vec<[Cell; 2]>,
-    weight: u32,
-    rungs: BTreeMap<u16, (LowerBound, Covered)>,
-}
-
-/// The share of a rung that counted slices cover, as digits in base [`Cut::ANSWERS`].
-#[derive(Default)]
-struct Covered(Vec<u8>);
-
-impl Covered {
-    fn add_slice(&mut self, mut depth: usize) {
-        self.0.resize(self.0.len().max(depth + 1), 0);
-        self.0[depth] += 1;
-        while depth > 0 && self.0[depth] == Cut::ANSWERS {
-            self.0[depth] = 0;
-            depth -= 1;
-            self.0[depth] += 1;
-        }
-    }
-
-    fn is_whole(&self) -> bool {
-        self.0.first() == Some(&1)
-    }
-}
-
-impl Merger for BestRung {
-    fn add(&mut self, unit: &Unit, finding: &Finding) {
-        let Some(Task::Count(subgraph, slice)) = Task::from_unit(unit) else { return };
-        let (bound, covered) = self.rungs.entry(slice.term).or_insert_with(|| {
-            let left_out = self.moves.iter().enumerate().filter(|(index, _)| subgraph.leaves_out(*index));
-            (
-                LowerBound { left_out: left_out.map(|(_, &cells)| cells).collect(), ..LowerBound::default() },
-                Covered::default(),
-            )
-        });
-        bound.at_least += &finding.count * self.weight;
-        if Cut::of(finding) == Some(None) {
-            covered.add_slice(slice.answers.len());
-        }
-        bound.is_complete = covered.is_whole();
-    }
-
-    fn totals_so_far(&self) -> Totals {
-        let best = self
-            .rungs
-            .values()
-            .map(|(bound, _)| bound)
-            .max_by_key(|bound| (&bound.at_least, bound.is_complete));
-        Totals::Bound(best.cloned().unwrap_or_default())
-    }
-
-    fn final_totals(&self) -> Result<Totals, Inconsistent> {
-        match self.totals_so_far() {
-            Totals::Bound(best)
-                if best.is_exact() || self.rungs.values().all(|(bound, _)| !bound.is_exact()) =>
-            {
-                Ok(Totals::Bound(best))
-            }
-            _ => Err(Inconsistent("a subgraph has more solutions than the whole".into())),
-        }
+        Box::new(BestRung::new(self.moves.clone(), weight))
     }
 }

@@ -1,5 +1,17 @@
 //! Chooses which moves to leave out, so that a sweep within a budget counts as many solutions as
 //! it can. The choice is only a guess; the count is exact whatever it is.
+//!
+//! It anneals ln(solutions) - price × ln(states). The solutions are guessed from each cell's number
+//! of moves, and the states come from the frontier's model. A step takes one random move out or
+//! puts it back, and costs one pass over the edges. At the first price:
+//!
+//! ```text
+//! a move between two cells with   is worth   so it goes if that divides the states by
+//! 8 moves each                    0.29       1.2
+//! 4 moves each                    0.94       1.8
+//! ```
+//!
+//! Stored jobs recompute these choices, so no constant here can change without a new engine number.
 
 use crate::bound::units::Subgraph;
 use leapcount_puzzle::Cell;
@@ -9,19 +21,40 @@ use crate::frontier::kernel::annealer::{Annealer, HEAT, Order};
 use crate::frontier::kernel::network::Network;
 use crate::toolkit::Random;
 
-/// Of the logarithm of the count, what a step may typically lose at the start and at the end.
+/// Of the logarithm of the count, what a step may typically lose: `COLD`, and `HOT` more at full warmth.
 const HOT: f64 = 0.25;
 const COLD: f64 = 0.02;
-/// The order is improved once in this many steps.
+/// Warmth falls to zero from 1, or from this if there is a good subgraph to start from and to keep.
+const RESTART_WARMTH: f64 = 0.6;
+/// The order is first annealed on the whole graph, for this many moves a vertex.
+const FIRST_MOVES_PER_VERTEX: usize = 20;
+/// After that, the order is improved once in this many steps.
 const STEPS_PER_REORDER: usize = 8;
+
+/// What the logarithm of the states costs at first, in the logarithm of the count.
+const FIRST_PRICE: f64 = 1.6;
+/// At each reorder the price rises if the states are over budget, and falls if not, so it drifts to
+/// where the budget is just met.
+const PRICE_RISE: f64 = 1.0005;
+const PRICE_FALL: f64 = 0.9995;
+/// The drift is slow, so each step also scales the price by the fourth root of the states over the
+/// budget, within these limits.
+const LEAST_PRICE_SCALE: f64 = 0.7;
+const MOST_PRICE_SCALE: f64 = 1.5;
+
+/// Cells with few moves constrain each other more than Bethe's approximation knows.
 const FEW_MOVES_PENALTY: f64 = 1.5;
+/// A cell with under two moves can at best be an end, so each move that it lacks costs this much.
+const MISSING_MOVE_PENALTY: f64 = 20.0;
 
 pub(super) struct SubgraphProblem<'a> {
+    /// The whole puzzle, with no move left out.
     pub(super) network: &'a Network,
     pub(super) moves: &'a [[Cell; 2]],
     pub(super) cells: usize,
     /// In the model's states.
     pub(super) budget: f64,
+    /// How many steps it takes to cool.
     pub(super) steps: usize,
 }
 
@@ -36,7 +69,7 @@ pub(super) fn anneal_subgraph(
     let &SubgraphProblem { network, moves, cells, budget, steps } = problem;
     let mut annealer = Annealer::new(network);
     let first_order = start.map_or_else(|| annealer.greedy(&mut random), |start| start.order.clone());
-    let mut order = annealer.anneal(first_order, 20 * network.len(), HEAT, &mut random);
+    let mut order = annealer.anneal(first_order, FIRST_MOVES_PER_VERTEX * network.len(), HEAT, &mut random);
     let mut left_out = vec![false; moves.len()];
     if order.states <= budget {
         annealer.free_slots(&mut order.vertices);
@@ -51,39 +84,42 @@ pub(super) fn anneal_subgraph(
             .for_each(|(ends, _)| annealer.toggle(ends.map(|cell| cell as u16)));
         order = Order { states: annealer.states(&start.order), vertices: start.order.clone() };
     }
+    // The vertices that close a path come after the cells, and their edges are not moves.
     let degree = |neighbours: &Vec<u16>| neighbours.partition_point(|&next| usize::from(next) < cells);
     let mut degrees: Vec<usize> = annealer.neighbours.iter().map(degree).collect();
     let worths: Vec<f64> = (0..=cells).map(worth).collect();
-    let first_warmth = if start.is_some() { 0.6 } else { 1.0 };
-    let mut price = 1.6;
+    let first_warmth = if start.is_some() { RESTART_WARMTH } else { 1.0 };
+    let mut price = FIRST_PRICE;
     for step in (0..).take_while(|_| !crew.is_cancelled()) {
+        // Past the last step it goes on, cold, until the rising price meets the budget.
         if step >= steps && order.states <= budget {
             break;
         }
         let warmth = first_warmth * (1.0 - step as f64 / steps as f64).max(0.0);
         if step % STEPS_PER_REORDER == 0 {
             order = annealer.anneal(order.vertices, 1, HEAT / 2.0 * warmth, &mut random);
-            // The price of states drifts to where the budget is just met.
-            price *= if order.states > budget { 1.0005 } else { 0.9995 };
+            price *= if order.states > budget { PRICE_RISE } else { PRICE_FALL };
         }
         let index = random.below(moves.len());
         let ends = moves[index].map(|cell| cell as u16);
-        let changed = ends.map(|cell| {
+        let new_degrees = ends.map(|cell| {
             if left_out[index] { degrees[usize::from(cell)] + 1 } else { degrees[usize::from(cell)] - 1 }
         });
         let gain: f64 = ends
             .iter()
-            .zip(changed)
+            .zip(new_degrees)
             .map(|(&cell, degree)| worths[degree] - worths[degrees[usize::from(cell)]])
             .sum();
         annealer.toggle(ends);
         let states = annealer.states(&order.vertices);
-        let luck = -libm::log(1.0 - random.fraction()) * (COLD + HOT * warmth);
-        if gain + luck
-            > price * (order.states / budget).sqrt().sqrt().clamp(0.7, 1.5) * libm::log(states / order.states)
-        {
+        let scaled_price =
+            price * (order.states / budget).sqrt().sqrt().clamp(LEAST_PRICE_SCALE, MOST_PRICE_SCALE);
+        let cost = scaled_price * libm::log(states / order.states);
+        // Metropolis's rule: the loss that a step may make is exponentially distributed.
+        let allowed_loss = -libm::log(1.0 - random.fraction()) * (COLD + HOT * warmth);
+        if gain + allowed_loss > cost {
             (order.states, left_out[index]) = (states, !left_out[index]);
-            ends.iter().zip(changed).for_each(|(&cell, degree)| degrees[usize::from(cell)] = degree);
+            ends.iter().zip(new_degrees).for_each(|(&cell, degree)| degrees[usize::from(cell)] = degree);
         } else {
             annealer.toggle(ends);
         }
@@ -93,14 +129,28 @@ pub(super) fn anneal_subgraph(
 }
 
 /// What a cell with this many moves adds to the logarithm of the count: Bethe's approximation,
-/// less a penalty because cells with few moves constrain each other more than it knows.
+/// less the penalties.
 fn worth(moves: usize) -> f64 {
     let moves = moves as f64;
     match moves {
-        ..=2.0 => 20.0 * (moves - 2.0) - FEW_MOVES_PENALTY,
+        ..=2.0 => MISSING_MOVE_PENALTY * (moves - 2.0) - FEW_MOVES_PENALTY,
         _ => {
             libm::log(moves - 1.0) + (moves / 2.0 - 1.0) * libm::log(1.0 - 2.0 / moves)
                 - FEW_MOVES_PENALTY / ((moves - 1.0) * (moves - 1.0))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_is_worth_more_to_cells_with_few() {
+        for (moves, expected, factor) in [(8, 0.29, 1.2), (4, 0.94, 1.8)] {
+            let loss = 2.0 * (worth(moves) - worth(moves - 1));
+            assert!((loss - expected).abs() < 0.005, "{loss}");
+            assert!(((loss / FIRST_PRICE).exp() - factor).abs() < 0.05);
         }
     }
 }
