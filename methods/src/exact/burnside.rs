@@ -1,5 +1,15 @@
 //! Classes of solutions by Burnside's lemma: their number is the mean, over the puzzle's
-//! symmetries, of the solutions that each one fixes.
+//! symmetries, of the solutions that each one fixes. Few symmetries can fix any, and conjugates fix
+//! equally many, so this costs a method only a few small counts beside its main one.
+//!
+//! A 2×2 board of one-step moves has 8 paths, each a U. Its 16 symmetries are 8 motions, each with
+//! or without reversing the numbers:
+//!
+//! ```text
+//! the identity fixes                                   8
+//! the two mirrors between rows or columns, reversing   4 each
+//! the other 13                                         0        (8 + 4 + 4) / 16 = 1 class
+//! ```
 
 use std::collections::HashSet;
 
@@ -60,7 +70,9 @@ fn conjugate(group: &Symmetries, member: Symmetry, by: Symmetry, length: usize) 
 /// Turns counts of solutions into counts of classes.
 #[derive(Clone, Copy)]
 pub(crate) struct GroupOrders {
+    /// The number of symmetries.
     all: usize,
+    /// The number of those that keep every number as it is.
     plain: usize,
     /// How many solutions share an edge set, if the puzzle is closed.
     per_cycle: Option<usize>,
@@ -133,5 +145,28 @@ impl<Weigh: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Weigh> {
 
     fn final_totals(&self) -> Result<Totals, Inconsistent> {
         self.orders.totals(&self.solutions, &self.fixed).map(Totals::Exact)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use leapcount_puzzle::{Board, Grid};
+
+    use super::*;
+
+    #[test]
+    fn the_paths_of_a_square_are_one_class() {
+        let board = Board::Grid(Grid::rectangle(2, 2, "wazir".parse().unwrap()).unwrap());
+        let puzzle = Puzzle::new(board, Vec::new(), false).unwrap();
+        let group = Symmetries::of_puzzle(&puzzle);
+        let from = |ring: [Cell; 4]| (0..4).map(move |first| [&ring[first..], &ring[..first]].concat());
+        let paths: Vec<Vec<Cell>> = from([0, 1, 3, 2]).chain(from([0, 2, 3, 1])).collect();
+        let fixed_by = |(symmetry, conjugates): (Symmetry, u32)| {
+            conjugates as usize * paths.iter().filter(|path| group.fixes(symmetry, path)).count()
+        };
+        let fixed: usize = fixing_classes(&puzzle, &group).into_iter().map(fixed_by).sum();
+        assert_eq!((group.members().len(), fixed), (16, 8));
+        let totals = GroupOrders::new(&puzzle, &group).totals(&paths.len().into(), &fixed.into()).unwrap();
+        assert_eq!(totals.canonical, Some(1u32.into()));
     }
 }

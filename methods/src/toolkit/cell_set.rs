@@ -1,4 +1,5 @@
-//! A set of cells in `W` machine words.
+//! A set of cells in `W` machine words. Cell `c` is bit `c % 64` of word `c / 64`, so cells 0, 2
+//! and 65 are `[0b101, 0b10]`. An operation on whole sets costs a few instructions a word.
 
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
@@ -45,6 +46,7 @@ impl<const W: usize> CellSet<W> {
 
     #[inline(always)]
     pub fn without_first(self) -> Self {
+        // `x & (x - 1)` clears the lowest bit, and the subtraction borrows across empty words.
         let mut borrow = true;
         Self(self.0.map(|word| {
             let rest = word & word.wrapping_sub(borrow.into());

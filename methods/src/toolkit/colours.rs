@@ -1,4 +1,5 @@
-//! Two-colouring a board.
+//! Two-colouring a board, by a flood fill that is linear in its moves. A knight's board gets the
+//! colours of a chessboard; a king's gets none, since three of its cells form a triangle.
 
 use leapcount_puzzle::Puzzle;
 

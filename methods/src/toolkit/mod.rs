@@ -1,4 +1,12 @@
-//! Small tools that the kernels and the solver share. They are no part of the public interface.
+//! Small tools that the kernels and the solver share. They are no part of the public interface,
+//! and can be read in any order.
+//!
+//! | Read | For |
+//! |---|---|
+//! | `cell_set.rs` | Sets of cells, as bits |
+//! | `colours.rs` | Whether every move changes colour |
+//! | `end_clues.rs` | Whether a set of moves is enough to tell a solution |
+//! | `random.rs` | Random numbers that never change between releases |
 
 mod cell_set;
 mod colours;
