@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use leapcount_puzzle::Puzzle;
 
-use self::kernel::Bound;
+use self::kernel::SubgraphCounter;
 pub use self::kernel::bound_settings;
 pub use self::settings::BoundSettings;
 use self::tiling::Rungs;
@@ -32,7 +32,7 @@ impl JobSettings for BoundSettings {
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
-        Ok(Arc::new(Bound::new(puzzle, *self)?))
+        Ok(Arc::new(SubgraphCounter::new(puzzle, *self)?))
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {

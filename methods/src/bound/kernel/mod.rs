@@ -50,8 +50,6 @@ pub fn bound_settings(puzzle: &Puzzle, seed: u64, unit_bytes: u64) -> Result<Bou
     SubgraphCounter::new(puzzle, settings).map(|_| settings)
 }
 
-pub(super) use self::SubgraphCounter as Bound;
-
 pub(crate) struct SubgraphCounter {
     puzzle: Puzzle,
     clues: EndClues,
