@@ -1,8 +1,12 @@
 //! The threads that work on one task.
 
+use std::cell::RefCell;
 use std::num::NonZeroUsize;
+use std::rc::Rc;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// The threads that a task may use, and the flag that cancels it. No result depends on the number of threads.
 #[derive(Clone, Copy)]
@@ -38,13 +42,28 @@ impl<'a> Crew<'a> {
         let queue = Mutex::new(items.into_iter().zip(&mut results));
         let next = || queue.lock().expect("no thread panics").next().filter(|_| !self.is_cancelled());
         let drain = || std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item)));
-        std::thread::scope(|scope| {
-            for _ in 0..helpers {
-                scope.spawn(drain);
-            }
-            drain();
-        });
+        match (helpers > 0).then(|| pool_of(self.threads.get() - 1)).flatten() {
+            Some(pool) => pool.in_place_scope(|scope| {
+                for _ in 0..helpers {
+                    scope.spawn(|_| drain());
+                }
+                drain();
+            }),
+            None => drain(),
+        }
         drop(queue);
         results.into_iter().flatten().collect()
     }
+}
+
+/// The calling thread's own helpers, which inherit its priority and end with it. `None` if the
+/// system has no threads to give, and the caller must work alone.
+fn pool_of(helpers: usize) -> Option<Rc<ThreadPool>> {
+    thread_local!(static POOL: RefCell<Option<Rc<ThreadPool>>> = const { RefCell::new(None) });
+    POOL.with_borrow_mut(|pool| {
+        if pool.as_ref().is_none_or(|pool| pool.current_num_threads() != helpers) {
+            *pool = ThreadPoolBuilder::new().num_threads(helpers).build().ok().map(Rc::new);
+        }
+        pool.clone()
+    })
 }
