@@ -134,7 +134,7 @@ pub enum LocalError {
     /// A unit was cancelled, or is malformed.
     #[error(transparent)]
     Run(#[from] RunError),
-    /// An outcome is impossible, or is missing because its thread panicked.
+    /// An outcome is impossible.
     #[error("an outcome failed its check: {0}")]
     Rejected(#[from] Rejection),
     /// The total is impossible.

@@ -110,3 +110,13 @@ fn an_estimate_depends_on_its_seed_and_not_on_its_threads() {
     let deviation = first.solutions().unwrap().to_f64() / 8_250_272.0 - 1.0;
     assert!(deviation.abs() < 4.0 * first.relative_error().unwrap());
 }
+
+#[test]
+#[should_panic(expected = "the caller's own")]
+fn a_panic_in_the_callers_observer_reaches_the_caller() {
+    let _never_returned = Options::new()
+        .threads(2)
+        .method("dfs")
+        .on_progress(&|_| panic!("the caller's own"))
+        .count(&square(5));
+}

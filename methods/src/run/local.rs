@@ -1,11 +1,10 @@
 //! Runs units on this machine's threads, in memory.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::{Backlog, Crew, LocalError, Merger, Method, Outcome, Rejection, ShareDone, Totals, Unit};
+use crate::{Backlog, Crew, LocalError, Merger, Method, Outcome, ShareDone, Totals, Unit};
 
 /// What the threads share. Nothing unwinds while it is locked.
 struct Queue<Finish> {
@@ -13,7 +12,18 @@ struct Queue<Finish> {
     running: usize,
     share_done: ShareDone,
     finish: Finish,
-    failure: Option<LocalError>,
+    /// The first error, or the first panic.
+    failure: Option<std::thread::Result<LocalError>>,
+}
+
+impl<Finish: FnMut(&Unit, &Outcome, Duration) -> Vec<Unit>> Queue<Finish> {
+    fn take_in(&mut self, unit: &Unit, outcome: &Outcome, share: Option<f64>, took: Duration) {
+        let parts = (self.finish)(unit, outcome, took);
+        if let Some(share) = share {
+            self.share_done.add(share, parts.is_empty());
+        }
+        self.backlog.extend(parts);
+    }
 }
 
 const NOT_POISONED: &str = "panics are caught before they reach the lock";
@@ -44,7 +54,8 @@ pub(super) fn run_into(
 }
 
 /// Runs and checks units. `finish` sees each outcome with its time, and returns further units to
-/// run. The first failure or panic ends the run, once the other threads have finished their units.
+/// run. The first failure ends the run, once the other threads have finished their units. So does
+/// the first panic, which then goes on in the caller's thread.
 pub fn run_units(
     method: &dyn Method,
     units: Vec<Unit>,
@@ -70,20 +81,17 @@ pub fn run_units(
             let share_before = state.share_done.get().unwrap_or(0.0);
             drop(state);
             let began = Instant::now();
-            let ran = catching_panics(&unit, || run_checked(method, &unit, share_before, crew));
+            // A thread that unwound would leave the others waiting for its unit's parts for ever.
+            let ran = catch_unwind(AssertUnwindSafe(|| run_checked(method, &unit, share_before, crew)));
             state = queue.lock().expect(NOT_POISONED);
             state.running -= 1;
-            let finished = ran.and_then(|(outcome, share)| {
-                catching_panics(&unit, || Ok(((state.finish)(&unit, &outcome, began.elapsed()), share)))
+            let finished = ran.and_then(|ran| {
+                catch_unwind(AssertUnwindSafe(|| {
+                    ran.map(|(outcome, share)| state.take_in(&unit, &outcome, share, began.elapsed()))
+                }))
             });
-            match finished {
-                Ok((parts, share)) => {
-                    if let Some(share) = share {
-                        state.share_done.add(share, parts.is_empty());
-                    }
-                    state.backlog.extend(parts);
-                }
-                Err(error) => drop(state.failure.get_or_insert(error)),
+            if state.failure.is_none() {
+                state.failure = finished.map(Result::err).transpose();
             }
             changed.notify_all();
         }
@@ -95,7 +103,11 @@ pub fn run_units(
         }
         work();
     });
-    queue.into_inner().expect(NOT_POISONED).failure.map_or(Ok(()), Err)
+    match queue.into_inner().expect(NOT_POISONED).failure {
+        None => Ok(()),
+        Some(Ok(error)) => Err(error),
+        Some(Err(panic)) => resume_unwind(panic),
+    }
 }
 
 /// Also returns the unit's share of the job, of which `share_before` was done when it began.
@@ -110,18 +122,4 @@ fn run_checked(
     let outcome = method.run_together(unit, Crew { on_progress: &on_progress, ..crew })?;
     method.check(unit, &outcome)?;
     Ok((outcome, share))
-}
-
-/// Without this, the other threads would wait for ever for the parts of a unit that panicked.
-/// Nothing that the panic may have left half done is used again, since the run ends.
-fn catching_panics<T>(unit: &Unit, work: impl FnOnce() -> Result<T, LocalError>) -> Result<T, LocalError> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        Err(Rejection(format!("the thread of unit {} panicked ({})", unit.key, message_of(panic.as_ref())))
-            .into())
-    })
-}
-
-fn message_of(panic: &(dyn Any + Send)) -> &str {
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    formatted.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("with no message")
 }

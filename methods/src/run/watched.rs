@@ -1,6 +1,7 @@
 //! Runs a whole job in memory with every check that a cluster makes, while an observer watches.
 
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
@@ -8,8 +9,10 @@ use std::time::Instant;
 use leapcount_puzzle::Puzzle;
 
 use super::local::run_into;
+use crate::toolkit::panic_message;
 use crate::{
-    Crew, Error, Finding, JobSettings, LocalError, RunError, Summary, Tiling, TilingError, Totals, Unit,
+    Crew, Error, Finding, JobSettings, LocalError, Merger, Outcome, RunError, Summary, Tiling, TilingError,
+    Totals, Unit,
 };
 
 /// A job so far.
@@ -73,7 +76,7 @@ pub fn run_watched(
     let on_progress = |share| update(&|standing| standing.share = Some(share));
     let mut finished = (!settings.merger_checks_tiling()).then(Vec::new);
     let crew = Crew { on_progress: &on_progress, ..crew };
-    let ran = run_into(method.as_ref(), merger.as_mut(), crew, |unit, outcome, merger| {
+    let take_in = |unit: &Unit, outcome: &Outcome, merger: &dyn Merger| {
         if let Some(finished) = &mut finished {
             finished.push((unit.clone(), outcome.finding.clone()));
         }
@@ -83,7 +86,16 @@ pub fn run_watched(
             standing.units += 1;
             standing.work += outcome.finding.work as f64;
         });
-    });
+    };
+    let ran =
+        match catch_unwind(AssertUnwindSafe(|| run_into(method.as_ref(), merger.as_mut(), crew, take_in))) {
+            Ok(ran) => ran,
+            // The observer is the caller's own code, and its panic is no fault of the work.
+            Err(panic) if watch.is_poisoned() => resume_unwind(panic),
+            Err(panic) => {
+                return Err(Error::FailedCheck(format!("a computation crashed ({})", panic_message(&*panic))));
+            }
+        };
     let Watch { standing, has_asked_to_stop, .. } =
         watch.into_inner().unwrap_or_else(PoisonError::into_inner);
     match ran {

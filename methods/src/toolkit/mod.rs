@@ -11,9 +11,11 @@
 mod cell_set;
 mod colours;
 mod end_clues;
+mod panics;
 mod random;
 
 pub use self::cell_set::CellSet;
 pub use self::colours::colours;
 pub(crate) use self::end_clues::EndClues;
+pub use self::panics::panic_message;
 pub use self::random::Random;
