@@ -34,7 +34,11 @@ impl Options<'_> {
         let tuning = self.tuning()?;
         self.with_crew(None, |crew| {
             let job = |method: &MethodKind| {
-                let job = job_or_fallback(method, puzzle, &tuning, crew)?;
+                let job = job_or_fallback(method, puzzle, &tuning, Crew::alone(crew.cancel))?;
+                // A search for settings that was cut short leaves poor ones.
+                if crew.is_cancelled() {
+                    return Err(Error::Cancelled);
+                }
                 prepare(&job)?;
                 Ok(job)
             };

@@ -38,6 +38,9 @@ pub use compat::*;
 pub use counting::{Count, count};
 pub use estimating::{Estimation, estimate};
 pub use leapcount_game::{Answer, Ending, Limit, for_each_solution, obstacle, solve};
-pub use leapcount_methods::{Error, Magnitude, Plan, Summary, Unsupported, UnsupportedKind};
-pub use leapcount_shared::{Board, Graph, Grid, Puzzle, PuzzleError, PuzzleErrorKind};
+pub use leapcount_methods::{Error, Job, Magnitude, Plan, Summary, Unsupported, UnsupportedKind};
+pub use leapcount_shared::{
+    Board, Cell, Clue, Graph, Grid, Moves, Path, Puzzle, PuzzleError, PuzzleErrorKind, preset,
+};
+pub use num_bigint::BigUint;
 pub use options::{Options, Progress};

@@ -165,7 +165,8 @@ impl<'a> Options<'a> {
 
     pub(crate) fn report(&self, progress: &Progress<'_>) {
         if let Some(observe) = self.on_progress {
-            observe(progress);
+            // The last unit of a timed run ends after its time.
+            observe(&Progress { share: progress.share.map(|share| share.min(1.0)), ..*progress });
         }
     }
 

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use leapcount_engine::{Error, Grid, Options, Progress, Puzzle, UnsupportedKind, count};
-use leapcount_shared::Clue;
+use leapcount_engine::{Clue, Error, Grid, Options, Progress, Puzzle, UnsupportedKind, count};
 
 fn square(side: usize) -> Puzzle {
     Puzzle::rectangle(side, side).unwrap()
@@ -94,6 +93,7 @@ fn cancelling_ends_a_count_and_keeps_what_an_estimate_or_a_bound_has() {
     let bound = options.bound(&puzzle).unwrap();
     assert!(bound.was_cancelled() && !bound.is_exact() && bound.at_least().bits() > 50);
     assert_eq!(options.clone().allow_long_counts(true).count(&puzzle), Err(Error::Cancelled));
+    assert_eq!(options.clone().method("frontier").jobs(&puzzle), Err(Error::Cancelled));
 }
 
 #[test]

@@ -87,15 +87,16 @@ pub fn run_watched(
             standing.work += outcome.finding.work as f64;
         });
     };
-    let ran =
-        match catch_unwind(AssertUnwindSafe(|| run_into(method.as_ref(), merger.as_mut(), crew, take_in))) {
-            Ok(ran) => ran,
-            // The observer is the caller's own code, and its panic is no fault of the work.
-            Err(panic) if watch.is_poisoned() => resume_unwind(panic),
-            Err(panic) => {
-                return Err(Error::FailedCheck(format!("a computation crashed ({})", panic_message(&*panic))));
-            }
-        };
+    let ran = match catch_unwind(AssertUnwindSafe(|| {
+        run_into(method.as_ref(), merger.as_mut(), crew, take_in)
+    })) {
+        Ok(ran) => ran,
+        // The observer is the caller's own code, and its panic is no fault of the work.
+        Err(panic) if watch.is_poisoned() => resume_unwind(panic),
+        Err(panic) => {
+            return Err(Error::FailedCheck(format!("a computation crashed ({})", panic_message(&*panic))));
+        }
+    };
     let Watch { standing, has_asked_to_stop, .. } =
         watch.into_inner().unwrap_or_else(PoisonError::into_inner);
     match ran {
