@@ -62,6 +62,11 @@ struct Definition<Method> {
     method: Method,
 }
 
+#[derive(Deserialize)]
+struct ClosedMethod {
+    method: MethodSettings,
+}
+
 /// A job is stored and sent as its JSON text and named by that text's hash, so its name
 /// survives any change to these types.
 #[derive(Clone, Debug)]
@@ -119,8 +124,11 @@ impl Job {
         text: String,
         read: fn(&str, &Value) -> serde_json::Result<Arc<dyn JobSettings>>,
     ) -> Result<Self, JobError> {
-        let closed_view =
-            serde_json::from_value(serde_json::to_value(&method)?).unwrap_or(MethodSettings::LATER);
+        // Read from the text itself, where a repeated key is an error, as it is for every release.
+        let closed_view = match MethodSettings::deserialize(serde_json::to_value(&method)?) {
+            Ok(_) => serde_json::from_str::<ClosedMethod>(&text)?.method,
+            Err(_) => MethodSettings::LATER,
+        };
         let [(method_name, settings)] = <[_; 1]>::try_from(Vec::from_iter(method))
             .map_err(|_| serde_json::Error::custom("it must name one method"))?;
         let settings = read(&method_name, &settings)?;
@@ -163,6 +171,11 @@ impl Job {
     /// with engine 0; [`Self::method_name`] and [`Self::settings`] tell the truth about any job.
     pub fn method(&self) -> &MethodSettings {
         &self.closed_view
+    }
+
+    /// Whether its method is not among the first four, so that [`Self::method`] only stands in for it.
+    pub fn has_later_method(&self) -> bool {
+        *self.closed_view == MethodSettings::LATER
     }
 
     /// How much is left. `None` for a job that has no end, or where too little is known.
@@ -236,5 +249,23 @@ impl TilingRule for UnknownMethod {
 
     fn finish(&mut self) -> Result<(), String> {
         Err(Self::REFUSAL.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dfs::DfsSettings;
+
+    #[test]
+    fn a_text_with_a_repeated_key_or_two_methods_is_refused() {
+        let text = Job::new(Puzzle::default(), MethodSettings::Dfs(DfsSettings::new(None))).text;
+        assert!(Job::parse(text.clone()).is_ok());
+        for (key, earlier) in
+            [("unit_nodes", r#""unit_nodes":5"#), ("dfs", r#""dfs":0"#), ("dfs", r#""bound":0"#)]
+        {
+            let changed = text.replace(&format!("{key:?}"), &format!("{earlier},{key:?}"));
+            assert!(changed != text && Job::parse(changed).is_err(), "{earlier}");
+        }
     }
 }

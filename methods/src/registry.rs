@@ -2,9 +2,8 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use crate::{MethodKind, Unsupported, UnsupportedKind};
+use crate::{Flag, MethodKind, Unsupported, UnsupportedKind};
 
-/// The first is the default of a new job, and takes any puzzle that can be counted.
 #[rustfmt::skip]
 const BUILT_IN: &[MethodKind] = &[
     crate::dfs::METHOD,
@@ -16,11 +15,21 @@ const BUILT_IN: &[MethodKind] = &[
 static ADDED: RwLock<Vec<MethodKind>> = RwLock::new(Vec::new());
 
 /// Adds a method from outside this crate. Every process that handles its jobs must do so first.
-/// A name that is taken is refused, since stored jobs rely on it.
+/// A name that is taken is refused, since stored jobs rely on it. So is a flag that another
+/// method has in another form; nor may a flag have the name of one of the commands' own.
 pub fn register(method: MethodKind) -> Result<(), Unsupported> {
     let mut added = ADDED.write().unwrap_or_else(PoisonError::into_inner);
     if BUILT_IN.iter().chain(added.iter()).any(|known| known.name == method.name) {
         let text = format!("there is a method named {:?} already; give this one another name", method.name);
+        return Err(Unsupported::new(UnsupportedKind::Setting, text));
+    }
+    let known_flags = || BUILT_IN.iter().chain(added.iter()).flat_map(|known| known.flags);
+    let words = |flag: &Flag| (flag.help, flag.default, flag.choices);
+    let clashes =
+        |flag: &&Flag| known_flags().any(|known| known.name == flag.name && words(known) != words(flag));
+    if let Some(flag) = method.flags.iter().find(clashes) {
+        let text =
+            format!("another method has a flag {:?}; share that one, or choose another name", flag.name);
         return Err(Unsupported::new(UnsupportedKind::Setting, text));
     }
     added.push(method);

@@ -12,6 +12,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::{Command, ExitCode};
 
+use leapcount_methods::Flag;
 use libtest_mimic::{Arguments, Trial};
 use serde_json::{Value, json};
 
@@ -136,4 +137,8 @@ fn a_fault_in_one_thread_ends_a_count() {
 fn a_name_is_registered_once() {
     let refusal = leapcount_methods::register(leapcount_methods::dfs::METHOD).unwrap_err();
     assert!(refusal.to_string().contains(r#"named "dfs" already"#));
+    const OWN_SEED: Flag = Flag::new("seed", "S", "Another seed", leapcount_methods::flags::whole_number);
+    let mut method = openings::METHOD;
+    method.flags = &[OWN_SEED];
+    assert!(leapcount_methods::register(method).unwrap_err().to_string().contains(r#"a flag "seed""#));
 }
