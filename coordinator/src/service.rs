@@ -6,7 +6,7 @@ use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServe
 use leapcount_proto::extensions::{OverviewReply, OverviewRequest};
 use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
-use leapcount_shared::{Author, Checkout, Heartbeat, Report};
+use leapcount_shared::{Author, Checkout, Heartbeat, Job, Report};
 use tokio::io::AsyncReadExt;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::service::Routes;
@@ -144,7 +144,12 @@ impl Coordinator for Service {
 
     async fn status(&self, request: Request<wire::StatusRequest>) -> Reply<wire::StatusReply> {
         self.admit(request)?;
-        Ok(Response::new(heard(self.handle.status().await)?.into()))
+        let mut status = heard(self.handle.status().await)?;
+        // A released client cannot read a later method's job, and would then show none of the others.
+        for later in status.jobs.iter_mut().filter(|status| status.job.has_later_method()) {
+            later.job = Job::new(later.job.puzzle().clone(), later.job.method().clone()).into();
+        }
+        Ok(Response::new(status.into()))
     }
 
     type ExportStream = ReceiverStream<Result<wire::ExportPiece, Status>>;
@@ -226,7 +231,7 @@ impl Extensions for Service {
 mod tests {
     use leapcount_engine::dfs_settings;
     use leapcount_proto::Client;
-    use leapcount_shared::{Job, Puzzle, Submission};
+    use leapcount_shared::{Puzzle, Submission};
 
     use super::*;
 

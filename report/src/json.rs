@@ -33,14 +33,12 @@ struct JobFields<'a> {
     share_done: Option<f64>,
     core_seconds_left: Option<f64>,
     samples_kept: u64,
-    #[serde(flatten)]
-    of_method: &'a Map<String, Value>,
 }
 
-/// A job's state and result.
-pub fn job_fields(job: &JobOverview) -> impl Serialize {
+/// A job's state and result. A method's field cannot replace one that every job has.
+pub fn job_fields(job: &JobOverview) -> Map<String, Value> {
     let (status, outlook) = (&job.status, job.outlook());
-    JobFields {
+    let common = JobFields {
         id: status.id,
         method: status.job.method_name(),
         puzzle: status.job.puzzle().to_string(),
@@ -61,8 +59,12 @@ pub fn job_fields(job: &JobOverview) -> impl Serialize {
         share_done: outlook.map(|outlook| outlook.share_done),
         core_seconds_left: outlook.and_then(|outlook| number(outlook.core_seconds_left)),
         samples_kept: status.samples_kept,
-        of_method: job.summary.fields(),
+    };
+    let Value::Object(mut fields) = to_value(common) else { unreachable!("a struct is an object") };
+    for (name, value) in job.summary.fields() {
+        fields.entry(name).or_insert_with(|| value.clone());
     }
+    fields
 }
 
 #[derive(Serialize)]

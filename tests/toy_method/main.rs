@@ -84,6 +84,13 @@ fn a_new_method_runs_through_the_whole_product() {
     });
     assert_eq!([&card["title"], &card["headline"]], ["Openings", "536 openings"]);
 
+    assert!(support::has_null(&dashboard_status(&url)["answer"], "proven"));
+
+    // A client of the first release sees a bound of 0.
+    let released = async { leapcount_proto::Client::new(&url, Default::default()).unwrap().status().await };
+    let seen = tokio::runtime::Runtime::new().unwrap().block_on(released).unwrap().jobs.remove(0);
+    assert_eq!((seen.job.method_name(), seen.totals), ("bound", leapcount_methods::Totals::unknown()));
+
     place.json(&format!("export --coordinator {url} --out ledger"));
     drop(coordinator);
     assert_eq!(toy(&place, "status --db db --json").json()["jobs"][0]["root"], job["root"].as_str().unwrap());

@@ -37,7 +37,7 @@ struct BestCount {
 pub(crate) fn answer(overview: &Overview) -> Option<PuzzleAnswer> {
     let all = overview.jobs.iter().map(|job| &job.status);
     let puzzle = all.clone().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
-    let jobs = || all.clone().filter(|job| job.job.puzzle() == puzzle);
+    let jobs = || all.clone().filter(|job| job.job.puzzle() == puzzle && job.speaks_of_solutions());
     let estimate =
         jobs().filter_map(|job| job.totals.estimate()).max_by_key(|estimate| estimate.moments.samples);
     let count = jobs()

@@ -6,8 +6,8 @@ use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 /// Its name, its help, and its value for a job that has one.
 type JobMetric = (&'static str, &'static str, fn(&JobStatus) -> Option<f64>);
 
-fn solutions(totals: &Totals) -> Option<f64> {
-    totals.rough().map(Magnitude::to_f64)
+fn solutions(job: &JobStatus, totals: &Totals) -> Option<f64> {
+    totals.rough().filter(|_| job.speaks_of_solutions()).map(Magnitude::to_f64)
 }
 
 /// All are gauges: a quarantine takes finished units back.
@@ -23,8 +23,8 @@ const JOB_METRICS: [JobMetric; 12] = [
     ("units_waiting", "Units that wait for a first outcome", |job| Some(job.units_waiting as f64)),
     ("core_seconds", "Thread time in the outcomes that count", |job| Some(job.core_seconds)),
     ("cores", "Threads that the job has lately kept busy", |job| Some(job.cores)),
-    ("solutions", "The total so far, the bound or the estimate, rounded", |job| solutions(&job.totals)),
-    ("confirmed_solutions", "The same from confirmed units alone", |job| solutions(&job.confirmed)),
+    ("solutions", "The total so far, the bound or the estimate, rounded", |job| solutions(job, &job.totals)),
+    ("confirmed_solutions", "The same from confirmed units alone", |job| solutions(job, &job.confirmed)),
     ("relative_error", "An estimate's standard error, as a share of it", |job| {
         job.totals.estimate()?.relative_error()
     }),
