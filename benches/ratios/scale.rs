@@ -25,7 +25,7 @@ fn job() -> Job {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counters {
     outcomes: AtomicU64,
     samples: AtomicU64,
 }
@@ -34,7 +34,7 @@ async fn simulated_worker(
     url: String,
     number: usize,
     job: Arc<(Job, Arc<dyn Method>)>,
-    tally: Arc<Tally>,
+    counters: Arc<Counters>,
 ) -> Option<()> {
     let client = Client::new(&url, Credentials::default()).unwrap();
     let me = heartbeat(&format!("owner-{}", number % OWNERS), &format!("worker-{number}"));
@@ -47,8 +47,8 @@ async fn simulated_worker(
             let report = report(&me, (&job.0, job.1.as_ref()), lease, |_| ());
             let samples = report.outcome.samples.len() as u64;
             if client.report(report).await.ok() == Some(Verdict::Accepted) {
-                tally.outcomes.fetch_add(1, Relaxed);
-                tally.samples.fetch_add(samples, Relaxed);
+                counters.outcomes.fetch_add(1, Relaxed);
+                counters.samples.fetch_add(samples, Relaxed);
             }
         }
     }
@@ -60,8 +60,8 @@ fn status_milliseconds(place: &Place, url: &str) -> f64 {
 
 /// Lets the fleet work until the job has this many units.
 fn grow(place: &Place, coordinator: &Process, units: u64) {
-    let (runtime, url, tally) =
-        (tokio::runtime::Runtime::new().unwrap(), coordinator.url(), Arc::<Tally>::default());
+    let (runtime, url, counters) =
+        (tokio::runtime::Runtime::new().unwrap(), coordinator.url(), Arc::<Counters>::default());
     let _within = runtime.enter();
     let client = Client::new(&url, Credentials::default()).unwrap();
     runtime
@@ -69,14 +69,14 @@ fn grow(place: &Place, coordinator: &Process, units: u64) {
         .unwrap();
     let (job, began) = (Arc::new((job(), prepare(&job()).unwrap())), Instant::now());
     (0..WORKERS).for_each(|number| {
-        drop(runtime.spawn(simulated_worker(url.clone(), number, job.clone(), tally.clone())))
+        drop(runtime.spawn(simulated_worker(url.clone(), number, job.clone(), counters.clone())))
     });
     let mut waits = Vec::new();
     while runtime.block_on(client.status()).unwrap().jobs[1].units_done < units {
         std::thread::sleep(Duration::from_secs(2));
         waits.push(status_milliseconds(place, &url));
     }
-    let [outcomes, samples] = [&tally.outcomes, &tally.samples].map(|count| count.load(Relaxed) as f64);
+    let [outcomes, samples] = [&counters.outcomes, &counters.samples].map(|count| count.load(Relaxed) as f64);
     let rate = outcomes / began.elapsed().as_secs_f64();
     line(
         &format!("outcomes a second from {WORKERS} workers"),

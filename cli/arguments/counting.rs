@@ -6,7 +6,7 @@ use clap::Args;
 use leapcount_engine::Options;
 
 use super::groups::{Memory, Threads};
-use super::methods::{AUTO, Estimator, ExactMethods, MethodFlags, count_methods};
+use super::methods::{AUTO, EstimateMethod, ExactMethods, MethodFlags, count_methods};
 use super::puzzle::PuzzleArguments;
 use super::quantities;
 
@@ -40,7 +40,7 @@ pub(crate) struct Estimate {
     #[arg(long, value_name = "P", value_parser = quantities::share, conflicts_with = "samples")]
     precision: Option<f64>,
     #[command(flatten)]
-    flags: MethodFlags<Estimator>,
+    flags: MethodFlags<EstimateMethod>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]

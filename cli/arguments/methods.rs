@@ -49,9 +49,9 @@ impl Selection for ExactMethods {
 }
 
 #[derive(Debug)]
-pub(crate) struct Estimator;
+pub(crate) struct EstimateMethod;
 
-impl Selection for Estimator {
+impl Selection for EstimateMethod {
     fn includes(method: &MethodKind) -> bool {
         method.name == estimate::METHOD.name
     }

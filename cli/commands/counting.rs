@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use leapcount_engine::{Error, Options, Progress as Report};
+use leapcount_engine::{Error, Options, Progress};
 use leapcount_report::numbers::counted;
 use leapcount_report::{json, text};
 use serde::Serialize;
@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use crate::arguments::{Bound, Count, Estimate, Plan};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
-use crate::output::progress::Progress;
+use crate::output::progress::ProgressDisplay;
 use crate::signals::cancel_flag;
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ struct CountFields<'a> {
 
 pub(super) fn count(arguments: &Count, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
-    let describe = |report: &Report<'_>| {
+    let describe = |report: &Progress<'_>| {
         let remaining = text::remaining(report.outlook, report.cores);
         format!("{}, {}{remaining}", report.headline, counted(report.units, "unit"))
     };
@@ -80,20 +80,20 @@ pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
     output.print(|| json::plan(&plan), || text::plan(&puzzle, &plan))
 }
 
-fn briefly(report: &Report<'_>) -> String {
+fn briefly(report: &Progress<'_>) -> String {
     format!("{}{}", report.headline, text::remaining(report.outlook, report.cores))
 }
 
 /// Runs the work with a progress bar, until a signal comes. `interrupted` is then the message.
 fn watched<T>(
     options: Options<'static>,
-    describe: impl Fn(&Report<'_>) -> String + Sync,
+    describe: impl Fn(&Progress<'_>) -> String + Sync,
     interrupted: &str,
     work: impl FnOnce(&Options<'_>) -> Result<T, Error>,
 ) -> Done<T> {
-    let (cancel, progress) = (cancel_flag(), Mutex::new(Progress::new()));
-    let show = |report: &Report<'_>| {
-        progress.lock().unwrap_or_else(PoisonError::into_inner).show(report.share, || describe(report));
+    let (cancel, display) = (cancel_flag(), Mutex::new(ProgressDisplay::new()));
+    let show = |report: &Progress<'_>| {
+        display.lock().unwrap_or_else(PoisonError::into_inner).show(report.share, || describe(report));
     };
     work(&options.cancel_on(&cancel).on_progress(&show)).map_err(|error| match error {
         Error::Cancelled => Failure::Interrupted(interrupted.into()),

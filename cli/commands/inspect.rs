@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::arguments::{Samples, ShowStatus};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
-use crate::output::progress::Progress;
+use crate::output::progress::ProgressDisplay;
 use crate::signals::interruption;
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
@@ -34,7 +34,7 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
 
 /// Keeps `status` up to date until every job is over, through any restart of the coordinator.
 async fn follow(admin: &Admin, status: &mut Overview) -> Done {
-    let mut progress = Progress::new();
+    let mut progress = ProgressDisplay::new();
     while !status.all_over() {
         tokio::time::sleep(WATCH_INTERVAL).await;
         let news = match admin.read().await {

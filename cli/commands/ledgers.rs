@@ -14,7 +14,7 @@ use crate::arguments::{Export, Import, Verify};
 use crate::failure::{Done, Failure};
 use crate::files::{Draft, open};
 use crate::output::Output;
-use crate::output::progress::Progress;
+use crate::output::progress::ProgressDisplay;
 use crate::signals::cancel_flag;
 
 pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
@@ -41,7 +41,7 @@ fn failure(path: &Path, error: &LedgerError) -> Failure {
 }
 
 pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Output) -> Done {
-    let (cancel, mut progress, mut units) = (cancel_flag(), Progress::new(), 0u64);
+    let (cancel, mut progress, mut units) = (cancel_flag(), ProgressDisplay::new(), 0u64);
     let verified = leapcount_ledger::verify_ledger(
         open(file)?,
         recompute.unwrap_or(0.0),

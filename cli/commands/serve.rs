@@ -17,7 +17,7 @@ use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Priority, Run, Serving};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
-use crate::output::progress::Progress;
+use crate::output::progress::ProgressDisplay;
 use crate::signals::interruption;
 use leapcount_engine::memory;
 
@@ -91,7 +91,7 @@ fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
 /// Shows progress until a signal comes or the coordinator stops.
 async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Option<Duration>) {
     let show = async {
-        let (mut progress, began) = (Progress::new(), Instant::now());
+        let (mut progress, began) = (ProgressDisplay::new(), Instant::now());
         let mut announced = Vec::new();
         while let Some(overview) = handle.overview().await {
             for job in overview.jobs.iter().filter(|job| job.status.state == JobState::Done) {

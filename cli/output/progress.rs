@@ -42,14 +42,14 @@ pub(crate) fn start_logging(format: LogFormat) {
     }
 }
 
-pub(crate) struct Progress {
+pub(crate) struct ProgressDisplay {
     bar: Option<ProgressBar>,
     began: Instant,
     next_line: Duration,
     last_line: String,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub(crate) fn new() -> Self {
         let bar = (!TERMINAL.is_hidden()).then(|| TERMINAL.add(ProgressBar::new(BAR_STEPS)));
         Self { bar, began: Instant::now(), next_line: FIRST_LINE_AFTER, last_line: String::new() }
@@ -78,7 +78,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         if let Some(bar) = &self.bar {
             bar.finish_and_clear();

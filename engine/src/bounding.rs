@@ -6,7 +6,7 @@ use std::time::Duration;
 use leapcount_methods::bound::{BoundSettings, LowerBound};
 use leapcount_methods::dfs::DfsSettings;
 use leapcount_methods::flags::{JOB_UNIT_BYTES, LEAST_UNIT_BYTES, UNIT_MEMORY};
-use leapcount_methods::{Error, JobSettings, Standing, Stop, Summary, Totals, run_watched};
+use leapcount_methods::{Error, JobSettings, Standing, StopCause, Summary, Totals, run_watched};
 use leapcount_shared::Puzzle;
 use num_bigint::BigUint;
 
@@ -90,7 +90,7 @@ impl Options<'_> {
                 });
                 ControlFlow::Continue(())
             })?;
-            let is_done = stop == Stop::Done;
+            let is_done = stop == StopCause::Done;
             let bound = match standing.totals {
                 Totals::Bound(bound) => bound,
                 searched => LowerBound {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use leapcount_methods::flags::UNIT_MEMORY;
 use leapcount_methods::summary::numbers::{counted, long_time};
 use leapcount_methods::{
-    Crew, Error, ExactTotals, Job, Magnitude, Outlook, Standing, Stop, Summary, Totals, run_watched,
+    Crew, Error, ExactTotals, Job, Magnitude, Outlook, Standing, StopCause, Summary, Totals, run_watched,
 };
 use leapcount_shared::{Clue, Puzzle, Renumbering, Symmetries};
 use num_bigint::BigUint;
@@ -142,8 +142,8 @@ impl Options<'_> {
             if judgement.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         match stop {
-            Stop::Done => Count::of(job, standing),
-            Stop::ByObserver | Stop::ByFlag => judgement.and(Err(Error::Cancelled)),
+            StopCause::Done => Count::of(job, standing),
+            StopCause::ByObserver | StopCause::ByFlag => judgement.and(Err(Error::Cancelled)),
         }
     }
 }

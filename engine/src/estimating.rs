@@ -7,7 +7,8 @@ use leapcount_methods::estimate::{
     Estimate, EstimateSettings, SAMPLES, UNIT_SAMPLES, estimate_settings, samples_for_precision, warning,
 };
 use leapcount_methods::{
-    Crew, Error, JobSettings, Magnitude, Standing, Stop, Summary, Unsupported, UnsupportedKind, run_watched,
+    Crew, Error, JobSettings, Magnitude, Standing, StopCause, Summary, Unsupported, UnsupportedKind,
+    run_watched,
 };
 use leapcount_shared::Puzzle;
 
@@ -100,7 +101,7 @@ impl Options<'_> {
                 if has_samples && is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             let estimate = standing.totals.estimate().expect("this method's totals are an estimate");
-            Ok(Estimation { estimate, summary: standing.summary, was_cancelled: stop == Stop::ByFlag })
+            Ok(Estimation { estimate, summary: standing.summary, was_cancelled: stop == StopCause::ByFlag })
         })
     }
 

@@ -60,7 +60,7 @@ impl Inference for Unnumbered {
 }
 
 #[derive(Clone, Copy)]
-struct Options<const W: usize> {
+struct Candidates<const W: usize> {
     /// The positions that a vertex may have.
     own: CellSet<W>,
     /// Each of them less 1, around the ring.
@@ -70,9 +70,9 @@ struct Options<const W: usize> {
 }
 
 pub(super) struct Numbers<const W: usize> {
-    options: Vec<Options<W>>,
+    options: Vec<Candidates<W>>,
     all: CellSet<W>,
-    trail: Vec<(Vertex, Options<W>)>,
+    trail: Vec<(Vertex, Candidates<W>)>,
     /// The vertices to revise.
     stale: CellSet<W>,
 }
@@ -81,7 +81,7 @@ impl<const W: usize> Numbers<W> {
     /// `banned` is a vertex and a position that it must not have.
     pub(super) fn new(ring: &Ring<'_>, banned: Option<(Vertex, usize)>) -> Self {
         let all = (0..ring.len()).fold(CellSet::EMPTY, |set, position| set | CellSet::bit(position));
-        let options = vec![Options { own: all, before: all, after: all }; ring.len()];
+        let options = vec![Candidates { own: all, before: all, after: all }; ring.len()];
         let mut numbers = Self { options, all, trail: Vec::new(), stale: all };
         if let Some((vertex, position)) = banned {
             numbers.narrow(ring, vertex, all - CellSet::bit(position));
@@ -96,7 +96,8 @@ impl<const W: usize> Numbers<W> {
     fn narrow(&mut self, ring: &Ring<'_>, vertex: Vertex, own: CellSet<W>) {
         let (options, length) = (&mut self.options[vertex as usize], ring.len());
         self.trail.push((vertex, *options));
-        *options = Options { own, before: own.turned_down(length), after: own.turned_up(length) & self.all };
+        *options =
+            Candidates { own, before: own.turned_down(length), after: own.turned_up(length) & self.all };
         self.stale = ring
             .spokes(vertex)
             .iter()
@@ -143,7 +144,7 @@ impl<const W: usize> Numbers<W> {
     /// Each position goes to exactly one vertex.
     fn share_out(&mut self, ring: &Ring<'_>) -> Kept {
         let (mut once, mut twice, mut taken) = (CellSet::EMPTY, CellSet::EMPTY, CellSet::EMPTY);
-        for (vertex, &Options { own, .. }) in (0..).zip(&self.options) {
+        for (vertex, &Candidates { own, .. }) in (0..).zip(&self.options) {
             (once, twice) = (once | own, twice | (once & own));
             if !own.has_several() {
                 if !(taken & own).is_empty() {

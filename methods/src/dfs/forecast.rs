@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 use super::settings::{DfsSettings, dfs_memory};
 use crate::estimate::{estimate_settings, pilot};
 use crate::summary::numbers::roughly;
-use crate::{Crew, Error, JobSettings, Magnitude, Outlook, Plan, Standing, Stop, run_watched};
+use crate::{Crew, Error, JobSettings, Magnitude, Outlook, Plan, Standing, StopCause, run_watched};
 
 const GOOD_ENOUGH_ERROR: f64 = 0.04;
 /// The pilot stops at this share of a unit, which keeps it to a fraction of a second.
@@ -82,15 +82,15 @@ pub(super) fn plan(puzzle: &Puzzle, settings: &DfsSettings, crew: Crew<'_>) -> R
     };
     let (trial, stop) = run_watched(&DfsSettings::new(Some(TRIAL_UNIT_NODES)), puzzle, crew, until_time)?;
     let (seconds_left, basis) = match stop {
-        Stop::Done => (Magnitude::default(), "a trial counted it all".into()),
-        Stop::ByObserver => {
+        StopCause::Done => (Magnitude::default(), "a trial counted it all".into()),
+        StopCause::ByObserver => {
             let (size, found) =
                 TreeSize::remembered(puzzle).zip(trial.totals.counted()).ok_or(Error::NoForecast)?;
             let basis =
                 format!("about {} solutions, at the rate of a short trial on this machine", roughly(size.0));
             (size.outlook(found, trial.seconds).core_seconds_left, basis)
         }
-        Stop::ByFlag => return Err(Error::Cancelled),
+        StopCause::ByFlag => return Err(Error::Cancelled),
     };
     let core_seconds = seconds_left + trial.seconds.into();
     let units_a_second = trial.work / settings.unit_nodes as f64 / trial.seconds.max(1e-9);

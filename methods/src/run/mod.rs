@@ -10,4 +10,4 @@ pub use self::backlog::Backlog;
 pub use self::crew::Crew;
 pub use self::local::{run_locally, run_units};
 pub use self::share::ShareDone;
-pub use self::watched::{Standing, Stop, run_watched};
+pub use self::watched::{Standing, StopCause, run_watched};

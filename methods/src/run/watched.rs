@@ -35,7 +35,7 @@ pub struct Standing {
 
 /// Why a job stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopCause {
     /// No unit is left, and every check passed.
     Done,
     /// The observer asked for it, upon which the crew's flag was set.
@@ -56,7 +56,7 @@ pub fn run_watched(
     puzzle: &Puzzle,
     crew: Crew<'_>,
     observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
-) -> Result<(Standing, Stop), Error> {
+) -> Result<(Standing, StopCause), Error> {
     let method = settings.prepare(puzzle)?;
     let (began, mut merger) = (Instant::now(), method.merger());
     let totals = merger.totals_so_far();
@@ -101,9 +101,9 @@ pub fn run_watched(
         watch.into_inner().unwrap_or_else(PoisonError::into_inner);
     match ran {
         Err(LocalError::Run(RunError::Cancelled)) if has_asked_to_stop => {
-            return Ok((standing, Stop::ByObserver));
+            return Ok((standing, StopCause::ByObserver));
         }
-        Err(LocalError::Run(RunError::Cancelled)) => return Ok((standing, Stop::ByFlag)),
+        Err(LocalError::Run(RunError::Cancelled)) => return Ok((standing, StopCause::ByFlag)),
         ran => ran?,
     }
     if let Some(finished) = finished {
@@ -111,7 +111,7 @@ pub fn run_watched(
             .map_err(|error| Error::FailedCheck(error.to_string()))?;
     }
     let totals = merger.final_totals().map_err(LocalError::from)?;
-    Ok((Standing { summary: merger.summary(puzzle, &totals, true), totals, ..standing }, Stop::Done))
+    Ok((Standing { summary: merger.summary(puzzle, &totals, true), totals, ..standing }, StopCause::Done))
 }
 
 fn check_tiling(mut tiling: Tiling<'_>, mut finished: Vec<(Unit, Finding)>) -> Result<(), TilingError> {
