@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 
 use super::error::Fault;
@@ -16,6 +17,9 @@ pub(crate) struct SledTree {
     db: sled::Db,
     /// sled's `flush` does not reach the disk on Linux, so its log is synced through this.
     log: File,
+    /// sled gives a page of over 128 KiB a numbered file in this folder, and never syncs it.
+    blobs: PathBuf,
+    first_unsynced_blob: AtomicU64,
 }
 
 impl SledTree {
@@ -28,7 +32,27 @@ impl SledTree {
             }
         }
         let db = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open()?;
-        Ok(Self { db, log: File::options().write(true).open(path.join("db"))? })
+        let log = File::options().write(true).open(path.join("db"))?;
+        Ok(Self { db, log, blobs: path.join("blobs"), first_unsynced_blob: AtomicU64::new(0) })
+    }
+
+    /// Returns how many there were.
+    fn sync_new_blobs(&self) -> Result<usize, Fault> {
+        let first = self.first_unsynced_blob.load(Ordering::Relaxed);
+        let mut new: Vec<u64> = Vec::new();
+        for entry in fs::read_dir(&self.blobs)? {
+            let number = entry?.file_name().to_str().and_then(|name| name.parse().ok());
+            new.extend(number.filter(|&number: &u64| number >= first));
+        }
+        let Some(last) = new.iter().max() else { return Ok(0) };
+        for number in &new {
+            // sled deletes the blobs that it has replaced, at a time of its own.
+            let file = absent_as_none(File::options().write(true).open(self.blobs.join(number.to_string())))?;
+            file.map_or(Ok(()), |file| file.sync_all())?;
+        }
+        sync_folder(&self.blobs)?;
+        self.first_unsynced_blob.store(last + 1, Ordering::Relaxed);
+        Ok(new.len())
     }
 
     /// Makes what `open` created as durable as a commit.
@@ -99,6 +123,24 @@ impl Tree for SledTree {
         }
         self.db.apply_batch(writes)?;
         self.db.flush()?;
+        self.sync_new_blobs()?;
         Ok(self.log.sync_data()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_large_page_is_found_and_synced_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let tree = SledTree::open(folder.path()).unwrap();
+        for key in ["a", "b"] {
+            tree.db.insert(key, vec![1; 200_000]).unwrap();
+            tree.db.flush().unwrap();
+            assert!(tree.sync_new_blobs().unwrap() > 0);
+            assert_eq!(tree.sync_new_blobs().unwrap(), 0);
+        }
     }
 }
