@@ -1,5 +1,6 @@
 //! One job: its pending units, its running totals, and its share of the workers.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -127,21 +128,21 @@ impl JobRun {
     /// Adds a unit's first outcome to the totals, and the units that follow from it to those pending.
     pub(super) fn count_new(&mut self, history: &History, changes: &mut Vec<Change>) {
         let parts = split(self.method.as_ref(), history);
-        self.count(history, |_| parts.is_empty());
+        self.count(history, |_| Cow::Borrowed(&parts));
         self.add_fresh(parts, changes);
     }
 
     /// Adds a stored unit to the totals. The units that follow from it are stored too.
     pub(super) fn count_stored(&mut self, history: &History) {
-        self.count(history, |method| split(method, history).is_empty());
+        self.count(history, |method| split(method, history).into());
     }
 
     /// A unit that was split leaves its share of the work to its parts. Splitting can be slow, so
-    /// `is_leaf` is asked only for a method that has shares.
-    fn count(&mut self, history: &History, is_leaf: impl FnOnce(&dyn Method) -> bool) {
+    /// `parts` is asked only for a method that has shares.
+    fn count<'a>(&mut self, history: &History, parts: impl FnOnce(&dyn Method) -> Cow<'a, [Unit]>) {
         self.tally.add(history);
         if let Some(share) = history.counted().and_then(|_| self.method.share(&history.unit)) {
-            self.share_done.add(share, is_leaf(self.method.as_ref()));
+            self.share_done.add_finished(self.method.as_ref(), share, &parts(self.method.as_ref()));
         }
     }
 

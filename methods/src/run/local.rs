@@ -17,10 +17,17 @@ struct Queue<Finish> {
 }
 
 impl<Finish: FnMut(&Unit, &Outcome, Duration) -> Vec<Unit>> Queue<Finish> {
-    fn take_in(&mut self, unit: &Unit, outcome: &Outcome, share: Option<f64>, took: Duration) {
+    fn take_in(
+        &mut self,
+        method: &dyn Method,
+        unit: &Unit,
+        outcome: &Outcome,
+        share: Option<f64>,
+        took: Duration,
+    ) {
         let parts = (self.finish)(unit, outcome, took);
         if let Some(share) = share {
-            self.share_done.add(share, parts.is_empty());
+            self.share_done.add_finished(method, share, &parts);
         }
         self.backlog.extend(parts);
     }
@@ -87,7 +94,7 @@ pub fn run_units(
             state.running -= 1;
             let finished = ran.and_then(|ran| {
                 catch_unwind(AssertUnwindSafe(|| {
-                    ran.map(|(outcome, share)| state.take_in(&unit, &outcome, share, began.elapsed()))
+                    ran.map(|(outcome, share)| state.take_in(method, &unit, &outcome, share, began.elapsed()))
                 }))
             });
             if state.failure.is_none() {
