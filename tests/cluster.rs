@@ -103,7 +103,7 @@ fn a_disk_that_runs_low_pauses_the_work() {
 #[test]
 fn slices_wait_for_a_worker_with_the_memory_and_survive_a_restart() {
     let place = Place::new();
-    let (coordinator, url) = place.coordinator("6x7 --method frontier --db db");
+    let (coordinator, url) = place.coordinator("7x8 --method frontier --db db");
     let _small = place.start(&format!("worker --coordinator {url} --memory 32M"));
     let status = || place.json("status --db db");
     assert!(
@@ -117,7 +117,7 @@ fn slices_wait_for_a_worker_with_the_memory_and_survive_a_restart() {
     assert_eq!(status()["jobs"][0]["units_done"], 0);
     drop(coordinator);
     let jobs = place.json("run --db db --memory 1G --listen 127.0.0.1:0")["jobs"].take();
-    assert_eq!([&jobs[0]["canonical"], &jobs[1]["solutions"]], ["18694558", "8642871600"]);
+    assert_eq!([&jobs[0]["canonical"], &jobs[1]["solutions"]], ["290038712371", "8642871600"]);
     assert!(jobs[1]["samples_kept"].as_u64() > Some(10));
 }
 

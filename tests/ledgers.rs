@@ -169,7 +169,16 @@ fn format_1_still_opens_and_its_units_give_the_same_bytes() {
     let place = Place::new().with_fixture("format-1");
     let stored = facts(&place.json("verify ledger --recompute all"));
     assert_eq!(facts(&place.json("run --db db --listen 127.0.0.1:0")), stored);
-    assert_eq!(facts(&with_every_method().json("status --db db")), stored);
+    // The commands that began these jobs go on with them, in the engines that they were stored with.
+    for job in JOBS {
+        place.json(&format!("run {job} --db db --listen 127.0.0.1:0"));
+    }
+    assert_eq!(facts(&place.json("status --db db")), stored);
+    for (new, old) in facts(&with_every_method().json("status --db db")).iter().zip(&stored) {
+        let has_one_engine = ["dfs", "estimate"].contains(&old["method"].as_str().unwrap());
+        assert_eq!(new == old, has_one_engine, "{new}");
+        assert!(["solutions", "canonical", "at_least"].iter().all(|total| new[total] == old[total]), "{new}");
+    }
 }
 
 #[test]

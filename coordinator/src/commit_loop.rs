@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use leapcount_proto::Engines;
 use leapcount_shared::{Heartbeat, Orders, Overview, Session};
 use tokio::sync::{oneshot, watch};
 
@@ -64,12 +65,13 @@ impl CommitLoop {
     pub(crate) fn hear(
         &mut self,
         heartbeat: Heartbeat,
+        engines: Engines,
         reply: oneshot::Sender<Orders>,
     ) -> Result<(), Dismissal> {
         let (session, now) = (heartbeat.session, self.now());
         let wait =
             if heartbeat.leaving { Duration::ZERO } else { LONGEST_WAIT.min(self.settings.lease_time / 3) };
-        self.books.scheduler.hear(heartbeat, now)?;
+        self.books.scheduler.hear(heartbeat, engines, now)?;
         self.waiting.insert(session, Waiting { reply, until: now + wait });
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use leapcount_engine::prepare;
+use leapcount_proto::Engines;
 use leapcount_shared::{
     Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Status, Submission,
     UnitName, Verdict,
@@ -69,9 +70,13 @@ impl Handle {
         self.call(act, |_, acted| Ok(acted)).await
     }
 
-    pub(crate) async fn lease(&self, heartbeat: Heartbeat) -> Option<Result<Orders, Dismissal>> {
+    pub(crate) async fn lease(
+        &self,
+        heartbeat: Heartbeat,
+        engines: Engines,
+    ) -> Option<Result<Orders, Dismissal>> {
         let (reply, replied) = oneshot::channel();
-        match self.act(|commit_loop| commit_loop.hear(heartbeat, reply)).await? {
+        match self.act(|commit_loop| commit_loop.hear(heartbeat, engines, reply)).await? {
             Ok(()) => replied.await.ok().map(Ok),
             Err(dismissal) => Some(Err(dismissal)),
         }

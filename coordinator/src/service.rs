@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
 use leapcount_proto::extensions::{OverviewReply, OverviewRequest};
-use leapcount_proto::wire;
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
+use leapcount_proto::{Engines, wire};
 use leapcount_shared::{Author, Checkout, Heartbeat, Job, Report};
 use tokio::io::AsyncReadExt;
 use tokio_stream::wrappers::ReceiverStream;
@@ -90,10 +90,11 @@ fn granted<T>(answer: Option<Result<T, Refusal>>) -> Result<T, Status> {
 #[tonic::async_trait]
 impl Coordinator for Service {
     async fn lease(&self, request: Request<wire::LeaseRequest>) -> Reply<wire::LeaseReply> {
+        let engines = Engines::of_caller(request.metadata());
         let (caller, request) = self.admit(request)?;
         let mut heartbeat = Heartbeat::try_from(request)?;
         heartbeat.author.owner = caller.worker_owner(heartbeat.author.owner)?;
-        match heard(self.handle.lease(heartbeat).await)? {
+        match heard(self.handle.lease(heartbeat, engines).await)? {
             Ok(orders) => Ok(Response::new(orders.into())),
             Err(Dismissal::Full(reason)) => Err(Status::resource_exhausted(reason)),
             Err(Dismissal::Barred(reason)) => Err(Status::permission_denied(reason)),

@@ -91,15 +91,14 @@ impl Options<'_> {
                 ControlFlow::Continue(())
             })?;
             let is_done = stop == StopCause::Done;
-            let bound = match standing.totals {
-                Totals::Bound(bound) => bound,
-                searched => LowerBound {
-                    at_least: searched.counted().cloned().unwrap_or_default(),
-                    left_out: Vec::new(),
-                    is_complete: is_done,
-                },
+            let (bound, summary) = match standing.totals {
+                Totals::Bound(bound) => (bound, standing.summary),
+                searched => {
+                    let at_least = searched.counted().cloned().unwrap_or_default();
+                    let bound = LowerBound { at_least, left_out: Vec::new(), is_complete: is_done };
+                    (bound.clone(), Totals::Bound(bound).summary(puzzle))
+                }
             };
-            let summary = Totals::Bound(bound.clone()).summary(puzzle);
             Ok(Bound { bound, summary, was_cancelled: !is_done && self.is_cancelled() })
         })
     }

@@ -42,6 +42,11 @@ pub fn for_states(limit: u64) -> u64 {
     limit.saturating_sub(OWN_BYTES) / 4 * 3
 }
 
+/// The same for a count here and now. Its sweep is of the latest engine, which wastes less.
+pub(crate) fn for_own_states(limit: u64) -> u64 {
+    limit.saturating_sub(OWN_BYTES) / 6 * 5
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

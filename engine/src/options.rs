@@ -139,7 +139,7 @@ impl<'a> Options<'a> {
     /// The part of the memory that a method's states may fill.
     pub(crate) fn state_bytes(&self) -> Result<u64, Unsupported> {
         match self.memory.unwrap_or_else(memory::safe_share) {
-            bytes @ memory::LEAST_BYTES.. => Ok(memory::for_states(bytes)),
+            bytes @ memory::LEAST_BYTES.. => Ok(memory::for_own_states(bytes)),
             bytes => {
                 let text = format!(
                     "{bytes} bytes of memory are too few; give at least {} MiB",

@@ -30,6 +30,10 @@ pub struct Plan {
     pub units: Magnitude,
     /// The time that one core would need.
     pub core_seconds: Magnitude,
+    /// The least and the most that it is likely to be, from a method that can tell.
+    pub core_seconds_range: Option<[Magnitude; 2]>,
+    /// For a method that trades memory for time: some sizes of unit in bytes, each with its time.
+    pub by_unit_memory: Vec<(u64, Magnitude)>,
     /// The memory that each thread would need.
     pub memory_bytes: f64,
     /// What the forecast rests on, in words.

@@ -23,6 +23,8 @@ pub struct MethodKind {
     pub flags: &'static [Flag],
     /// Whether it counts a puzzle's solutions exactly, so that `count` and `plan` may use it.
     pub is_exact: bool,
+    /// It can run jobs of every engine from 1 to this.
+    pub latest_engine: u32,
     pub(crate) choose: fn(&Puzzle, &Tuning, Crew<'_>) -> Result<Value, Unsupported>,
     pub(crate) read: fn(&Value) -> serde_json::Result<Arc<dyn JobSettings>>,
 }
@@ -41,12 +43,19 @@ impl MethodKind {
             help,
             flags,
             is_exact: false,
+            latest_engine: 1,
             choose: |puzzle, tuning, crew| {
                 let settings = Settings::choose(puzzle, tuning, crew)?;
                 Ok(serde_json::to_value(settings).expect("settings have only string keys"))
             },
             read: |settings| Ok(Arc::new(Settings::deserialize(settings)?)),
         }
+    }
+
+    /// The same method, once it has more engines than one.
+    #[must_use]
+    pub const fn with_engines_up_to(self, latest_engine: u32) -> Self {
+        Self { latest_engine, ..self }
     }
 
     /// The same method, marked as one whose totals are the exact number of solutions.

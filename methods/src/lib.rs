@@ -29,6 +29,7 @@ mod receipt;
 mod registry;
 mod run;
 mod settings;
+mod slicing;
 pub mod summary;
 mod tiling;
 #[doc(hidden)]
@@ -56,5 +57,5 @@ pub use tiling::{Tiling, TilingError, TilingRule};
 pub use totals::Totals;
 pub use unit::{Finding, Outcome, Unit, UnitKey};
 
-/// The most cells that a puzzle may have to be counted.
+/// The most cells that a puzzle may have to be searched or bounded. A sweep takes more.
 pub const MAX_CELLS: usize = 256;

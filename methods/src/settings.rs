@@ -28,6 +28,11 @@ pub trait JobSettings: Debug + Send + Sync + RefUnwindSafe + 'static {
     /// The rule that the job's units must obey. It may use nothing of the method's kernel.
     fn tiling<'a>(&self, puzzle: &'a Puzzle) -> Box<dyn TilingRule + 'a>;
 
+    /// Which of the method's engines the job needs. Only workers that have it get the job's units.
+    fn engine(&self) -> u32 {
+        1
+    }
+
     /// Whether a run in memory may forget its units, and skip their tiling check, because it may
     /// never end and its merger notices a gap.
     fn merger_checks_tiling(&self) -> bool {

@@ -39,9 +39,9 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Reads a decimal count. The limit is above 256!, and keeps the reading quick.
+    /// Reads a decimal count. The limit is above any count of 10,000 cells, and keeps the reading quick.
     pub fn parse_count(text: &str) -> Option<BigUint> {
-        (text.len() <= 1000 && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
+        (text.len() <= 40_000 && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
     }
 }
 

@@ -14,16 +14,16 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 #[test]
 fn no_tiling_rule_uses_a_kernel() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for method in leapcount_methods::methods() {
-        let folder = source.join(method.name);
+    for name in leapcount_methods::methods().iter().map(|method| method.name).chain(["slicing"]) {
+        let folder = source.join(name);
         let is_rule =
             |file: &PathBuf| file.strip_prefix(&folder).unwrap().to_string_lossy().contains("tiling");
         let rules: Vec<PathBuf> = files_under(&folder).into_iter().filter(is_rule).collect();
-        assert!(!rules.is_empty(), "{} has no tiling rule in its folder", method.name);
+        assert!(!rules.is_empty(), "{name} has no tiling rule in its folder");
         for file in rules {
             let text = fs::read_to_string(&file).unwrap();
             let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-            for forbidden in ["kernel::", "burnside::", "toolkit::"] {
+            for forbidden in ["kernel::", "burnside::", "toolkit::", "reduction::", "Graph", "Slicer"] {
                 assert!(!code.contains(forbidden), "{file:?} uses {forbidden}");
             }
         }

@@ -12,7 +12,7 @@ use crate::connect::{Transport, connect};
 use crate::extensions::OverviewRequest;
 use crate::extensions::extensions_client::ExtensionsClient;
 use crate::wire::coordinator_client::CoordinatorClient;
-use crate::{BadAddress, Credentials, wire};
+use crate::{BadAddress, Credentials, Engines, wire};
 
 type Reply<T> = Result<T, tonic::Status>;
 
@@ -61,7 +61,9 @@ impl Client {
 
     /// Renews a worker's leases. The answer waits a few seconds for something to start or stop.
     pub async fn lease(&self, heartbeat: Heartbeat) -> Reply<Orders> {
-        self.calls().lease(wire::LeaseRequest::from(heartbeat)).await?.into_inner().try_into()
+        let mut request = tonic::Request::new(wire::LeaseRequest::from(heartbeat));
+        Engines::own().add_to(request.metadata_mut());
+        self.calls().lease(request).await?.into_inner().try_into()
     }
 
     /// Hands in an outcome. The verdict comes once it is on disk, and repeating it is harmless.

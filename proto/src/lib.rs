@@ -7,12 +7,14 @@ mod certificates;
 mod client;
 mod connect;
 mod convert;
+mod engines;
 mod token;
 
 pub use call_error::CallError;
 pub use certificates::crypto_provider;
 pub use client::Client;
 pub use connect::{BadAddress, Credentials};
+pub use engines::Engines;
 pub use token::{BadToken, Fingerprint, Token};
 
 /// The types generated from `leapcount.proto`.

@@ -152,6 +152,15 @@ struct PlanFields<'a> {
     log10_core_seconds: f64,
     memory_bytes: f64,
     basis: &'a str,
+    core_seconds_low: Option<f64>,
+    core_seconds_high: Option<f64>,
+    by_unit_memory: Vec<MemoryFields>,
+}
+
+#[derive(Serialize)]
+struct MemoryFields {
+    unit_bytes: u64,
+    core_seconds: Option<f64>,
 }
 
 /// What a job would cost.
@@ -163,6 +172,13 @@ pub fn plan(plan: &Plan) -> Value {
         log10_core_seconds: plan.core_seconds.log10(),
         memory_bytes: plan.memory_bytes,
         basis: &plan.basis,
+        core_seconds_low: plan.core_seconds_range.and_then(|[low, _]| number(low)),
+        core_seconds_high: plan.core_seconds_range.and_then(|[_, high]| number(high)),
+        by_unit_memory: plan
+            .by_unit_memory
+            .iter()
+            .map(|&(unit_bytes, seconds)| MemoryFields { unit_bytes, core_seconds: number(seconds) })
+            .collect(),
     })
 }
 

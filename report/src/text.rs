@@ -1,6 +1,6 @@
 //! Results for people. Every number says what kind it is.
 
-use leapcount_methods::{Outlook, Plan};
+use leapcount_methods::{Magnitude, Outlook, Plan};
 use leapcount_shared::formats::write_cells;
 use leapcount_shared::{
     Board, JobOverview, JobState, JobStatus, Overview, OwnerStatus, Puzzle, Quarantine, Summary, WorkerStatus,
@@ -25,12 +25,24 @@ pub fn rows(summary: &Summary) -> String {
 /// What a job would cost.
 pub fn plan(puzzle: &Puzzle, plan: &Plan) -> String {
     let mebibytes = (plan.memory_bytes / f64::from(1 << 20)).ceil();
+    let range = plan
+        .core_seconds_range
+        .map(|[low, high]| format!(", likely {} to {}", long_time(low), long_time(high)));
+    let with_memory = |&(bytes, seconds): &(u64, Magnitude)| {
+        let size = if bytes >= 1 << 30 { format!("{}G", bytes >> 30) } else { format!("{}M", bytes >> 20) };
+        row(&format!("  with {size}"), long_time(seconds))
+    };
+    let table = match plan.by_unit_memory.iter().map(with_memory).collect::<String>() {
+        rows if rows.is_empty() => rows,
+        rows => format!("  core time by --unit-memory\n{rows}"),
+    };
     [
         format!("{puzzle}, by {} (forecast)\n", plan.method),
         row("units", roughly(plan.units)),
-        row("core time", long_time(plan.core_seconds)),
+        row("core time", long_time(plan.core_seconds) + &range.unwrap_or_default()),
         row("memory a thread", format!("{} MiB", roughly(mebibytes.into()))),
         row("basis", &plan.basis),
+        table,
     ]
     .concat()
 }

@@ -4,8 +4,8 @@ pub use leapcount_formats as formats;
 
 /// The settings, units and totals of a lower bound.
 pub mod bound {
-    pub use leapcount_methods::bound::units::{LAST_RUNG, Subgraph, Task};
     pub use leapcount_methods::bound::{BoundSettings, LowerBound};
+    pub use leapcount_methods::bound::{LAST_RUNG, Subgraph, Task};
 }
 
 /// The settings and units of a depth-first search.
@@ -23,5 +23,5 @@ pub mod estimate {
 /// The settings and units of a frontier sweep.
 pub mod frontier {
     pub use leapcount_methods::frontier::FrontierSettings;
-    pub use leapcount_methods::frontier::units::{Cut, Slice};
+    pub use leapcount_methods::frontier::{Cut, Slice};
 }

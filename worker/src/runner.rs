@@ -1,11 +1,12 @@
 //! Takes one lease from its arrival to its verdict.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use leapcount_engine::{Method, RunError, prepare};
+use leapcount_engine::{Crew, Method, RunError, prepare};
 use leapcount_proto::Client;
 use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitName, Verdict};
 use tokio::sync::{Mutex, Semaphore, oneshot, watch};
@@ -46,6 +47,7 @@ pub(crate) struct Runner {
     is_idle_priority: bool,
     threads: Arc<Semaphore>,
     all_threads: usize,
+    memory: u64,
     last_busy: watch::Sender<Instant>,
     spool: Option<Spool>,
     jobs: Mutex<HashMap<[u8; 32], Arc<PreparedJob>>>,
@@ -53,7 +55,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(client: Client, session: Session, settings: WorkerSettings) -> Self {
-        let WorkerSettings { author, threads, is_idle_priority, spool, .. } = settings;
+        let WorkerSettings { author, threads, memory, is_idle_priority, spool, .. } = settings;
         Self {
             client,
             session,
@@ -61,6 +63,7 @@ impl Runner {
             is_idle_priority,
             threads: Arc::new(Semaphore::new(threads.get())),
             all_threads: threads.get(),
+            memory,
             last_busy: watch::Sender::new(Instant::now()),
             spool,
             jobs: Mutex::default(),
@@ -76,13 +79,23 @@ impl Runner {
         }
     }
 
+    /// If the memory holds fewer units than there are threads, the threads share them.
+    fn threads_for(&self, method: &dyn Method) -> NonZeroUsize {
+        let units_at_once = (self.memory / method.needed_bytes().max(1)).max(1);
+        NonZeroUsize::new((self.all_threads as u64 / units_at_once) as usize)
+            .filter(|_| method.shares_units())
+            .unwrap_or(NonZeroUsize::MIN)
+    }
+
     pub(crate) async fn serve(
         &self,
         Lease { name, body }: Lease,
         cancel: Arc<AtomicBool>,
     ) -> Result<(), Refused> {
         let prepared = self.prepared(name.job_hash).await?;
-        let permit = self.threads.clone().acquire_owned().await.expect("the semaphore is never closed");
+        let threads = self.threads_for(prepared.method.as_ref());
+        let permits = self.threads.clone().acquire_many_owned(threads.get() as u32).await;
+        let permits = permits.expect("the semaphore is never closed");
         let (is_idle_priority, last_busy) = (self.is_idle_priority, self.last_busy.clone());
         let (session, author, (finish, finished)) = (self.session, self.author.clone(), oneshot::channel());
         // A thread of its own, because a lowered priority cannot be raised again.
@@ -93,11 +106,12 @@ impl Runner {
             let (unit, began) = (Unit { key: name.key, rank: 0, body }, Instant::now());
             let PreparedJob { job, method } = &*prepared;
             let report = catch_panic(|| {
-                let outcome = method.run(&unit, &cancel)?;
-                Ok(report(job, &unit, outcome, began.elapsed(), session, author))
+                let outcome = method.run_together(&unit, Crew::new(threads, &cancel))?;
+                let core_time = began.elapsed() * threads.get() as u32;
+                Ok(report(job, &unit, outcome, core_time, session, author))
             });
             last_busy.send_replace(Instant::now());
-            drop(permit);
+            drop(permits);
             let _no_longer_wanted = finish.send(report);
         };
         std::thread::Builder::new()
@@ -163,8 +177,6 @@ impl Runner {
 
 #[cfg(test)]
 mod tests {
-    use std::num::NonZeroUsize;
-
     use leapcount_engine::{Merger, Rejection, dfs_settings};
     use leapcount_shared::{Finding, Puzzle, UnitKey};
 
@@ -194,18 +206,37 @@ mod tests {
         }
     }
 
-    #[tokio::test]
-    async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
+    fn runner(threads: usize, memory: u64) -> Runner {
         let settings = WorkerSettings {
             author: Author::default(),
-            threads: NonZeroUsize::MIN,
-            memory: 0,
+            threads: NonZeroUsize::new(threads).unwrap(),
+            memory,
             is_idle_priority: false,
             exit_when_done: false,
             idle_timeout: None,
             spool: None,
         };
-        let runner = Runner::new(Client::in_process(Default::default()), 1, settings);
+        Runner::new(Client::in_process(Default::default()), 1, settings)
+    }
+
+    #[tokio::test]
+    async fn threads_share_the_sweeps_that_fit_in_memory() {
+        let never = AtomicBool::new(false);
+        let job = Job::choose(
+            &leapcount_methods::frontier::METHOD,
+            &Puzzle::default(),
+            &Default::default(),
+            Crew::alone(&never),
+        );
+        let sweep = prepare(&job.unwrap()).unwrap();
+        let threads = |units: u64| runner(8, units * sweep.needed_bytes()).threads_for(sweep.as_ref()).get();
+        assert_eq!([1, 2, 3, 8, 100].map(threads), [8, 4, 2, 1, 1]);
+        assert_eq!(runner(8, 1).threads_for(&Crashing).get(), 1);
+    }
+
+    #[tokio::test]
+    async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
+        let runner = runner(1, 0);
         let job = Job::new(Puzzle::default(), dfs_settings(None));
         let name = UnitName { job_hash: *job.hash().as_bytes(), key: UnitKey::default() };
         runner

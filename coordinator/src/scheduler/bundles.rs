@@ -1,5 +1,6 @@
 //! Sets units aside for machines with no network.
 
+use leapcount_proto::Engines;
 use leapcount_shared::{Author, Bundle, BundledUnit, Checkout, Heartbeat, UnitName};
 
 use super::Scheduler;
@@ -29,6 +30,7 @@ impl Scheduler {
                 author: Author { owner: owner.clone(), worker: String::new() },
                 ..Heartbeat::default()
             },
+            Engines::own(),
             now,
         );
         let take = || {

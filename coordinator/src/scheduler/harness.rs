@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
 use leapcount_engine::prepare;
+use leapcount_methods::{Crew, Tuning, method_named};
 use leapcount_shared::{
     Author, Board, Grid, History, Job, JobStatus, Lease, MethodSettings, Moves, Outcome, Puzzle, Sample,
     Session, Unit, UnitKey,
@@ -110,4 +111,12 @@ fn open_books(disk: &Arc<TestDisk>, last_commit: u64, spot_checks: SpotChecks) -
 
 fn unit(lease: &Lease) -> Unit {
     Unit { key: lease.name.key.clone(), rank: 0, body: lease.body.clone() }
+}
+
+/// The settings of a method's latest engine.
+pub(super) fn in_small_slices(method: &str, puzzle: &Puzzle) -> MethodSettings {
+    let (mut tuning, never) = (Tuning::default(), AtomicBool::new(false));
+    tuning.set("unit-memory", "24K");
+    let job = Job::choose(&method_named(method).unwrap(), puzzle, &tuning, Crew::alone(&never));
+    job.unwrap().method().clone()
 }

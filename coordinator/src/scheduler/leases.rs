@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use leapcount_proto::Engines;
 use leapcount_shared::{Heartbeat, Lease, Orders, Session, UnitName};
 
 use super::Scheduler;
@@ -26,7 +27,7 @@ pub(crate) enum Dismissal {
 
 impl Scheduler {
     /// Renews a worker's leases, and grants it those that it holds from before a restart or an expiry.
-    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, now: Now) -> Result<(), Dismissal> {
+    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, engines: Engines, now: Now) -> Result<(), Dismissal> {
         if heartbeat.leaving {
             self.forget(heartbeat.session);
             return Ok(());
@@ -36,7 +37,7 @@ impl Scheduler {
         }
         let worker = match self.roster.remove(heartbeat.session) {
             Some(worker) => Worker { heartbeat, ..worker },
-            None if self.roster.len() < MAX_WORKERS => self.admit(heartbeat, now),
+            None if self.roster.len() < MAX_WORKERS => self.admit(heartbeat, engines, now),
             None => {
                 return Err(Dismissal::Full(format!(
                     "a coordinator takes at most {MAX_WORKERS} workers; try later"
@@ -48,8 +49,8 @@ impl Scheduler {
     }
 
     /// Only a newcomer adopts: a known worker has lost only overdue units, which are for others to take.
-    fn admit(&mut self, heartbeat: Heartbeat, now: Now) -> Worker {
-        let worker = Worker::new(heartbeat, now);
+    fn admit(&mut self, heartbeat: Heartbeat, engines: Engines, now: Now) -> Worker {
+        let worker = Worker::new(heartbeat, engines, now);
         let Heartbeat { session, author, held, .. } = &worker.heartbeat;
         let adopt = |name: &&UnitName| {
             self.job_of(name).is_some_and(|run| {
@@ -128,11 +129,11 @@ impl Scheduler {
         }
         let free_bytes =
             in_hand.iter().map(|run| run.method.needed_bytes()).fold(heartbeat.memory, u64::saturating_sub);
-        let offers = running().filter(|(_, run)| run.method.needed_bytes() <= free_bytes).filter_map(
-            |(index, run)| {
-                Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
-            },
-        );
+        let can_run =
+            |run: &JobRun| run.method.needed_bytes() <= free_bytes && worker.engines.can_run(&run.job);
+        let offers = running().filter(|(_, run)| can_run(run)).filter_map(|(index, run)| {
+            Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
+        });
         let (_, index, key) = offers.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((index, UnitName { job_hash: *self.jobs[index].job.hash().as_bytes(), key: key.clone() }))
     }

@@ -202,8 +202,28 @@ impl Scheduler {
         overview.workers = self.roster.statuses(now);
         overview.owners = owners.into_values().collect();
         overview.quarantined = self.quarantines.list();
-        overview.hold = self.hold.clone().or(trouble).or_else(|| self.memory_shortage());
+        overview.hold = self
+            .hold
+            .clone()
+            .or(trouble)
+            .or_else(|| self.engine_shortage())
+            .or_else(|| self.memory_shortage());
         overview
+    }
+
+    /// Says so if a job's engine is too new for every worker.
+    fn engine_shortage(&self) -> Option<String> {
+        let workers = || self.roster.all().filter(|worker| !worker.is_referee());
+        workers().next()?;
+        let is_stuck =
+            |run: &&JobRun| run.is_running() && !workers().any(|worker| worker.engines.can_run(&run.job));
+        let run = self.jobs.iter().find(is_stuck)?;
+        Some(format!(
+            "no worker can run job {}: it needs {} engine {}; upgrade leapcount on the workers",
+            run.id,
+            run.job.method_name(),
+            run.job.settings().engine()
+        ))
     }
 
     /// Says so if a job's units are too large for every worker.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use leapcount_proto::Engines;
 use leapcount_shared::{Author, Heartbeat, Session, UnitName, WorkerStatus};
 
 use super::recent::Recent;
@@ -12,6 +13,7 @@ pub const REFEREE_NAME: &str = "(referee)";
 
 pub(super) struct Worker {
     pub(super) heartbeat: Heartbeat,
+    pub(super) engines: Engines,
     pub(super) leased: BTreeSet<UnitName>,
     pub(super) units_done: u64,
     pub(super) pace: Recent,
@@ -22,9 +24,10 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub(super) fn new(heartbeat: Heartbeat, now: Now) -> Self {
+    pub(super) fn new(heartbeat: Heartbeat, engines: Engines, now: Now) -> Self {
         Self {
             heartbeat,
+            engines,
             leased: BTreeSet::new(),
             units_done: 0,
             pace: Recent::since(now),

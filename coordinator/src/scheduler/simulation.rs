@@ -12,6 +12,7 @@ use leapcount_engine::{
     Crew, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare, run_locally,
 };
 use leapcount_ledger::RootBuilder;
+use leapcount_proto::Engines;
 use leapcount_shared::dfs::Remainder;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{
@@ -19,7 +20,7 @@ use leapcount_shared::{
     UnitKey,
 };
 
-use super::harness::{Harness, author, square};
+use super::harness::{Harness, author, in_small_slices, square};
 use super::test_disk::TestDisk;
 use super::*;
 
@@ -128,7 +129,7 @@ impl World<'_> {
         match message {
             Message::Heartbeat(heartbeat) => {
                 let session = heartbeat.session;
-                if self.harness.books.scheduler.hear(heartbeat, self.now).is_ok() {
+                if self.harness.books.scheduler.hear(heartbeat, Engines::own(), self.now).is_ok() {
                     self.in_flight.push(Message::Orders(
                         session,
                         self.harness.books.scheduler.orders(session, self.now),
@@ -273,10 +274,13 @@ fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
             MethodSettings::Frontier(frontier_settings(puzzle, 1, 8 << 10, Crew::alone(&never)).unwrap().0)
         }),
         square(5, |puzzle| MethodSettings::Bound(bound_settings(puzzle, 1, 8 << 10).unwrap())),
+        square(6, |puzzle| in_small_slices("frontier", puzzle)),
+        square(6, |puzzle| in_small_slices("bound", puzzle)),
     ]
     .map(|submission| Truth::of(Submission { max_samples: 3, ..submission }));
+    let kinds = truths.len();
     let caught =
-        seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % 4], new_disk(), seed)).count();
+        seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % kinds], new_disk(), seed)).count();
     assert!(caught > seeds.count() / 5, "only {caught} storms caught a liar");
 }
 

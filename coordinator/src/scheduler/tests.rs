@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use leapcount_engine::{bound_settings, dfs_settings, estimate_settings};
+use leapcount_proto::Engines;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{Heartbeat, Lease, MethodSettings, Orders, Outcome, Sample, Session, Symmetries};
 
-use super::harness::{Harness, LEASE_TIME, author, square};
+use super::harness::{Harness, LEASE_TIME, author, in_small_slices, square};
 use super::test_disk::TestDisk;
 use super::*;
 
@@ -31,7 +32,11 @@ fn try_ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Resul
     let session = session(name);
     let heartbeat =
         Heartbeat { session, author: author(name), threads: 1, memory: 1 << 30, held, ..Default::default() };
-    harness.books.scheduler.hear(heartbeat, now).map(|()| harness.books.scheduler.orders(session, now))
+    harness
+        .books
+        .scheduler
+        .hear(heartbeat, Engines::own(), now)
+        .map(|()| harness.books.scheduler.orders(session, now))
 }
 
 fn ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Orders {
@@ -89,6 +94,25 @@ fn a_retried_request_gets_the_same_leases() {
     assert!((0..2000).all(|_| ask(harness, "a1", &[], Now::ZERO) == first));
     assert_eq!(ask(harness, "a1", &first.leases, Now::ZERO), Orders::default());
     assert!(ask(harness, "a2", &[], Now::ZERO).leases.iter().all(|lease| !first.leases.contains(lease)));
+}
+
+#[test]
+fn a_worker_from_before_an_engine_gets_only_the_jobs_that_it_can_run() {
+    let harness = &mut harness(0.0, square(6, |puzzle| in_small_slices("frontier", puzzle)));
+    let ask_as_released = |harness: &mut Harness| {
+        let heartbeat =
+            Heartbeat { session: 1, author: author("a1"), threads: 9, memory: 1 << 30, ..Default::default() };
+        harness.books.scheduler.hear(heartbeat, Engines::of_caller(&Default::default()), Now::ZERO).unwrap();
+        harness.books.scheduler.orders(1, Now::ZERO).leases
+    };
+    assert_eq!(ask_as_released(harness), []);
+    let hold = harness.books.scheduler.engine_shortage().unwrap();
+    assert!(hold.ends_with("needs frontier engine 2; upgrade leapcount on the workers"), "{hold}");
+    let sweep = ask(harness, "b1", &[], Now::ZERO).leases[0].name.job_hash;
+    assert_eq!(harness.books.scheduler.engine_shortage(), None);
+    harness.submit(dfs(6, 100));
+    let leases = ask_as_released(harness);
+    assert!(!leases.is_empty() && leases.iter().all(|lease| lease.name.job_hash != sweep));
 }
 
 #[test]

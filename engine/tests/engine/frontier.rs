@@ -1,30 +1,41 @@
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, dfs_settings, frontier_settings, prepare};
-use leapcount_shared::frontier::{Cut, FrontierSettings, Slice};
-use leapcount_shared::{Job, MethodSettings, Puzzle};
+use leapcount_engine::{Crew, Merger, dfs_settings, frontier_settings, prepare, run_locally};
+use leapcount_methods::frontier::METHOD;
+use leapcount_shared::{Board, Clue, Grid, Job, MethodSettings, Outcome, Puzzle, Unit};
 use num_bigint::BigUint;
 
-use crate::puzzles::{GO_ON, check_every_unit_is_needed, graph, random_puzzle, rectangle, totals};
+use crate::puzzles::{
+    GO_ON, check_every_unit_is_needed, latest, random_puzzle, rectangle, ring_of_cliques, totals,
+};
+
+const LEAPS: &str = "3,0+2,2";
+const AMPLE: u64 = 1 << 30;
 
 fn settings(puzzle: &Puzzle, unit_bytes: u64) -> MethodSettings {
-    MethodSettings::Frontier(frontier_settings(puzzle, 1, unit_bytes, Crew::alone(GO_ON)).unwrap().0)
+    latest(&METHOD, puzzle, 1, unit_bytes).unwrap()
+}
+
+fn outcomes(job: &Job, threads: usize) -> Vec<(Unit, Outcome)> {
+    let (crew, mut outcomes) = (Crew::new(NonZeroUsize::new(threads).unwrap(), GO_ON), Vec::new());
+    let keep =
+        |unit: &Unit, outcome: &Outcome, _: &dyn Merger| outcomes.push((unit.clone(), outcome.clone()));
+    run_locally(prepare(job).unwrap().as_ref(), crew, keep).unwrap();
+    outcomes
 }
 
 #[test]
-fn agrees_with_dfs_on_random_puzzles_orders_and_memory_limits() {
+fn agrees_with_dfs_on_random_puzzles_in_random_orders() {
     let mut solvable = 0;
     for seed in 0..2500 {
         let rng = &mut Rng::with_seed(seed);
         let puzzle = random_puzzle(rng);
-        let unit_bytes = if seed % 8 == 0 { rng.u64(1000..4000) } else { 1 << 30 };
-        let Ok((mut settings, _)) = frontier_settings(&puzzle, seed, unit_bytes, Crew::alone(GO_ON)) else {
+        let unit_bytes = if rng.bool() { 8 << 10 } else { AMPLE };
+        let Some(MethodSettings::Frontier(mut settings)) = latest(&METHOD, &puzzle, seed, unit_bytes) else {
             continue;
         };
-        if unit_bytes > 4000 {
-            settings.orders.iter_mut().for_each(|order| rng.shuffle(order));
-        }
+        settings.orders.iter_mut().for_each(|order| rng.shuffle(order));
         let expected = totals(&puzzle, dfs_settings(None));
         assert_eq!(totals(&puzzle, MethodSettings::Frontier(settings)), expected, "seed {seed}: {puzzle:?}");
         solvable += usize::from(expected.exact().unwrap().solutions > BigUint::ZERO);
@@ -32,117 +43,110 @@ fn agrees_with_dfs_on_random_puzzles_orders_and_memory_limits() {
     assert!(solvable > 200, "{solvable}");
 }
 
+/// Too large to list, and large enough to be cut in little memory.
+fn random_larger_puzzle(rng: &mut Rng) -> Puzzle {
+    let (moves, most_cells) = rng.choice([(LEAPS, 42), ("knight", 36), ("king", 42), ("wazir", 81)]).unwrap();
+    let rows = (most_cells as f64).sqrt() as usize - rng.usize(..2);
+    let mut shape = vec![vec![true; most_cells / rows]; rows];
+    for _ in 0..rng.choice([0, 0, 2]).unwrap() {
+        shape[rng.usize(..rows)][rng.usize(..most_cells / rows)] = false;
+    }
+    let board = Board::Grid(Grid::shaped(&shape, moves.parse().unwrap()).unwrap());
+    let bare = Puzzle::new(board, Vec::new(), rng.u8(..3) == 0).unwrap();
+    let start = Clue { number: 1, cell: rng.u32(bare.cells()) };
+    if rng.u8(..4) == 0 { bare.with_clues(vec![start]).unwrap() } else { bare }
+}
+
+#[test]
+fn agrees_with_the_first_engine_in_any_memory() {
+    let mut were_cut = 0;
+    for seed in 0..45 {
+        let rng = &mut Rng::with_seed(seed);
+        let puzzle = random_larger_puzzle(rng);
+        let first = frontier_settings(&puzzle, seed, AMPLE, Crew::alone(GO_ON)).unwrap().0;
+        let second = latest(&METHOD, &puzzle, seed, rng.u64(16..80) << 10).unwrap();
+        let job = Job::new(puzzle.clone(), second.clone());
+        were_cut += usize::from(outcomes(&job, 1).len() > prepare(&job).unwrap().roots().len());
+        assert_eq!(totals(&puzzle, second), totals(&puzzle, MethodSettings::Frontier(first)), "seed {seed}");
+    }
+    assert!(were_cut > 15, "{were_cut}");
+}
+
 #[test]
 fn agrees_with_dfs_on_boards_with_every_kind_of_symmetric_solution() {
-    for (rows, columns, moves) in [
+    let boards = [
         (4, 4, "king"),
         (3, 5, "king"),
         (3, 3, "king+2,0"),
         (6, 6, "wazir"),
-        (5, 5, "3,0+2,2"),
+        (5, 5, LEAPS),
         (3, 10, "knight"),
-    ] {
+    ];
+    for (rows, columns, moves) in boards {
         for closed in [false, true] {
             let puzzle = rectangle(rows, columns, moves, closed);
-            assert_eq!(
-                totals(&puzzle, settings(&puzzle, 1 << 30)),
-                totals(&puzzle, dfs_settings(None)),
-                "{puzzle}"
-            );
+            let expected = totals(&puzzle, dfs_settings(None));
+            for unit_bytes in [8 << 10, AMPLE] {
+                assert_eq!(totals(&puzzle, settings(&puzzle, unit_bytes)), expected, "{puzzle}");
+            }
         }
     }
 }
 
-#[test]
-fn any_cuts_at_all_sum_to_the_whole_and_keep_their_samples_apart() {
-    let puzzle = rectangle(5, 6, "3,0+2,2", false);
-    let method = prepare(&Job::new(puzzle.clone(), settings(&puzzle, 1 << 30))).unwrap();
-    let run = |slice: &Slice| method.run(&slice.to_unit(), GO_ON).ok();
-    let mut rng = Rng::with_seed(4);
-    let (mut slice, mut cuts, mut samples) = (Slice::whole(0), 0, 0);
-    while cuts < 150 {
-        let cut = Cut { vertex: rng.u16(..31), swept: rng.u16(..31) };
-        let parts = [0, 1, 2].map(|answer| slice.part(cut, answer));
-        let [Some(a), Some(b), Some(c)] = parts.each_ref().map(run) else { continue };
-        assert_eq!(
-            &a.finding.count + &b.finding.count + &c.finding.count,
-            run(&slice).unwrap().finding.count
-        );
-        let inside = parts.each_ref().map(|part| method.check(&part.to_unit(), &b).is_ok());
-        assert!(b.samples.is_empty() || inside == [false, true, false]);
-        (cuts, samples) = (cuts + 1, samples + b.samples.len());
-        slice = if rng.u8(..5) == 0 { Slice::whole(0) } else { rng.choice(parts).unwrap() };
-    }
-    assert!(samples > 50, "{samples}");
-}
-
-/// Cliques in a ring, each of which shares one vertex with the next. A cycle crosses each from one
-/// shared vertex to the other, and may take the rest in any order.
-fn ring_of_cliques(cliques: usize, size: usize) -> (Puzzle, BigUint) {
-    let vertices = cliques * (size - 1);
-    let mut edges = Vec::new();
-    for first in (0..vertices).step_by(size - 1) {
-        edges.extend((first..first + size).flat_map(|b| (first..b).map(move |a| (a, b % vertices))));
-    }
-    let orders_inside: BigUint = (1..=size - 2).product();
-    (Puzzle::new(graph(&edges, vertices), Vec::new(), true).unwrap(), orders_inside.pow(cliques as u32))
-}
-
-fn cycles(puzzle: &Puzzle, settings: MethodSettings) -> BigUint {
-    totals(puzzle, settings).exact().unwrap().cycles.clone().unwrap()
+fn cycles(puzzle: &Puzzle) -> BigUint {
+    totals(puzzle, settings(puzzle, AMPLE)).exact().unwrap().cycles.clone().unwrap()
 }
 
 #[test]
 fn counts_are_exact_past_every_width_of_integer() {
     for (outgrown_bits, cliques, size) in
-        [(32, 10, 6), (64, 25, 6), (128, 25, 8), (256, 25, 10), (512, 21, 13)]
+        [(32, 10, 6), (64, 25, 6), (128, 25, 8), (256, 25, 10), (512, 70, 9)]
     {
         let (puzzle, expected) = ring_of_cliques(cliques, size);
         assert!(expected.bits() > outgrown_bits);
-        // Searching for an order would take longer than the count. This one opens a clique at a time.
-        let orders = vec![(1..puzzle.cell_count() as u16).chain([0]).collect()];
-        let settings = MethodSettings::Frontier(FrontierSettings { engine: 1, unit_bytes: 1 << 30, orders });
-        assert_eq!(cycles(&puzzle, settings), expected, "{cliques} cliques of {size}");
+        assert_eq!(cycles(&puzzle), expected, "{cliques} cliques of {size}");
     }
 }
 
 /// A 3×n board has 2^(n/2 - 1) wazir cycles, and a 2×n board 2^(n - 1) king cycles.
 #[test]
-fn wide_counts_are_exact_on_boards_with_symmetries() {
-    for (puzzle, power) in [(rectangle(3, 84, "wazir", true), 41), (rectangle(2, 128, "king", true), 127)] {
-        assert_eq!(cycles(&puzzle, settings(&puzzle, 1 << 30)), BigUint::from(1u128 << power), "{puzzle}");
+fn long_boards_are_counted_up_to_the_limit_of_cells() {
+    for (puzzle, power) in [(rectangle(3, 1000, "wazir", true), 499), (rectangle(2, 1000, "king", true), 999)]
+    {
+        assert_eq!(cycles(&puzzle), BigUint::from(1u32) << power, "{puzzle}");
+    }
+    let (largest, expected) = ring_of_cliques(2500, 5);
+    assert_eq!(cycles(&largest), expected);
+    assert_eq!(latest(&METHOD, &ring_of_cliques(2501, 5).0, 1, AMPLE), None);
+}
+
+#[test]
+fn threads_change_no_outcome() {
+    let puzzle = rectangle(7, 7, LEAPS, false);
+    for unit_bytes in [400 << 10, AMPLE] {
+        let job = Job::new(puzzle.clone(), settings(&puzzle, unit_bytes));
+        assert_eq!(outcomes(&job, 3), outcomes(&job, 1));
     }
 }
 
 #[test]
-fn threads_change_neither_orders_nor_outcomes() {
-    let puzzle = rectangle(7, 7, "3,0+2,2", false);
-    let crew = Crew::new(NonZeroUsize::new(3).unwrap(), GO_ON);
-    let settings = settings(&puzzle, 1 << 30);
-    assert_eq!(MethodSettings::Frontier(frontier_settings(&puzzle, 1, 1 << 30, crew).unwrap().0), settings);
-    let method = prepare(&Job::new(puzzle, settings)).unwrap();
-    let unit = &method.roots()[0];
-    assert_eq!(method.run_together(unit, crew).unwrap(), method.run(unit, GO_ON).unwrap());
-}
-
-#[test]
 fn the_tiling_check_fails_on_a_dropped_or_doubled_slice() {
-    let puzzle = rectangle(5, 6, "3,0+2,2", false);
-    let job = Job::new(puzzle.clone(), settings(&puzzle, 8000));
+    let puzzle = rectangle(6, 6, LEAPS, false);
+    let job = Job::new(puzzle.clone(), settings(&puzzle, 8 << 10));
     assert!(check_every_unit_is_needed(&job) > 10);
 }
 
 #[test]
-fn an_impossible_slice_of_a_huge_board_is_counted_without_a_sweep() {
-    let puzzle = rectangle(9, 9, "3,0+2,2", true);
-    let settings = settings(&puzzle, 1 << 20);
-    let MethodSettings::Frontier(frontier) = &settings else { panic!() };
-    let vertex = puzzle.neighbours(frontier.orders[0][0].into())[0] as u16;
-    let two_edges_to_one_cell = Slice::whole(0).part(Cut { vertex, swept: 1 }, 2);
-    let finding = prepare(&Job::new(puzzle, settings))
-        .unwrap()
-        .run(&two_edges_to_one_cell.to_unit(), GO_ON)
-        .unwrap()
-        .finding;
-    assert_eq!((Cut::of(&finding), finding.count, finding.work), (Some(None), BigUint::ZERO, 0));
+fn a_kept_solution_passes_the_check_of_no_other_slice() {
+    let puzzle = rectangle(6, 6, LEAPS, false);
+    let job = Job::new(puzzle.clone(), settings(&puzzle, 8 << 10));
+    let (method, mut outcomes) = (prepare(&job).unwrap(), outcomes(&job, 1));
+    outcomes.retain(|(_, outcome)| !outcome.samples.is_empty());
+    assert!(outcomes.len() > 3, "{}", outcomes.len());
+    for (unit, own) in &outcomes {
+        for (other_unit, other) in &outcomes {
+            let swapped = Outcome { finding: own.finding.clone(), samples: other.samples.clone() };
+            assert_eq!(method.check(unit, &swapped).is_ok(), unit == other_unit);
+        }
+    }
 }

@@ -82,7 +82,7 @@ fn a_long_count_is_refused_and_leaves_the_callers_flag_alone() {
 fn cancelling_ends_a_count_and_keeps_what_an_estimate_or_a_bound_has() {
     let (cancel, puzzle) = (AtomicBool::new(false), square(10));
     let cancel_once_begun = |progress: &Progress<'_>| {
-        cancel.fetch_or(progress.units >= 4, Ordering::Relaxed);
+        cancel.fetch_or(progress.units >= 12, Ordering::Relaxed);
     };
     let options =
         Options::new().time(Duration::MAX).threads(1).cancel_on(&cancel).on_progress(&cancel_once_begun);

@@ -1,9 +1,11 @@
 //! The methods against the naive counter, on seeded random puzzles.
 
 mod bound;
+mod bound_engine1;
 mod dfs;
 mod estimate;
 mod frontier;
+mod frontier_engine1;
 mod golden;
 mod library;
 mod players;

@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicBool;
 use fastrand::Rng;
 use leapcount_engine::{Crew, naive, prepare, run_locally};
 use leapcount_ledger::Tiling;
+use leapcount_methods::{MethodKind, Tuning};
 use leapcount_shared::{Board, Clue, Graph, Grid, Job, MethodSettings, Puzzle, Symmetries, Totals};
+use num_bigint::BigUint;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 pub(crate) const GO_ON: &AtomicBool = &NEVER;
@@ -16,6 +18,20 @@ const MOVES: [&str; 8] =
 pub(crate) fn rectangle(rows: usize, columns: usize, moves: &str, closed: bool) -> Puzzle {
     let grid = Grid::rectangle(rows, columns, moves.parse().unwrap()).unwrap();
     Puzzle::new(Board::Grid(grid), Vec::new(), closed).unwrap()
+}
+
+/// The settings of a new job of a method that sweeps. `None` if it does not take the puzzle.
+pub(crate) fn latest(
+    method: &MethodKind,
+    puzzle: &Puzzle,
+    seed: u64,
+    unit_bytes: u64,
+) -> Option<MethodSettings> {
+    let mut tuning = Tuning::default();
+    for (flag, value) in [("seed", seed), ("order-seed", seed), ("unit-memory", unit_bytes)] {
+        tuning.set(flag, value);
+    }
+    Some(Job::choose(method, puzzle, &tuning, Crew::alone(GO_ON)).ok()?.method().clone())
 }
 
 /// Runs a whole job, and checks that its units tile the search.
@@ -120,4 +136,16 @@ pub(crate) fn check_every_unit_is_needed(job: &Job) -> usize {
         assert_eq!(added.and_then(|()| tiling.finish()).is_ok(), copies == 1, "{copies} of unit {odd}");
     }
     ledger.len()
+}
+
+/// Cliques in a ring, each of which shares one vertex with the next. A cycle crosses each from one
+/// shared vertex to the other, and may take the rest in any order.
+pub(crate) fn ring_of_cliques(cliques: usize, size: usize) -> (Puzzle, BigUint) {
+    let vertices = cliques * (size - 1);
+    let mut edges = Vec::new();
+    for first in (0..vertices).step_by(size - 1) {
+        edges.extend((first..first + size).flat_map(|b| (first..b).map(move |a| (a, b % vertices))));
+    }
+    let orders_inside: BigUint = (1..=size - 2).product();
+    (Puzzle::new(graph(&edges, vertices), Vec::new(), true).unwrap(), orders_inside.pow(cliques as u32))
 }

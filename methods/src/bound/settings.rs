@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
-pub(super) const ENGINE: u32 = 1;
-
 /// What decides the subgraphs of a bound, and their slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -71,3 +71,18 @@ pub(super) fn with_proof(
     }
     summary.with_fields(Proof { is_proven })
 }
+
+#[derive(Serialize)]
+struct Images {
+    images: usize,
+    in_subgraph: String,
+}
+
+/// Says that the bound is of this many images of a subgraph, in which so many solutions are counted.
+pub(super) fn with_images(summary: Summary, images: usize, in_subgraph: &BigUint) -> Summary {
+    let summary = summary.with_fields(Images { images, in_subgraph: in_subgraph.to_string() });
+    match images {
+        1 => summary,
+        _ => summary.with_row("symmetric images", format!("{images} of that subgraph, less their overlaps")),
+    }
+}

@@ -1,37 +1,40 @@
-//! A bound's units: within a rung, the slices must be disjoint parts of the one subgraph that
-//! the rung chose. Otherwise their sum could count a solution twice.
+//! Within a rung, the slices must be disjoint parts of the terms of the one subgraph that the rung
+//! chose. Otherwise their sum could count a solution twice.
 
-use crate::bound::units::{LAST_RUNG, Subgraph, Task};
+use super::subgraph::LAST_RUNG;
+use super::units::{Chosen, RungUnit};
+use crate::slicing::tiling::EveryAnswer;
 use crate::{Finding, TilingRule, Unit};
 
-use crate::frontier::tiling::Slices;
-
-pub(crate) struct Rungs {
+pub(super) struct EveryRung {
     due: Option<u16>,
-    current: Option<(Subgraph, Slices)>,
+    /// The rung whose slices are being read, and the moves that it leaves out.
+    current: Option<(u16, Vec<u8>, EveryAnswer)>,
 }
 
-impl Rungs {
-    pub(crate) fn new() -> Self {
+impl EveryRung {
+    pub(super) fn new() -> Self {
         Self { due: Some(0), current: None }
     }
 }
 
-impl TilingRule for Rungs {
+impl TilingRule for EveryRung {
     fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
-        match (Task::from_unit(unit).ok_or("is not a bound's unit")?, &mut self.current) {
-            (Task::Count(subgraph, slice), Some((chosen, slices))) if subgraph == *chosen => {
+        match (RungUnit::from_unit(unit).ok_or("is not a bound's unit")?, &mut self.current) {
+            (RungUnit::Count(rung, subgraph, slice), Some((own, left_out, slices)))
+                if (rung, &subgraph.left_out) == (*own, &*left_out) =>
+            {
                 slices.add(&slice.to_unit(), finding)
             }
-            (Task::Choose(rung, _), _) if self.due == Some(rung) => {
+            (RungUnit::Choose(rung, _), _) if self.due == Some(rung) => {
                 self.due = None;
                 self.finish().map_err(|_| "follows a gap")?;
-                let chosen = finding
-                    .map(|finding| Subgraph::of(finding).ok_or("has a malformed outcome"))
-                    .transpose()?;
-                self.due =
-                    chosen.as_ref().filter(|chosen| !chosen.is_whole() && rung < LAST_RUNG).map(|_| rung + 1);
-                self.current = chosen.map(|chosen| (chosen, Slices::new(rung..rung + 1)));
+                self.current = None;
+                if let Some(finding) = finding {
+                    let Chosen { subgraph, orders } = Chosen::of(finding).ok_or("has a malformed outcome")?;
+                    self.due = (!subgraph.is_whole() && rung < LAST_RUNG).then_some(rung + 1);
+                    self.current = Some((rung, subgraph.left_out, EveryAnswer::new(0..orders.len() as u16)));
+                }
                 Ok(())
             }
             _ => Err("does not follow from the units before it".into()),
@@ -39,7 +42,7 @@ impl TilingRule for Rungs {
     }
 
     fn finish(&mut self) -> Result<(), String> {
-        self.current.iter_mut().try_for_each(|(_, slices)| slices.finish())?;
+        self.current.iter_mut().try_for_each(|(_, _, slices)| slices.finish())?;
         self.due.map_or(Ok(()), |rung| Err(format!("rung {rung} is missing")))
     }
 }

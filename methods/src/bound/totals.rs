@@ -3,14 +3,15 @@
 use leapcount_puzzle::Cell;
 use num_bigint::BigUint;
 
-/// The most solutions that any one subgraph is known to have.
+/// The most solutions that any one subgraph, with its symmetric images, is known to have.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LowerBound {
     /// That many solutions certainly exist.
     pub at_least: BigUint,
-    /// The moves that those solutions avoid.
+    /// The moves that the subgraph lacks.
     pub left_out: Vec<[Cell; 2]>,
-    /// Whether all of that subgraph's slices are counted, so that `at_least` is its exact count.
+    /// Whether `at_least` is that subgraph's exact count: all its slices are counted, and no
+    /// images of it are added.
     pub is_complete: bool,
 }
 

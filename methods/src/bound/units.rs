@@ -1,97 +1,71 @@
-//! The units of a lower bound.
+//! The units of a bound of engine 2.
 //!
-//! Solutions that avoid some moves are still solutions. Each *rung* of the job chooses a larger
-//! [`Subgraph`] than the last, and counts it exactly, in slices.
+//! Each rung chooses a subgraph H, and has a *term* for each symmetry g of the board: the solutions
+//! that lie in both H and gH. The first symmetry is the identity, so the first term is H itself.
 
 use serde::{Deserialize, Serialize};
 
+use super::subgraph::{LAST_RUNG, Subgraph};
 use crate::encoding::{decode, encode};
-use crate::frontier::units::Slice;
+use crate::slicing::Vertex;
+use crate::slicing::units::Slice;
 use crate::{Finding, Unit, UnitKey};
 
-/// No job reaches this rung: each costs several times the one before.
-pub const LAST_RUNG: u16 = 100;
-
-/// The board without some of its moves.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Subgraph {
-    /// One bit for each of the puzzle's moves, in order of their cells, set if it is left out.
-    pub left_out: Vec<u8>,
-    /// The order in which it is swept.
-    pub order: Vec<u16>,
+/// The outcome of choosing a rung.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Chosen {
+    pub(super) subgraph: Subgraph,
+    /// One for each term. A whole board is its own image, and has only the first.
+    pub(super) orders: Vec<Vec<Vertex>>,
 }
 
-impl Subgraph {
-    /// Packs one flag for each move.
-    pub fn new(is_left_out: &[bool], order: Vec<u16>) -> Self {
-        let pack = |eight: &[bool]| eight.iter().rev().fold(0, |byte, &flag| byte << 1 | u8::from(flag));
-        Self { left_out: is_left_out.chunks(8).map(pack).collect(), order }
-    }
-
-    /// Whether the move with this index is left out.
-    pub fn leaves_out(&self, index: usize) -> bool {
-        self.left_out.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 == 1)
-    }
-
-    /// Whether no move is left out.
-    pub fn is_whole(&self) -> bool {
-        self.left_out.iter().all(|&byte| byte == 0)
-    }
-
-    /// The finding of the unit that chose it.
-    pub fn to_finding(&self) -> Finding {
+impl Chosen {
+    pub(super) fn to_finding(&self) -> Finding {
         Finding { detail: encode(self), ..Finding::default() }
     }
 
-    /// `None` if the finding is not a subgraph.
-    pub fn of(finding: &Finding) -> Option<Self> {
-        decode(&finding.detail).filter(|subgraph: &Self| subgraph.to_finding() == *finding)
+    pub(super) fn of(finding: &Finding) -> Option<Self> {
+        decode(&finding.detail).filter(|chosen: &Self| chosen.to_finding() == *finding)
     }
 }
 
-/// What a unit of a bound does.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Task {
-    /// Chooses a rung's subgraph, given the one before. That starts its count and, unless it is the
-    /// whole graph, the next rung.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum RungUnit {
+    /// Chooses a rung's subgraph, given the one before.
     Choose(u16, Option<Subgraph>),
-    /// Counts a slice of a subgraph. The slice's term is its rung.
-    Count(Subgraph, Slice),
+    /// Counts a slice of one of a rung's terms. The subgraph has no order here.
+    Count(u16, Subgraph, Slice),
 }
 
-impl Task {
-    /// The rung that it belongs to.
-    pub fn rung(&self) -> u16 {
-        match self {
-            Self::Choose(rung, _) | Self::Count(_, Slice { term: rung, .. }) => *rung,
-        }
-    }
-
-    /// The task as a unit.
-    pub fn to_unit(&self) -> Unit {
-        let (rung, first_rank) = (self.rung().to_be_bytes(), u64::from(self.rung()) << 32);
+impl RungUnit {
+    pub(super) fn to_unit(&self) -> Unit {
+        let (Self::Choose(rung, _) | Self::Count(rung, ..)) = self;
+        let (prefix, first_rank) = (rung.to_be_bytes(), u64::from(*rung) << 32);
         match self {
             Self::Choose(_, before) => {
-                Unit { key: UnitKey(rung.into()), rank: first_rank, body: encode(before) }
+                Unit { key: UnitKey(prefix.into()), rank: first_rank, body: encode(before) }
             }
-            Self::Count(subgraph, slice) => {
+            Self::Count(_, subgraph, slice) => {
                 let Unit { key, rank, body } = slice.to_unit();
-                // Deep slices first, so that the bound climbs while the rung is still being cut.
-                let rank = first_rank + u64::from(u32::MAX) - rank;
-                Unit { key: UnitKey([&rung[..], &key.0].concat()), rank, body: encode(&(subgraph, body)) }
+                // The overlaps come first, and then deep slices, so that each slice raises the bound.
+                let rank = first_rank + if slice.term > 0 { 1 } else { u64::from(u32::MAX) - rank };
+                Unit {
+                    key: UnitKey([&prefix[..], &key.0].concat()),
+                    rank,
+                    body: encode(&(&subgraph.left_out, body)),
+                }
             }
         }
     }
 
-    /// `None` if the unit is not a bound's.
-    pub fn from_unit(unit: &Unit) -> Option<Self> {
+    pub(super) fn from_unit(unit: &Unit) -> Option<Self> {
         let (rung, key) = unit.key.0.split_first_chunk()?;
         let rung = Some(u16::from_be_bytes(*rung)).filter(|&rung| rung <= LAST_RUNG)?;
         if key.is_empty() {
             return Some(Self::Choose(rung, decode(&unit.body)?));
         }
-        let (subgraph, body) = decode(&unit.body)?;
+        let (left_out, body) = decode(&unit.body)?;
         let slice = Slice::from_unit(&Unit { key: UnitKey(key.into()), rank: 0, body })?;
-        (slice.term == rung).then_some(Self::Count(subgraph, slice))
+        Some(Self::Count(rung, Subgraph { left_out, order: Vec::new() }, slice))
     }
 }

@@ -13,7 +13,9 @@ use num_traits::ToPrimitive;
 use super::settings::{DfsSettings, dfs_memory};
 use crate::estimate::{estimate_settings, pilot};
 use crate::summary::numbers::roughly;
-use crate::{Crew, Error, JobSettings, Magnitude, Outlook, Plan, Standing, StopCause, run_watched};
+use crate::{
+    Crew, Error, JobSettings, MAX_CELLS, Magnitude, Outlook, Plan, Standing, StopCause, run_watched,
+};
 
 const GOOD_ENOUGH_ERROR: f64 = 0.04;
 /// The pilot stops at this share of a unit, which keeps it to a fraction of a second.
@@ -71,6 +73,9 @@ impl TreeSize {
 }
 
 pub(super) fn rough_core_seconds(puzzle: &Puzzle) -> f64 {
+    if puzzle.cell_count() > MAX_CELLS {
+        return f64::INFINITY;
+    }
     TreeSize::remembered(puzzle).map_or(BLIND_SEARCH_SECONDS, |size| size.0.to_f64() / SOLUTIONS_A_SECOND)
 }
 

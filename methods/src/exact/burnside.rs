@@ -11,7 +11,7 @@
 //! the other 13                                         0        (8 + 4 + 4) / 16 = 1 class
 //! ```
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::{ExactTotals, Finding, Totals, Unit};
 use leapcount_puzzle::{Cell, Puzzle, Renumbering, Symmetries, Symmetry};
@@ -24,19 +24,38 @@ use crate::{Inconsistent, Merger};
 /// Conjugates fix equally many. The identity is left out.
 pub(crate) fn fixing_classes(puzzle: &Puzzle, group: &Symmetries) -> Vec<(Symmetry, u32)> {
     let length = puzzle.cell_count();
-    let mut seen = HashSet::new();
-    let mut classes = Vec::new();
+    // A closed tour has thousands of symmetries, but only a few motions and kinds of renumbering.
+    let motions = puzzle.board().symmetries();
+    let cell_cycles: Vec<_> =
+        motions.iter().map(|motion| cycle_lengths(length, |cell| motion[cell] as usize)).collect();
+    let conjugate_motions = conjugate_motions(&motions);
+    let (mut position_cycles, mut seen, mut classes) = (HashMap::new(), HashSet::new(), Vec::new());
     for &member in &group.members()[1..] {
+        let Symmetry { motion, renumbering } = member;
         // A fixed solution matches each cycle of positions with a cycle of cells.
-        let cell_cycles = cycle_lengths(length, |cell| group.motion(member)[cell] as usize);
-        let position_cycles = cycle_lengths(length, |position| member.renumbering.apply(position, length));
-        if cell_cycles == position_cycles && !seen.contains(&member) {
+        let position_cycles = position_cycles
+            .entry(kind_of(renumbering, length))
+            .or_insert_with(|| cycle_lengths(length, |position| renumbering.apply(position, length)));
+        if cell_cycles[usize::from(motion)] == *position_cycles && !seen.contains(&member) {
             let before = seen.len();
-            seen.extend(group.members().iter().map(|&other| conjugate(group, member, other, length)));
+            seen.extend(group.members().iter().map(|by| Symmetry {
+                motion: conjugate_motions[usize::from(motion)][usize::from(by.motion)],
+                renumbering: conjugate(renumbering, by.renumbering, length),
+            }));
             classes.push((member, (seen.len() - before) as u32));
         }
     }
     classes
+}
+
+/// Renumberings of one kind have cycles of the same lengths: reversals whose shifts are both even or
+/// both odd, and turns by shifts with the same greatest common divisor with the length.
+fn kind_of(Renumbering { reversed, shift }: Renumbering, length: usize) -> (bool, usize) {
+    let (mut divisor, mut rest) = (length, shift as usize);
+    while rest > 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (reversed, if reversed { shift as usize % 2 } else { divisor })
 }
 
 fn cycle_lengths(length: usize, permutation: impl Fn(usize) -> usize) -> Vec<usize> {
@@ -54,17 +73,21 @@ fn cycle_lengths(length: usize, permutation: impl Fn(usize) -> usize) -> Vec<usi
     lengths
 }
 
-/// `by` after `member` after the inverse of `by`.
-fn conjugate(group: &Symmetries, member: Symmetry, by: Symmetry, length: usize) -> Symmetry {
-    let (inner, outer) = (group.motion(member), group.motion(by));
-    let commutes = |motion: &u8| {
-        let candidate = group.motion(Symmetry { motion: *motion, ..member });
-        inner.iter().zip(outer).all(|(&a, &b): (&Cell, &Cell)| outer[a as usize] == candidate[b as usize])
+/// For each motion and each `by`: the motion that is `by` after it after the inverse of `by`.
+fn conjugate_motions(motions: &[Vec<Cell>]) -> Vec<Vec<u8>> {
+    let conjugate = |inner: &Vec<Cell>, by: &Vec<Cell>| {
+        let commutes = |candidate: &Vec<Cell>| {
+            inner.iter().zip(by).all(|(&a, &b)| by[a as usize] == candidate[b as usize])
+        };
+        motions.iter().position(commutes).expect("the motions are a group") as u8
     };
-    let motion = (0..).find(commutes).expect("the motions are a group");
-    let zero = by.renumbering.inverse(length).apply(0, length);
-    let shift = by.renumbering.apply(member.renumbering.apply(zero, length), length) as u32;
-    Symmetry { motion, renumbering: Renumbering { shift, ..member.renumbering } }
+    motions.iter().map(|inner| motions.iter().map(|by| conjugate(inner, by)).collect()).collect()
+}
+
+/// `by` after `renumbering` after the inverse of `by`.
+fn conjugate(renumbering: Renumbering, by: Renumbering, length: usize) -> Renumbering {
+    let zero = by.inverse(length).apply(0, length);
+    Renumbering { shift: by.apply(renumbering.apply(zero, length), length) as u32, ..renumbering }
 }
 
 /// Turns counts of solutions into counts of classes.

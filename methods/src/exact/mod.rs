@@ -8,15 +8,15 @@ use leapcount_puzzle::Puzzle;
 
 use crate::{MAX_CELLS, Unsupported, UnsupportedKind};
 
-/// Refuses a puzzle that is too large for any exact method.
+/// Refuses a puzzle that is too large to search.
 pub(crate) fn countable(puzzle: &Puzzle) -> Result<&Puzzle, Unsupported> {
     match puzzle.cell_count() {
         ..=MAX_CELLS => Ok(puzzle),
         cells => Err(Unsupported::new(
             UnsupportedKind::TooLargeToCount,
             format!(
-                "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}; \
-                 choose a smaller board, or estimate the number"
+                "this puzzle has {cells} cells, and counting takes at most {MAX_CELLS}, or 10,000 on a narrow \
+                 board with no clues in mid-path; choose a smaller board, or estimate the number"
             ),
         )),
     }

@@ -1,139 +1,212 @@
-//! Forecasts a frontier job by sampling its slices.
+//! Forecasts a job of engine 2 by sampling its slices.
 //!
-//! Each probe follows random answers down the tree of cuts. At the first slice that should fit a
-//! unit it notes the model's work, weighted by one over the probe's probability. Further down it
-//! times a small slice, which turns the model's states into seconds. Smaller slices are
-//! cheaper for each state, so a short forecast reads low.
+//! Each *probe* follows random answers down the tree of cuts, and notes each slice on the way with
+//! one over its probability as a weight. For any memory, the first slice of a probe that fits, times
+//! its weight, estimates the model's time for all. Each probe ends by sweeping a slice that takes a
+//! second or two, which turns the model's time and memory into this machine's.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use leapcount_puzzle::Puzzle;
-
-use super::kernel::slices::Slicer;
-use super::kernel::{Frontier, model_states};
-use super::settings::FrontierSettings;
+use super::kernel::Sweeps;
+use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer};
+use crate::slicing::units::Slice;
 use crate::summary::numbers::counted;
 use crate::toolkit::Random;
-use crate::{Crew, Error, Magnitude, Plan, Unsupported};
+use crate::{Crew, Plan};
 
-/// Of the model's largest layer. Measured on boards with the default moves.
-const BYTES_PER_STATE: f64 = 9.0;
-/// The model's states that one core counts in a second, roughly.
-const STATES_A_SECOND: f64 = 1.5e8;
-const LEAST_PROBES: f64 = 3.0;
-const PLANNING_TIME: Duration = Duration::from_secs(12);
-const QUICK_PROBING_TIME: Duration = Duration::from_secs(1);
-/// A rough guess is trusted to be within this factor.
-const ROUGHNESS: f64 = 10.0;
+/// The sizes of unit that a plan compares.
+const USUAL_UNIT_BYTES: [u64; 5] = [256 << 20, 1 << 30, 4 << 30, 16 << 30, 64 << 30];
+/// A probe anneals less than a real cut does.
+const PROBE_EFFORT: f64 = 0.5;
+/// The first timed slice takes this share of the time by the model, and the later ones this share in fact.
+const FIRST_SLICE_SHARE: f64 = 0.05;
+const SLICE_SHARE: f64 = 0.15;
+/// A timed slice takes no more memory than a small machine has.
+const MOST_TRIAL_BYTES: u64 = 1 << 30;
+/// A range spans at least this factor on each side, which is what timing and the model's drift may take.
+const LEAST_SPREAD: f64 = 1.5;
 
-/// What the probes of a sweep found.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SweepForecast {
-    /// How many units the job would have.
-    pub units: f64,
-    /// The time that one core would need.
-    pub core_seconds: f64,
-    /// The memory of the largest unit.
-    pub bytes: f64,
-    /// How many slices were sampled.
-    pub probes: u64,
-    /// False only if the one probe counted everything.
-    pub is_extrapolated: bool,
+/// A slice on a probe's way.
+struct Visit {
+    slice: Slice,
+    cost: Cost,
+    weight: f64,
 }
 
-/// Forecasts the count of all solutions, in about this much time. The symmetric ones cost far less.
-pub fn forecast_sweep(
-    puzzle: &Puzzle,
-    settings: &FrontierSettings,
+/// Sums over the timed slices, real and by the model.
+#[derive(Default)]
+struct Timings {
+    slices: u64,
+    seconds: [f64; 2],
+    bytes: [f64; 2],
+}
+
+impl Timings {
+    fn ratio([real, model]: [f64; 2]) -> f64 {
+        if model > 0.0 { real / model } else { 1.0 }
+    }
+
+    fn seconds(&self, nanoseconds: f64) -> f64 {
+        nanoseconds * 1e-9 * Self::ratio(self.seconds)
+    }
+
+    fn needed_bytes(&self, cost: &Cost) -> f64 {
+        LAYERS_HELD * cost.largest_layer * Self::ratio(self.bytes)
+    }
+}
+
+struct Prober<'a> {
+    slicer: &'a Slicer,
+    unit_bytes: u64,
     time: Duration,
-    crew: Crew<'_>,
-) -> Result<SweepForecast, Unsupported> {
-    let slicers = Frontier::new(puzzle, settings)?.slicers;
-    let forecast = probe(&slicers[0], settings.unit_bytes, time, crew);
-    Ok(SweepForecast { units: forecast.units + (slicers.len() - 1) as f64, ..forecast })
+    deadline: Instant,
+    crew: Crew<'a>,
+    timings: Timings,
+    probes: Vec<Vec<Visit>>,
 }
 
-pub(super) fn rough_core_seconds(puzzle: &Puzzle, settings: &FrontierSettings) -> f64 {
-    model_states(puzzle, settings).map_or(f64::INFINITY, |states| states / STATES_A_SECOND)
-}
-
-/// A sweep that is clearly under the limit is not probed.
-pub(super) fn core_seconds_in_advance(
-    puzzle: &Puzzle,
-    settings: &FrontierSettings,
-    limit: f64,
-    crew: Crew<'_>,
-) -> Result<Magnitude, Unsupported> {
-    let rough = rough_core_seconds(puzzle, settings);
-    if rough * ROUGHNESS <= limit {
-        return Ok(rough.into());
+/// Takes about `time`. Also returns the number of timed slices, or `None` if one sweep counted it all.
+pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> (Plan, Option<u64>) {
+    let (slicer, whole) = (&sweeps.slicers[0], &sweeps.wholes[0]);
+    let deadline = Instant::now() + time;
+    let mut prober =
+        Prober { slicer, unit_bytes, time, deadline, crew, timings: Timings::default(), probes: Vec::new() };
+    let mut is_all_counted = false;
+    while prober.probes.is_empty() || !is_all_counted && Instant::now() < deadline && !crew.is_cancelled() {
+        is_all_counted = prober.probe(whole);
     }
-    Ok(forecast_sweep(puzzle, settings, QUICK_PROBING_TIME, crew)?.core_seconds.into())
-}
-
-pub(super) fn plan(puzzle: &Puzzle, settings: &FrontierSettings, crew: Crew<'_>) -> Result<Plan, Error> {
-    let SweepForecast { units, core_seconds, bytes, probes, is_extrapolated } =
-        forecast_sweep(puzzle, settings, PLANNING_TIME, crew)?;
-    if crew.is_cancelled() {
-        return Err(Error::Cancelled);
-    }
-    let basis = if is_extrapolated {
-        format!("extrapolated from {}, timed on this machine", counted(probes, "sampled slice"))
-    } else {
-        "a trial counted it all".into()
+    // The symmetric solutions cost far less, and are taken at the model's word.
+    let all_terms = if whole.approach.share > 0.0 { 1.0 / whole.approach.share } else { 1.0 };
+    let (seconds, error) =
+        mean_and_error(prober.probes.iter().map(|probe| all_terms * prober.seconds(probe, unit_bytes)));
+    let spread = LEAST_SPREAD.max(1.0 + 2.0 * error);
+    let needed_bytes = prober.timings.needed_bytes(&prober.probes[0][0].cost);
+    let with_memory = |bytes: u64| {
+        (
+            bytes,
+            mean_and_error(prober.probes.iter().map(|probe| all_terms * prober.seconds(probe, bytes)))
+                .0
+                .into(),
+        )
     };
-    Ok(Plan {
-        units: units.into(),
-        core_seconds: core_seconds.into(),
-        memory_bytes: bytes,
-        basis,
+    // More memory than the whole count needs buys nothing.
+    let useful_sizes =
+        1 + USUAL_UNIT_BYTES.iter().take_while(|&&bytes| (bytes as f64) < needed_bytes).count();
+    let units = mean_and_error(prober.probes.iter().map(|probe| prober.units(probe))).0;
+    let slices = prober.timings.slices;
+    let plan = Plan {
+        units: (units + (sweeps.wholes.len() - 1) as f64).into(),
+        core_seconds: seconds.into(),
+        core_seconds_range: Some([(seconds / spread).into(), (seconds * spread).into()]),
+        by_unit_memory: USUAL_UNIT_BYTES
+            .into_iter()
+            .take(useful_sizes)
+            .filter(|_| useful_sizes > 1)
+            .map(with_memory)
+            .collect(),
+        memory_bytes: needed_bytes.min(unit_bytes as f64),
+        basis: match is_all_counted {
+            true => "a trial counted it all".into(),
+            false => format!("extrapolated from {}, timed on this machine", counted(slices, "sampled slice")),
+        },
         ..Plan::default()
-    })
+    };
+    (plan, (!is_all_counted).then_some(slices))
 }
 
-fn probe(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> SweepForecast {
-    let (began, mut sum) = (Instant::now(), SweepForecast::default());
-    let (mut states, mut timed_states, mut timed_seconds) = (0.0, 0.0, 0.0);
-    while sum.probes == 0 || began.elapsed() < time && sum.is_extrapolated && !crew.is_cancelled() {
-        let mut random = Random::new([sum.probes, 0, 0]);
-        let (mut answers, mut layers, mut weight, mut is_unit_found) =
-            (Vec::new(), slicer.model(&[]), 1.0, false);
+impl Prober<'_> {
+    /// Returns whether it counted the whole in one slice that fits a unit.
+    fn probe(&mut self, whole: &Slice) -> bool {
+        let mut random = Random::new([self.probes.len() as u64, 0, 0]);
+        let (mut slice, mut weight, mut visits) = (whole.clone(), 1.0, Vec::new());
+        let smallest_bytes = self.unit_bytes.min(USUAL_UNIT_BYTES[0]) as f64;
+        let share = if self.timings.slices == 0 { FIRST_SLICE_SHARE } else { SLICE_SHARE };
+        let mut is_timed = false;
         loop {
-            let work: f64 = layers.iter().sum();
-            let bytes = BYTES_PER_STATE * layers.iter().copied().fold(0.0, f64::max);
-            let fits = bytes <= unit_bytes as f64;
-            let cut = (!fits || work > time.as_secs_f64() * STATES_A_SECOND / LEAST_PROBES)
-                .then(|| slicer.best_cut(&answers))
-                .flatten();
-            if !is_unit_found {
-                sum.units += weight;
-                is_unit_found = fits || cut.is_none();
-                if is_unit_found {
-                    (states, sum.bytes) = (states + weight * work, sum.bytes.max(bytes));
-                }
+            let cost = self.slicer.cost(&slice).unwrap_or_default();
+            let is_quick = self.timings.seconds(cost.nanoseconds) <= share * self.time.as_secs_f64();
+            if !is_timed && is_quick {
+                is_timed = self.time_sweep(&slice, &cost);
             }
-            let Some(cut) = cut else {
-                let timer = Instant::now();
-                slicer.count(&answers, unit_bytes, Crew::alone(crew.cancel));
-                (timed_states, timed_seconds) =
-                    (timed_states + work, timed_seconds + timer.elapsed().as_secs_f64());
-                break;
+            let is_last = is_timed && self.timings.needed_bytes(&cost) <= smallest_bytes
+                || Instant::now() >= self.deadline;
+            let scale = Timings::ratio(self.timings.bytes);
+            let parts = (!is_last)
+                .then(|| self.slicer.parts(&slice, self.unit_bytes, scale, PROBE_EFFORT, self.crew))
+                .flatten();
+            let mut roll = random.fraction() * slice.approach.share;
+            let is_rolled = |part: &Slice| {
+                roll -= part.approach.share;
+                roll < 0.0
             };
-            sum.is_extrapolated = true;
-            let mut parts = slicer.parts(&answers, cut);
-            let works = parts.each_ref().map(|layers| layers.iter().sum::<f64>());
-            let roll = random.fraction() * works.iter().sum::<f64>();
-            let answer = usize::from(roll >= works[0]) + usize::from(roll >= works[0] + works[1]);
-            weight *= works.iter().sum::<f64>() / works[answer];
-            answers.push((cut, answer as u8));
-            layers = std::mem::take(&mut parts[answer]);
+            let part = parts.into_iter().flatten().find(is_rolled);
+            let odds = part.as_ref().map(|part| slice.approach.share / part.approach.share);
+            visits.push(Visit { slice, cost, weight });
+            let Some((part, odds)) = part.zip(odds) else { break };
+            (slice, weight) = (part, weight * odds);
         }
-        sum.probes += 1;
+        let is_all_counted = visits.len() == 1 && (is_timed || visits[0].cost.nanoseconds == 0.0);
+        // A probe that the deadline cut short knows less than the others.
+        if self.probes.is_empty() || is_timed {
+            self.probes.push(visits);
+        }
+        is_all_counted
     }
-    let probes = sum.probes as f64;
-    SweepForecast {
-        units: sum.units / probes,
-        core_seconds: states / probes * timed_seconds / timed_states.max(1.0),
-        ..sum
+
+    /// False if the slice turns out too large, or too slow.
+    fn time_sweep(&mut self, slice: &Slice, cost: &Cost) -> bool {
+        let (began, stop) = (Instant::now(), AtomicBool::new(false));
+        let swept = std::thread::scope(|scope| {
+            let (_sweeping, ended) = mpsc::channel::<()>();
+            let (stop, patience, crew) = (&stop, self.time / 2, self.crew);
+            scope.spawn(move || {
+                while ended.recv_timeout(Duration::from_millis(20)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    stop.fetch_or(crew.is_cancelled() || began.elapsed() > patience, Ordering::Relaxed);
+                }
+            });
+            self.slicer.sweep_whole(slice, MOST_TRIAL_BYTES, Crew::alone(stop))
+        });
+        // Even a sweep that was given up shows that the model is too hopeful.
+        let Timings { slices, seconds, bytes } = &mut self.timings;
+        *seconds = [seconds[0] + began.elapsed().as_secs_f64(), seconds[1] + cost.nanoseconds * 1e-9];
+        let Some(swept) = swept else { return cost.nanoseconds == 0.0 };
+        (*slices, *bytes) =
+            (*slices + 1, [bytes[0] + swept.largest_layer as f64, bytes[1] + cost.largest_layer]);
+        true
     }
+
+    /// The first slice that fits, or else the last.
+    fn first_to_fit<'a>(&self, probe: &'a [Visit], unit_bytes: u64) -> &'a [Visit] {
+        let fits = probe.iter().position(|visit| self.timings.needed_bytes(&visit.cost) <= unit_bytes as f64);
+        &probe[..fits.map_or(probe.len(), |index| index + 1)]
+    }
+
+    fn seconds(&self, probe: &[Visit], unit_bytes: u64) -> f64 {
+        let Some(Visit { slice, cost, weight }) = self.first_to_fit(probe, unit_bytes).last() else {
+            return 0.0;
+        };
+        let nanoseconds = match self.timings.needed_bytes(cost) <= unit_bytes as f64 {
+            true => cost.nanoseconds,
+            false => self.slicer.price(slice, unit_bytes, Timings::ratio(self.timings.bytes)),
+        };
+        weight * self.timings.seconds(nanoseconds)
+    }
+
+    /// Every slice on the way stands for as many units as its weight.
+    fn units(&self, probe: &[Visit]) -> f64 {
+        let visits = self.first_to_fit(probe, self.unit_bytes);
+        let uncut =
+            visits.last().map_or(1.0, |last| self.timings.needed_bytes(&last.cost) / self.unit_bytes as f64);
+        visits.iter().map(|visit| visit.weight).sum::<f64>() * uncut.max(1.0)
+    }
+}
+
+/// The mean, and its standard error as a share of it. One value says nothing of its error.
+fn mean_and_error(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let values: Vec<f64> = values.collect();
+    let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
+    let squares: f64 = values.iter().map(|value| (value / mean - 1.0) * (value / mean - 1.0)).sum();
+    (mean, if count > 1.0 && mean > 0.0 { (squares / (count * (count - 1.0))).sqrt() } else { 0.0 })
 }

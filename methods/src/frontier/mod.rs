@@ -3,25 +3,37 @@
 //! memory. Time and memory grow with the frontier's width, and not with the number of solutions.
 //! docs/frontier.md explains the method.
 
+pub(crate) mod engine1;
 mod forecast;
 pub(crate) mod kernel;
 mod settings;
-pub(crate) mod tiling;
-pub mod units;
+pub(crate) mod terms;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use leapcount_puzzle::Puzzle;
 
-pub use self::forecast::{SweepForecast, forecast_sweep};
-use self::kernel::Frontier;
-pub use self::kernel::frontier_settings;
+use self::engine1::DenseSweeps;
+pub use self::engine1::forecast::SweepForecast;
+pub use self::engine1::frontier_settings;
+use self::engine1::tiling::Slices;
+pub use self::engine1::units::{Cut, Slice};
+use self::kernel::Sweeps;
 pub use self::settings::FrontierSettings;
 use self::settings::ORDER_SEED;
-use self::tiling::Slices;
 use crate::exact::countable;
 use crate::flags::{JOB_UNIT_BYTES, UNIT_MEMORY};
-use crate::{Crew, Error, JobSettings, Magnitude, Method, MethodKind, Plan, TilingRule, Tuning, Unsupported};
+use crate::slicing::tiling::EveryAnswer;
+use crate::{
+    Crew, Error, JobSettings, Magnitude, Method, MethodKind, Plan, TilingRule, Tuning, Unsupported,
+    UnsupportedKind,
+};
+
+const PLANNING_TIME: Duration = Duration::from_secs(12);
+const QUICK_PLANNING_TIME: Duration = Duration::from_secs(2);
+/// The model alone is trusted to be within this factor.
+const ROUGHNESS: f64 = 10.0;
 
 /// The method's entry in the registry.
 pub const METHOD: MethodKind = MethodKind::new::<FrontierSettings>(
@@ -30,25 +42,36 @@ pub const METHOD: MethodKind = MethodKind::new::<FrontierSettings>(
     "Exact, by a sweep that counts without listing",
     &[UNIT_MEMORY, ORDER_SEED],
 )
-.exact();
+.exact()
+.with_engines_up_to(kernel::ENGINE);
 
 impl JobSettings for FrontierSettings {
     fn choose(puzzle: &Puzzle, tuning: &Tuning, crew: Crew<'_>) -> Result<Self, Unsupported> {
         let seed = tuning.get(&ORDER_SEED)?.unwrap_or_default();
-        let unit_bytes = tuning.get(&UNIT_MEMORY)?.unwrap_or(JOB_UNIT_BYTES);
-        frontier_settings(puzzle, seed, unit_bytes, crew).map(|(settings, _)| settings)
+        kernel::new_settings(puzzle, seed, tuning.get(&UNIT_MEMORY)?.unwrap_or(JOB_UNIT_BYTES), crew)
+    }
+
+    fn engine(&self) -> u32 {
+        self.engine
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
-        Ok(Arc::new(Frontier::new(countable(puzzle)?, self)?))
+        Ok(match self.engine {
+            engine1::ENGINE => Arc::new(DenseSweeps::new(countable(puzzle)?, self)?),
+            _ => Arc::new(self.sweeps(puzzle)?),
+        })
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Slices::new(0..self.orders.len() as u16))
+        let terms = 0..self.orders.len() as u16;
+        match self.engine {
+            engine1::ENGINE => Box::new(Slices::new(terms)),
+            _ => Box::new(EveryAnswer::new(terms)),
+        }
     }
 
     fn rough_core_seconds(&self, puzzle: &Puzzle) -> f64 {
-        forecast::rough_core_seconds(puzzle, self)
+        self.sweeps(puzzle).map_or(f64::INFINITY, |sweeps| sweeps.price * 1e-9)
     }
 
     fn core_seconds_in_advance(
@@ -57,10 +80,45 @@ impl JobSettings for FrontierSettings {
         limit: f64,
         crew: Crew<'_>,
     ) -> Result<Option<Magnitude>, Unsupported> {
-        forecast::core_seconds_in_advance(puzzle, self, limit, crew).map(Some)
+        let sweeps = self.sweeps(puzzle)?;
+        Ok(Some(match sweeps.price * 1e-9 {
+            rough if rough * ROUGHNESS <= limit => rough.into(),
+            _ => forecast::plan(&sweeps, self.unit_bytes, QUICK_PLANNING_TIME, crew).0.core_seconds,
+        }))
     }
 
     fn plan(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Plan, Error> {
-        forecast::plan(puzzle, self, crew)
+        let (plan, _) = forecast::plan(&self.sweeps(puzzle)?, self.unit_bytes, PLANNING_TIME, crew);
+        if crew.is_cancelled() { Err(Error::Cancelled) } else { Ok(plan) }
     }
+}
+
+impl FrontierSettings {
+    fn sweeps(&self, puzzle: &Puzzle) -> Result<Sweeps, Unsupported> {
+        if self.engine != kernel::ENGINE {
+            let text = format!("the job needs frontier engine {}; upgrade leapcount", self.engine);
+            return Err(Unsupported::new(UnsupportedKind::Version, text));
+        }
+        Sweeps::new(puzzle, self)
+    }
+}
+
+/// Forecasts the count of all solutions, in about this much time.
+pub fn forecast_sweep(
+    puzzle: &Puzzle,
+    settings: &FrontierSettings,
+    time: Duration,
+    crew: Crew<'_>,
+) -> Result<SweepForecast, Unsupported> {
+    if settings.engine == engine1::ENGINE {
+        return engine1::forecast::forecast_sweep(puzzle, settings, time, crew);
+    }
+    let (plan, slices) = forecast::plan(&settings.sweeps(puzzle)?, settings.unit_bytes, time, crew);
+    Ok(SweepForecast {
+        units: plan.units.to_f64(),
+        core_seconds: plan.core_seconds.to_f64(),
+        bytes: plan.memory_bytes,
+        probes: slices.unwrap_or(1),
+        is_extrapolated: slices.is_some(),
+    })
 }

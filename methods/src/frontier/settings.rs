@@ -10,9 +10,6 @@ pub(super) const ORDER_SEED: Flag =
     Flag::new("order-seed", "S", "Another seed gives a sweep another order of cells", whole_number)
         .with_default("1");
 
-/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
-pub(super) const ENGINE: u32 = 1;
-
 /// What decides the slices of a sweep.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

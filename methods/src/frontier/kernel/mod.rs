@@ -1,165 +1,156 @@
-//! Exact counting without listing, by dynamic programming over a frontier. A *sweep* takes the
-//! vertices in order and chooses the edges that each still needs. Choices that look alike from the
-//! unswept vertices have the same completions, so they share one *state* and one count.
+//! Engine 2. It counts cycles by dynamic programming: a *sweep* takes the vertices in order, and
+//! chooses the edges that each still needs. Choices that look alike from the unswept vertices have
+//! the same completions, so they share one *state* and one count.
 //!
 //! A state is a *pattern*, which says how many edges each frontier vertex has so far, and a
-//! *pairing*, which says which of those with one edge are the two *tips* of one piece of path.
-//! Time goes with the states of all layers, and memory with those of the two largest.
+//! *pairing*, which says which of those with one edge are the two *tips* of one piece of path. Only
+//! the states with a count are stored. Each takes about 2.4 bytes and 7 ns, more if its count is long.
 //!
 //! | Read | For |
 //! |---|---|
-//! | `network.rs` | The one problem that is solved: counting Hamiltonian cycles |
-//! | `terms.rs` | A puzzle's totals, as such problems |
-//! | `schedule.rs` | Patterns, and the choices at each step |
-//! | `patterns.rs` | Which patterns each layer has |
-//! | `pairings.rs` | The array of counts for one pattern, and what an edge does to it |
-//! | `shuffles.rs` | The inner loop, which adds one such array to another |
-//! | `counts.rs` | Integers that widen |
-//! | `sweep.rs` | The count itself |
-//! | `solution.rs` | One solution to keep beside a count |
-//! | `model.rs` | A quick guess at a layer's states |
-//! | `slices.rs` | Cutting a count that does not fit its memory |
-//! | `annealer.rs`, `order.rs` | Finding a cheap order of the vertices |
+//! | `pairings.rs`, `block_map.rs` | Numbering the pairings, and what an edge does to them |
+//! | `layout.rs`, `transitions.rs` | Numbering the patterns, and what a step does to them |
+//! | `packed.rs` | How counts are stored |
+//! | `adder.rs`, `instructions.rs`, `avx2.rs` | The inner loops |
+//! | `layer.rs`, `completable.rs`, `sweep.rs` | The count itself, within its memory |
+//! | `model.rs` | A quick guess at a layer's cost |
+//! | `slicer.rs` | Whether a slice is counted or cut |
 //!
-//! This file joins them into a [`Method`], and `examples.rs` computes their worked examples.
+//! This file joins them into a [`Method`]. The bytes that a layer takes decide where a slice is cut,
+//! so the packing and the model are as much a part of the engine as the cuts are.
 
-pub(crate) mod annealer;
-mod counts;
-#[cfg(test)]
-mod examples;
+mod adder;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod block_map;
+mod completable;
+mod instructions;
+mod layer;
+mod layout;
 mod model;
-pub(crate) mod network;
-mod order;
+mod packed;
 mod pairings;
-mod patterns;
-mod schedule;
-mod shuffles;
-pub(crate) mod slices;
-mod solution;
+pub(crate) mod slicer;
 mod sweep;
-pub(crate) mod terms;
+#[cfg(test)]
+mod tests;
+mod transitions;
 
 use std::sync::atomic::AtomicBool;
 
-use crate::frontier::units::{Cut, Slice};
-use crate::{Finding, Outcome, Unit};
 use leapcount_puzzle::{Puzzle, Symmetries};
 
-use self::annealer::Annealer;
-use self::order::find_order;
-use self::schedule::{MAX_SLOTS, Schedule};
-use self::slices::Slicer;
-use self::terms::{WeightedNetwork, terms};
-use super::settings::{ENGINE, FrontierSettings};
+use self::pairings::MAX_TIPS;
+use self::slicer::{LAYERS_HELD, Slicer};
+use super::settings::FrontierSettings;
+use super::terms::{MIN_CELLS, WeightedNetwork, terms};
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
+use crate::flags::LEAST_UNIT_BYTES;
+use crate::slicing::units::{Approach, Slice, Split};
 use crate::toolkit::EndClues;
-use crate::{Crew, MAX_CELLS, Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
+use crate::{
+    Crew, Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind,
+};
 
-/// Below this, a quotient can have too few vertices to hold a cycle.
-const MIN_CELLS: usize = 9;
+/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
+pub(super) const ENGINE: u32 = 2;
+const MAX_SWEPT_CELLS: usize = 10_000;
+/// A job that the model says is small asks workers for only this many times the model's memory.
+const MEMORY_MARGIN: f64 = 8.0;
+const LEAST_NEEDED_BYTES: f64 = (4 << 20) as f64;
 
-fn terms_of(puzzle: &Puzzle, group: &Symmetries) -> Result<Vec<WeightedNetwork>, Unsupported> {
-    let clues = EndClues::of(puzzle)
-        .filter(|_| (MIN_CELLS..=MAX_CELLS).contains(&puzzle.cell_count()))
-        .ok_or_else(|| {
-            Unsupported::new(
-                UnsupportedKind::Puzzle,
-                format!("a sweep takes {MIN_CELLS} to {MAX_CELLS} cells and no clues in mid-path"),
-            )
-        })?;
-    Ok(terms(puzzle, clues, group))
+/// The slicers and the weights of a puzzle's terms. The first counts all the solutions.
+fn slicers(puzzle: &Puzzle, group: &Symmetries) -> Result<(Vec<Slicer>, Vec<u32>), Unsupported> {
+    let cells = puzzle.cell_count();
+    let Some(clues) = EndClues::of(puzzle).filter(|_| (MIN_CELLS..=MAX_SWEPT_CELLS).contains(&cells)) else {
+        let text = format!("a sweep takes {MIN_CELLS} to {MAX_SWEPT_CELLS} cells and no clues in mid-path");
+        return Err(Unsupported::new(UnsupportedKind::Puzzle, text));
+    };
+    // Each vertex leads to at most a frontier of later ones, so such graphs have no narrow sweep.
+    let is_dense = puzzle.cells().all(|cell| puzzle.neighbours(cell).len() > MAX_TIPS);
+    if is_dense || puzzle.moves().count() > MAX_TIPS * cells {
+        return Err(too_wide());
+    }
+    let slicer = |(index, WeightedNetwork { network, weight })| {
+        (Slicer::new(network, (index == 0).then_some(puzzle)), weight)
+    };
+    Ok(terms(puzzle, clues, group).into_iter().enumerate().map(slicer).unzip())
 }
 
 fn too_wide() -> Unsupported {
-    Unsupported::new(
-        UnsupportedKind::Puzzle,
-        format!("no sweep of this puzzle was found with a frontier of under {MAX_SLOTS} cells"),
-    )
+    let text = format!("no sweep of this puzzle was found with a frontier of at most {MAX_TIPS} cells");
+    Unsupported::new(UnsupportedKind::Puzzle, text)
 }
 
-/// Searches for good orders, which takes a small share of the count's time, and a few
-/// seconds at most. Another seed gives other orders. Also returns the model's count of states.
-pub fn frontier_settings(
+/// Searches for good orders, which takes a small share of the count's time, and a few seconds at most.
+pub(super) fn new_settings(
     puzzle: &Puzzle,
     seed: u64,
     unit_bytes: u64,
     crew: Crew<'_>,
-) -> Result<(FrontierSettings, f64), Unsupported> {
-    let (mut orders, mut states) = (Vec::new(), 0.0);
-    for WeightedNetwork { network, .. } in terms_of(puzzle, &Symmetries::of_puzzle(puzzle))? {
-        if network.edges.iter().all(|edges| edges.len() >= MAX_SLOTS) {
+) -> Result<FrontierSettings, Unsupported> {
+    let mut orders = Vec::new();
+    for slicer in slicers(puzzle, &Symmetries::of_puzzle(puzzle))?.0 {
+        let whole =
+            Slice::whole(0, Approach { order: slicer.first_order(unit_bytes, seed, crew), share: 0.0 });
+        if slicer.cost(&whole).is_none_or(|cost| cost.is_too_wide) {
             return Err(too_wide());
         }
-        let order = find_order(&network, seed, crew);
-        Schedule::new(&network, &order.vertices).ok_or_else(too_wide)?;
-        orders.push(order.vertices);
-        states += order.states;
+        orders.push(whole.approach.order);
     }
-    Ok((FrontierSettings { engine: ENGINE, unit_bytes, orders }, states))
+    Ok(FrontierSettings { engine: ENGINE, unit_bytes, orders })
 }
 
-/// The model's states in all layers of all terms, if the settings fit the puzzle.
-pub(super) fn model_states(puzzle: &Puzzle, settings: &FrontierSettings) -> Option<f64> {
-    let terms = terms_of(puzzle, &Symmetries::of_puzzle(puzzle)).ok()?;
-    let states = |(term, order): (&WeightedNetwork, &Vec<u16>)| {
-        Schedule::new(&term.network, order).map(|_| Annealer::new(&term.network).states(order))
-    };
-    terms.iter().zip(&settings.orders).map(states).sum()
-}
-
-pub(crate) struct Frontier {
-    /// One for each term. The first counts all the solutions.
+pub(super) struct Sweeps {
     pub(super) slicers: Vec<Slicer>,
+    /// One for each term.
+    pub(super) wholes: Vec<Slice>,
     weights: Vec<u32>,
-    unit_bytes: u64,
-    /// A small job needs less than its limit.
-    needed_bytes: u64,
+    /// The limit of every unit.
+    pub(super) most_bytes: u64,
+    /// The model's nanoseconds for the whole job.
+    pub(super) price: f64,
     orders: GroupOrders,
 }
 
-impl Frontier {
-    pub(crate) fn new(puzzle: &Puzzle, settings: &FrontierSettings) -> Result<Self, Unsupported> {
-        if settings.engine != ENGINE {
-            return Err(Unsupported::new(
-                UnsupportedKind::Version,
-                format!("the job needs frontier engine {}; upgrade leapcount", settings.engine),
-            ));
-        }
+impl Sweeps {
+    pub(super) fn new(puzzle: &Puzzle, settings: &FrontierSettings) -> Result<Self, Unsupported> {
         let group = Symmetries::of_puzzle(puzzle);
-        let terms = terms_of(puzzle, &group)?;
-        let weights: Vec<u32> = terms.iter().map(|term| term.weight).collect();
-        let slicer = |(index, (term, order)): (usize, (WeightedNetwork, &Vec<u16>))| {
-            Slicer::new(term.network, order, (index == 0).then_some(puzzle))
+        let (slicers, weights) = slicers(puzzle, &group)?;
+        let whole = |(term, order): (u16, &Vec<u16>)| {
+            Slice::whole(term, Approach { order: order.clone(), share: 0.0 })
         };
-        let slicers = terms.into_iter().zip(&settings.orders).enumerate().map(slicer).collect::<Option<_>>();
-        let misfit = || {
-            Unsupported::new(
-                UnsupportedKind::Setting,
-                "the job's orders do not fit its puzzle; submit it again",
-            )
+        let mut wholes: Vec<Slice> = (0..=u16::MAX).zip(&settings.orders).map(whole).collect();
+        let costs: Option<Vec<_>> =
+            slicers.iter().zip(&wholes).map(|(slicer, whole)| slicer.cost(whole)).collect();
+        let Some(costs) =
+            costs.filter(|_| wholes.len() == slicers.len() && settings.unit_bytes >= LEAST_UNIT_BYTES)
+        else {
+            let text = "the job's orders or its memory do not fit its puzzle; submit it again";
+            return Err(Unsupported::new(UnsupportedKind::Setting, text));
         };
-        let slicers: Vec<Slicer> =
-            slicers.filter(|_| weights.len() == settings.orders.len()).ok_or_else(misfit)?;
-        Ok(Self {
-            needed_bytes: slicers.iter().map(Slicer::most_bytes).fold(0, u64::max).min(settings.unit_bytes),
-            slicers,
-            weights,
-            unit_bytes: settings.unit_bytes,
-            orders: GroupOrders::new(puzzle, &group),
-        })
+        let largest_layer = costs.iter().map(|cost| cost.largest_layer).fold(0.0, f64::max);
+        let ample_bytes = (MEMORY_MARGIN * LAYERS_HELD * largest_layer).max(LEAST_NEEDED_BYTES);
+        let most_bytes = settings.unit_bytes.min(ample_bytes as u64);
+        let prices: Vec<f64> =
+            slicers.iter().zip(&wholes).map(|(slicer, whole)| slicer.price(whole, most_bytes, 1.0)).collect();
+        let price: f64 = prices.iter().sum();
+        for (whole, own) in wholes.iter_mut().zip(prices) {
+            whole.approach.share = own / price.max(1.0);
+        }
+        Ok(Self { slicers, wholes, weights, most_bytes, price, orders: GroupOrders::new(puzzle, &group) })
     }
 
     fn read(&self, unit: &Unit) -> Option<(Slice, &Slicer)> {
         let slice = Slice::from_unit(unit)?;
-        let slicer =
-            self.slicers.get(usize::from(slice.term)).filter(|slicer| slicer.knows(&slice.answers))?;
+        let slicer = self.slicers.get(usize::from(slice.term))?;
         Some((slice, slicer))
     }
 }
 
-impl Method for Frontier {
+impl Method for Sweeps {
     fn roots(&self) -> Vec<Unit> {
-        (0..self.slicers.len() as u16).map(|term| Slice::whole(term).to_unit()).collect()
+        self.wholes.iter().map(Slice::to_unit).collect()
     }
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
@@ -172,29 +163,28 @@ impl Method for Frontier {
 
     fn run_together(&self, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
         let (slice, slicer) = self.read(unit).ok_or(RunError::Malformed)?;
-        slicer.run(&slice.answers, self.unit_bytes, crew)
+        slicer.run(&slice, self.most_bytes, crew)
     }
 
     fn needed_bytes(&self) -> u64 {
-        self.needed_bytes
+        self.most_bytes
     }
 
     fn share(&self, unit: &Unit) -> Option<f64> {
-        let (slice, slicer) = self.read(unit)?;
-        Some(if slice.term == 0 { slicer.share(&slice.answers) } else { 0.0 })
+        Some(Slice::from_unit(unit)?.approach.share)
     }
 
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
         let (slice, slicer) =
-            self.read(unit).ok_or_else(|| Rejection("the unit is not one of this job's".into()))?;
-        slicer.check(&slice.answers, outcome)
+            self.read(unit).ok_or_else(|| Rejection::new("the unit is not one of this job's"))?;
+        slicer.check(&slice, outcome)
     }
 
     fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit> {
-        let Some((slice, Some(cut))) = Slice::from_unit(unit).zip(Cut::of(finding)) else {
+        let Some((slice, splits)) = Slice::from_unit(unit).zip(Split::all_of(finding)) else {
             return Vec::new();
         };
-        slice.parts(cut).iter().map(Slice::to_unit).collect()
+        slice.parts(&splits).iter().map(Slice::to_unit).collect()
     }
 
     fn merger(&self) -> Box<dyn Merger> {

@@ -13,12 +13,12 @@
 //!
 //! Stored jobs recompute these choices, so no constant here can change without a new engine number.
 
-use crate::bound::units::Subgraph;
+use crate::bound::subgraph::Subgraph;
 use leapcount_puzzle::Cell;
 
 use crate::Crew;
-use crate::frontier::kernel::annealer::{Annealer, HEAT, Order};
-use crate::frontier::kernel::network::Network;
+use crate::frontier::engine1::adjacency::Adjacency;
+use crate::frontier::engine1::annealer::{Annealer, HEAT, Order};
 use crate::toolkit::Random;
 
 /// Of the logarithm of the count, what a step may typically lose: `COLD`, and `HOT` more at full warmth.
@@ -49,7 +49,7 @@ const MISSING_MOVE_PENALTY: f64 = 20.0;
 
 pub(super) struct SubgraphProblem<'a> {
     /// The whole puzzle, with no move left out.
-    pub(super) network: &'a Network,
+    pub(super) network: &'a Adjacency,
     pub(super) moves: &'a [[Cell; 2]],
     pub(super) cells: usize,
     /// In the model's states.

@@ -1,17 +1,14 @@
 //! Adds up each rung's slices, and reports the best sum. Slices are disjoint, so a rung's sum is a
 //! bound even before all of them are in.
-//!
-//! A slice below `d` cuts is 1/3^d of its rung, and those shares are added exactly, in base 3, at
-//! one digit for each depth. Two slices of depth 1 and two of depth 2 make 0.22; one more of depth
-//! 2 carries to 1.00, and the rung is complete.
 
 use std::collections::BTreeMap;
 
 use leapcount_puzzle::Cell;
 
+use crate::bound::covered::Covered;
+use crate::bound::engine1::units::Task;
 use crate::bound::totals::LowerBound;
-use crate::bound::units::Task;
-use crate::frontier::units::Cut;
+use crate::frontier::engine1::units::Cut;
 use crate::{Finding, Inconsistent, Merger, Totals, Unit};
 
 pub(super) struct BestRung {
@@ -24,26 +21,6 @@ impl BestRung {
     /// Each counted cycle stands for `weight` solutions.
     pub(super) fn new(moves: Vec<[Cell; 2]>, weight: u32) -> Self {
         Self { moves, weight, rungs: BTreeMap::new() }
-    }
-}
-
-/// The share of a rung that counted slices cover, as digits in base [`Cut::ANSWERS`].
-#[derive(Default)]
-struct Covered(Vec<u8>);
-
-impl Covered {
-    fn add_slice(&mut self, mut depth: usize) {
-        self.0.resize(self.0.len().max(depth + 1), 0);
-        self.0[depth] += 1;
-        while depth > 0 && self.0[depth] == Cut::ANSWERS {
-            self.0[depth] = 0;
-            depth -= 1;
-            self.0[depth] += 1;
-        }
-    }
-
-    fn is_whole(&self) -> bool {
-        self.0.first() == Some(&1)
     }
 }
 

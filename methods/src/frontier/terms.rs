@@ -14,9 +14,12 @@
 
 use leapcount_puzzle::{Cell, Puzzle, Symmetries, Symmetry};
 
-use super::network::Network;
 use crate::exact::burnside::fixing_classes;
+use crate::slicing::Network;
 use crate::toolkit::EndClues;
+
+/// Below this, a quotient can have too few vertices to hold a cycle.
+pub(super) const MIN_CELLS: usize = 9;
 
 pub(crate) struct WeightedNetwork {
     pub(crate) network: Network,

@@ -9,38 +9,38 @@
 //!     x
 //! ```
 
-/// An edge, seen from one end. Edges may be parallel.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge {
-    pub(crate) to: usize,
-    /// On a quotient, whether the edge leads an odd number of turns on: see `terms.rs`.
-    pub(crate) is_twisted: bool,
-}
+pub(crate) type Vertex = u16;
+/// An index into [`Network::edges`].
+pub(crate) type EdgeId = u32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    pub(crate) edges: Vec<Vec<Edge>>,
+    pub(crate) vertices: usize,
+    /// They may be parallel.
+    pub(crate) edges: Vec<Edge>,
     /// Whether a cycle must use an odd number of twisted edges, rather than an even one.
+    pub(crate) is_twisted: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) ends: [Vertex; 2],
+    /// On a quotient, whether it leads an odd number of turns on: see `frontier/terms.rs`.
     pub(crate) is_twisted: bool,
 }
 
 impl Network {
     pub(crate) fn new(vertices: usize) -> Self {
-        Self { edges: vec![Vec::new(); vertices], is_twisted: false }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.edges.len()
+        Self { vertices, edges: Vec::new(), is_twisted: false }
     }
 
     pub(crate) fn join(&mut self, a: usize, b: usize, is_twisted: bool) {
-        self.edges[a].push(Edge { to: b, is_twisted });
-        self.edges[b].push(Edge { to: a, is_twisted });
+        self.edges.push(Edge { ends: [a as Vertex, b as Vertex], is_twisted });
     }
 
     fn add_vertex(&mut self, neighbours: &[usize]) -> usize {
-        let vertex = self.len();
-        self.edges.push(Vec::new());
+        let vertex = self.vertices;
+        self.vertices += 1;
         neighbours.iter().for_each(|&neighbour| self.join(neighbour, vertex, false));
         vertex
     }

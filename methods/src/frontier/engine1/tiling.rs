@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::frontier::units::{Cut, Slice};
+use crate::frontier::engine1::units::{Cut, Slice};
 use crate::{Finding, TilingRule, Unit};
 
 pub(crate) struct Slices {

@@ -14,8 +14,8 @@
 
 use std::sync::LazyLock;
 
+use super::adjacency::{Adjacency, Edge};
 use super::model::states;
-use super::network::{Edge, Network};
 use super::schedule::MAX_SLOTS;
 use crate::toolkit::Random;
 
@@ -93,7 +93,7 @@ impl Prefix<'_> {
 }
 
 impl Annealer {
-    pub(crate) fn new(network: &Network) -> Self {
+    pub(crate) fn new(network: &Adjacency) -> Self {
         let distinct = |edges: &Vec<Edge>| {
             let mut neighbours: Vec<u16> = edges.iter().map(|edge| edge.to as u16).collect();
             neighbours.sort_unstable();

@@ -10,12 +10,12 @@
 //! cycles   none   0-1-2-3, 0-1-3-2    0-2-1-3
 //! ```
 
-use crate::frontier::units::Cut;
+use crate::frontier::engine1::units::Cut;
 use crate::{Finding, Outcome};
 use leapcount_puzzle::Puzzle;
 
+use super::adjacency::Adjacency;
 use super::model::layer_states;
-use super::network::Network;
 use super::schedule::Schedule;
 use super::solution::{cycle_of, find_solution};
 use super::sweep::Sweep;
@@ -30,14 +30,14 @@ const HOPELESS_STATES_PER_BYTE: f64 = 8.0;
 const MAX_COUNT_BITS: u64 = 2048;
 
 pub(crate) struct Slicer {
-    network: Network,
+    network: Adjacency,
     schedule: Schedule,
     /// Given if the cycles are this puzzle's solutions, so that a slice can keep one.
     puzzle: Option<Puzzle>,
 }
 
 impl Slicer {
-    pub(crate) fn new(network: Network, order: &[u16], puzzle: Option<&Puzzle>) -> Option<Self> {
+    pub(crate) fn new(network: Adjacency, order: &[u16], puzzle: Option<&Puzzle>) -> Option<Self> {
         Some(Self { schedule: Schedule::new(&network, order)?, network, puzzle: puzzle.cloned() })
     }
 

@@ -2,15 +2,16 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::adjacency::Adjacency;
 use super::annealer::Annealer;
 use super::model::states;
-use super::network::Network;
 use super::pairings::TipEdit;
 use super::schedule::Schedule;
 use super::slices::Slicer;
 use super::sweep::Sweep;
 use crate::Crew;
-use crate::frontier::units::Cut;
+use crate::frontier::engine1::units::Cut;
+use crate::slicing::Network;
 
 const ORDER: [u16; 4] = [0, 1, 2, 3];
 const SQUARE: [(usize, usize); 4] = [(0, 1), (1, 2), (2, 3), (3, 0)];
@@ -19,8 +20,8 @@ const FROM_3_TO_0_AND_1: Cut = Cut { vertex: 3, swept: 2 };
 const BYTES: u64 = 1 << 20;
 static NEVER: AtomicBool = AtomicBool::new(false);
 
-fn network(vertices: usize, edges: &[(usize, usize)]) -> Network {
-    let mut network = Network::new(vertices);
+fn network(vertices: usize, edges: &[(usize, usize)]) -> Adjacency {
+    let mut network = Adjacency::new(vertices);
     edges.iter().for_each(|&(a, b)| network.join(a, b, false));
     network
 }
@@ -31,16 +32,17 @@ fn live_patterns(edges: &[(usize, usize)]) -> Vec<Vec<u64>> {
     sweep.layers.into_iter().map(|layer| layer.patterns).collect()
 }
 
-fn cycles(network: Network, answers: &[(Cut, u8)]) -> u32 {
+fn cycles(network: Adjacency, answers: &[(Cut, u8)]) -> u32 {
     let slicer = Slicer::new(network, &ORDER, None).unwrap();
     slicer.count(answers, BYTES, Crew::alone(&NEVER)).unwrap().finding.count.try_into().unwrap()
 }
 
 #[test]
 fn a_row_of_three_closes_into_one_cycle() {
-    let mut row = network(3, &[(0, 1), (1, 2)]);
+    let mut row = Network::new(3);
+    (0..2).for_each(|cell| row.join(cell, cell + 1, false));
     assert_eq!(row.close_paths(&[0, 1, 2], &[0, 1, 2]), 2);
-    assert_eq!(cycles(row, &[]), 1);
+    assert_eq!(cycles(Adjacency::from(&row), &[]), 1);
 }
 
 #[test]

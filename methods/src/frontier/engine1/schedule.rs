@@ -17,9 +17,9 @@
 //!   3    nothing    .  3  .    00 00 00 =  0   +2 × 4
 //! ```
 
-use crate::frontier::units::Cut;
+use crate::frontier::engine1::units::Cut;
 
-use super::network::{Edge, Network};
+use super::adjacency::{Adjacency, Edge};
 
 pub(super) type Pattern = u64;
 
@@ -79,7 +79,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// `None` unless `order` is an order of the vertices that needs at most [`MAX_SLOTS`].
-    pub(super) fn new(network: &Network, order: &[u16]) -> Option<Self> {
+    pub(super) fn new(network: &Adjacency, order: &[u16]) -> Option<Self> {
         let turns: Vec<usize> = (0..network.len())
             .map(|vertex| order.iter().position(|&other| usize::from(other) == vertex))
             .collect::<Option<_>>()?;

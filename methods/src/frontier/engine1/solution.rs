@@ -7,7 +7,7 @@
 
 use leapcount_puzzle::{Cell, Path, Puzzle};
 
-use super::network::Network;
+use super::adjacency::Adjacency;
 use super::sweep::Sweep;
 use crate::toolkit::Random;
 
@@ -57,7 +57,7 @@ fn random_cycle(sweep: &Sweep<'_>, random: &mut Random) -> Option<Vec<usize>> {
 }
 
 /// The solution's cells followed by the vertices that close it, if the network has that cycle.
-pub(super) fn cycle_of(network: &Network, solution: &[Cell]) -> Option<Vec<usize>> {
+pub(super) fn cycle_of(network: &Adjacency, solution: &[Cell]) -> Option<Vec<usize>> {
     let mut cycle: Vec<usize> =
         solution.iter().map(|&cell| cell as usize).chain(solution.len()..network.len()).collect();
     // At most two vertices close a solution, so there are at most two orders of them.

@@ -5,8 +5,8 @@
 //! before, up to a limit. The search ends when it has cost a few percent of the sweep that it has
 //! found: an order of 6e9 states is worth 1e8 visits to an edge.
 
+use super::adjacency::Adjacency;
 use super::annealer::{Annealer, HEAT, Order};
-use super::network::Network;
 use crate::Crew;
 use crate::toolkit::Random;
 
@@ -18,7 +18,7 @@ const MOST_MOVES_PER_VERTEX: usize = 100;
 const ANNEALS_PER_ROUND: u64 = 4;
 
 /// The same network and seed always give the same order.
-pub(crate) fn find_order(network: &Network, seed: u64, crew: Crew<'_>) -> Order {
+pub(crate) fn find_order(network: &Adjacency, seed: u64, crew: Crew<'_>) -> Order {
     let annealer = Annealer::new(network);
     let visits_per_move =
         (2 * annealer.neighbours.iter().map(Vec::len).sum::<usize>() + network.len()) as f64;

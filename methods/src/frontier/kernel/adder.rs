@@ -1,0 +1,321 @@
+//! Adds up the counts of one pattern from those of the patterns that lead to it.
+//!
+//! The stored counts are scattered into a plain array with a sum for every pairing, which stays in
+//! the cache, and the sums that are not zero are packed again. So the time goes with those counts.
+//! The sums are made wide enough beforehand, from the widths of the sources, so none can overflow.
+//!
+//! | Sums | How |
+//! |---|---|
+//! | Up to 32 bits, the usual case | With vectors, which find the sums that are not zero |
+//! | Wider | In as many words as they need, each with a mark to find it by |
+//! | Too many for an array, or nearly all zero | By sorting |
+
+use super::block_map::{BlockMap, PLACES};
+use super::instructions::{GROUP, Instructions, LANES, MARKED, SmallCounts, gap_bits};
+use super::packed::{Header, Packed, Packer, PatternWriter};
+use super::pairings::{BLOCK_SPAN, BLOCK_TIPS, Relink, span};
+
+/// With more pairings than this for each count, marks are quicker to look through than sums.
+const MOST_SUMS_PER_COUNT: usize = 200;
+/// With more than this, sorting is quicker still.
+const MOST_MARKS_PER_COUNT: usize = 2000;
+/// In place of a number of words: it is known only at run time.
+const ANY_WORDS: usize = 0;
+
+/// A pattern that leads to the one that is being added up.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) counts: Packed<'a>,
+    pub(super) tips: usize,
+    pub(super) relink: Relink,
+}
+
+/// One thread's room to add in. Between patterns, its sums and marks are all zero.
+pub(super) struct Adder {
+    small_sums: Vec<u32>,
+    sums: Vec<u64>,
+    marks: Vec<u8>,
+    /// The counts that go with the list's numbers, if they are wide.
+    wide_counts: Vec<u64>,
+    list: Box<SmallCounts>,
+    most_bytes: usize,
+}
+
+impl Adder {
+    /// Each of its arrays takes at most about `most_bytes`, or one block if that is more.
+    pub(super) fn new(most_bytes: usize) -> Self {
+        let most_bytes = most_bytes.min(u32::MAX as usize);
+        Self {
+            small_sums: Vec::new(),
+            sums: Vec::new(),
+            marks: Vec::new(),
+            wide_counts: Vec::new(),
+            list: SmallCounts::new(),
+            most_bytes,
+        }
+    }
+
+    /// Packs the sum of the relinked sources, which has `tips` tips, and returns how many of its
+    /// counts are not zero. It writes nothing if all are.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        sources: &[Source<'_>],
+        tips: usize,
+        out: &mut Packer,
+        cpu: impl Instructions,
+    ) -> usize {
+        if let [Source { counts, relink: Relink::Keep, .. }] = sources {
+            out.push(&counts.bytes[..counts.length]);
+            return counts.summary(tips).0;
+        }
+        // A pairing comes from one pairing of each source, or from `tips` of them by a join.
+        let (mut entries, mut terms, mut term_bits, mut small_bound) = (0, 0, 0, 0);
+        for source in sources {
+            let (own_entries, bits) = source.counts.summary(source.tips);
+            let own_terms = if source.tips > tips { tips as u64 } else { 1 };
+            (entries, terms, term_bits) = (entries + own_entries, terms + own_terms, term_bits.max(bits));
+            small_bound += own_terms.max(1) << bits.min(u32::BITS + 1);
+        }
+        let suits = |bytes: usize, most_per_count: usize| {
+            tips <= BLOCK_TIPS || span(tips) <= (self.most_bytes / bytes).min(most_per_count * entries)
+        };
+        if small_bound <= 1 << u32::BITS && suits(size_of::<u32>(), MOST_SUMS_PER_COUNT) {
+            return self.add_small(sources, tips, out, cpu);
+        }
+        let words = (term_bits + terms.next_power_of_two().ilog2()).div_ceil(u64::BITS) as usize;
+        // Each of these calls is compiled for its own number of words.
+        match words {
+            _ if !suits(words * size_of::<u64>() + 1, MOST_MARKS_PER_COUNT) => {
+                self.add_by_sorting(sources, tips, words, out)
+            }
+            1 => self.add_wide::<1>(sources, tips, 1, out, cpu),
+            2 => self.add_wide::<2>(sources, tips, 2, out, cpu),
+            3 => self.add_wide::<3>(sources, tips, 3, out, cpu),
+            4 => self.add_wide::<4>(sources, tips, 4, out, cpu),
+            _ => self.add_wide::<ANY_WORDS>(sources, tips, words, out, cpu),
+        }
+    }
+
+    #[inline(always)]
+    fn add_small(
+        &mut self,
+        sources: &[Source<'_>],
+        tips: usize,
+        out: &mut Packer,
+        cpu: impl Instructions,
+    ) -> usize {
+        // Counts that close a loop are added to one more sum, which spares a branch.
+        let dump = span(tips).next_multiple_of(GROUP);
+        let (sums, list) = (zeros(&mut self.small_sums, dump + 1), &mut *self.list);
+        for source in sources {
+            for block in source.counts.blocks(source.tips) {
+                if let Some(map) = BlockMap::new(source.relink, source.tips, block.number) {
+                    cpu.unpack(block, list);
+                    add_list(list, &map, sums);
+                }
+            }
+        }
+        sums[dump] = 0;
+        let mut pattern = PatternWriter::begin(tips, out);
+        for (number, sums) in
+            sums[..dump].as_chunks_mut::<LANES>().0.chunks_mut(BLOCK_SPAN / LANES).enumerate()
+        {
+            cpu.take_sums(sums, list);
+            if list.length > 0 {
+                pattern.begin_block(number, list.length, out);
+                pattern.end_block(cpu.pack(list, out));
+            }
+        }
+        pattern.finish(out)
+    }
+
+    #[inline(always)]
+    fn add_wide<const WORDS: usize>(
+        &mut self,
+        sources: &[Source<'_>],
+        tips: usize,
+        words: usize,
+        out: &mut Packer,
+        cpu: impl Instructions,
+    ) -> usize {
+        let dump = span(tips).next_multiple_of(GROUP);
+        let (sums, marks) = (zeros(&mut self.sums, (dump + 1) * words), zeros(&mut self.marks, dump + 1));
+        let (numbers, counts) = (&mut self.list.numbers, zeros(&mut self.wide_counts, 2 * PLACES * words));
+        let mut listed = 0;
+        for source in sources {
+            for block in source.counts.blocks(source.tips) {
+                let Some(map) = BlockMap::new(source.relink, source.tips, block.number) else { continue };
+                let end = listed + block.header.entries;
+                for (number, place) in numbers[listed..end].iter_mut().zip(block.places()) {
+                    *number = map.target(place).min(dump) as u32;
+                }
+                block.read_counts(words, &mut counts[listed * words..end * words]);
+                listed = end;
+                if listed > PLACES {
+                    scatter::<WORDS>(&numbers[..std::mem::take(&mut listed)], counts, words, sums, marks);
+                }
+            }
+        }
+        scatter::<WORDS>(&numbers[..listed], counts, words, sums, marks);
+        sums[dump * words..].fill(0);
+        marks[dump] = 0;
+        let mut pattern = PatternWriter::begin(tips, out);
+        for (number, marks) in marks[..dump].chunks_mut(BLOCK_SPAN).enumerate() {
+            let found = cpu.take_marked(marks, numbers);
+            if found > 0 {
+                pattern.begin_block(number, found, out);
+                pattern.end_block(pack_wide(
+                    &numbers[..found],
+                    words,
+                    &mut sums[number * BLOCK_SPAN * words..],
+                    out,
+                ));
+            }
+        }
+        pattern.finish(out)
+    }
+
+    #[inline(never)]
+    fn add_by_sorting(
+        &mut self,
+        sources: &[Source<'_>],
+        tips: usize,
+        words: usize,
+        out: &mut Packer,
+    ) -> usize {
+        // Each term is a pairing's new number, and where its count begins in `counts`.
+        let (mut terms, mut counts) = (Vec::new(), Vec::new());
+        for source in sources {
+            for block in source.counts.blocks(source.tips) {
+                let Some(map) = BlockMap::new(source.relink, source.tips, block.number) else { continue };
+                for (index, place) in block.places().enumerate() {
+                    terms.push((map.target(place), counts.len()));
+                    counts.extend((0..words).map(|word| block.count_word(index, word)));
+                }
+            }
+        }
+        terms.retain(|&(number, _)| number != usize::MAX);
+        terms.sort_unstable_by_key(|&(number, _)| number);
+        let (sums, places) = (zeros(&mut self.sums, BLOCK_SPAN * words), &mut self.list.numbers);
+        let mut pattern = PatternWriter::begin(tips, out);
+        for block in terms.chunk_by(|a, b| a.0 / BLOCK_SPAN == b.0 / BLOCK_SPAN) {
+            let mut found = 0;
+            for same in block.chunk_by(|a, b| a.0 == b.0) {
+                let place = same[0].0 % BLOCK_SPAN;
+                for &(_, at) in same {
+                    add_words(&mut sums[place * words..][..words], |word| counts[at + word]);
+                }
+                places[found] = place as u32;
+                found += 1;
+            }
+            pattern.begin_block(block[0].0 / BLOCK_SPAN, found, out);
+            pattern.end_block(pack_wide(&places[..found], words, sums, out));
+        }
+        pattern.finish(out)
+    }
+}
+
+/// The first so many of an array. If it must grow, it becomes all zero.
+#[inline(always)]
+fn zeros<T: Copy + Default>(array: &mut Vec<T>, length: usize) -> &mut [T] {
+    if array.len() < length {
+        *array = vec![T::default(); length];
+    }
+    &mut array[..length]
+}
+
+/// Adds the list's counts to their sums, and empties it.
+///
+/// Cloud machines often forbid a load to overtake a store whose address is not known yet. So numbers
+/// are first worked out into a list, and here several are read before any is stored to.
+#[inline(always)]
+fn add_list(list: &mut SmallCounts, map: &BlockMap, sums: &mut [u32]) {
+    // The last few entries add nothing, wherever they go.
+    list.counts[list.length..][..LANES].fill(0);
+    let whole = list.length.next_multiple_of(LANES);
+    let eights = list.numbers[..whole].as_chunks::<LANES>().0.iter().zip(list.counts.as_chunks::<LANES>().0);
+    if map.starts_by_digit.is_some() {
+        for (places, counts) in eights {
+            add_eight(places.map(|place| map.target(place as usize)), counts, sums);
+        }
+    } else {
+        let sums = &mut sums[map.start..];
+        for (places, counts) in eights {
+            add_eight(places.map(|place| map.table[place as usize % PLACES] as usize), counts, sums);
+        }
+    }
+}
+
+/// A number past the last sum goes to the last, which is the dump. Only that one can wrap round.
+#[inline(always)]
+fn add_eight(numbers: [usize; LANES], counts: &[u32; LANES], sums: &mut [u32]) {
+    let dump = sums.len().checked_sub(1).expect("there is a dump");
+    for (number, &count) in numbers.into_iter().zip(counts) {
+        sums[number.min(dump)] = sums[number.min(dump)].wrapping_add(count);
+    }
+}
+
+/// Like [`add_list`]. As a function of its own, it keeps all that it needs in registers.
+#[inline(never)]
+fn scatter<const WORDS: usize>(
+    numbers: &[u32],
+    counts: &[u64],
+    words: usize,
+    sums: &mut [u64],
+    marks: &mut [u8],
+) {
+    let words = if WORDS == ANY_WORDS { words } else { WORDS };
+    let mut add = |number: u32, count: &[u64]| {
+        marks[number as usize] = MARKED;
+        add_words(&mut sums[number as usize * words..][..words], |word| count[word]);
+    };
+    let (fours, rest) = numbers.as_chunks::<4>();
+    for (&four, counts) in fours.iter().zip(counts.chunks_exact(4 * words)) {
+        for (index, number) in four.into_iter().enumerate() {
+            add(number, &counts[index * words..][..words]);
+        }
+    }
+    for (&number, count) in rest.iter().zip(counts[4 * fours.len() * words..].chunks_exact(words)) {
+        add(number, count);
+    }
+}
+
+#[inline(always)]
+fn add_words(sum: &mut [u64], word: impl Fn(usize) -> u64) {
+    let mut carry = false;
+    for (index, sum) in sum.iter_mut().enumerate() {
+        (*sum, carry) = sum.carrying_add(word(index), carry);
+    }
+}
+
+/// Packs the sums at these places, and clears them. Returns the bits of the largest.
+#[inline(always)]
+fn pack_wide(places: &[u32], words: usize, sums: &mut [u64], out: &mut Packer) -> u32 {
+    let mut count_bits = 0;
+    for word in (0..words).rev() {
+        let any = places.iter().fold(0, |any, &place| any | sums[place as usize * words + word]);
+        if any != 0 {
+            count_bits = word as u32 * u64::BITS + any.ilog2() + 1;
+            break;
+        }
+    }
+    let header = Header::new(places.len(), gap_bits(places), count_bits);
+    let (stride, mut next_place) = (header.entry_bytes(), 0);
+    let bytes = out.append_block(header);
+    for (index, &place) in places.iter().enumerate() {
+        let (gap, sum) = (place - next_place, &mut sums[place as usize * words..][..words]);
+        if header.is_wide() {
+            let (gap_bytes, count) = bytes[index * stride..][..2 + 8 * words].split_at_mut(2);
+            gap_bytes.copy_from_slice(&(gap as u16).to_le_bytes());
+            for (bytes, word) in count.as_chunks_mut().0.iter_mut().zip(sum) {
+                *bytes = std::mem::take(word).to_le_bytes();
+            }
+        } else {
+            let entry = u64::from(gap) | std::mem::take(&mut sum[0]) << header.gap_bits;
+            bytes[index * stride..][..8].copy_from_slice(&entry.to_le_bytes());
+        }
+        next_place = place + 1;
+    }
+    count_bits
+}
