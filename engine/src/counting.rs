@@ -30,7 +30,7 @@ const TRIAL_SECONDS: f64 = 1.0;
 ///
 /// # Errors
 /// [`Error::TooLong`] within seconds, if it would take over an hour. [`Error::Unsupported`] for
-/// more than [`MAX_CELLS`](crate::MAX_CELLS) cells.
+/// a puzzle of more than [`MAX_CELLS`](crate::MAX_CELLS) cells that cannot be swept.
 pub fn count(puzzle: &Puzzle) -> Result<Count, Error> {
     Options::new().count(puzzle)
 }
