@@ -7,6 +7,8 @@ use sysinfo::System;
 
 /// What the program needs besides its states.
 const OWN_BYTES: u64 = 16 << 20;
+/// What a sweep's threads need to add and pack in, however small its layers are.
+const SCRATCH_BYTES: u64 = 24 << 20;
 /// The least limit that leaves room for any states.
 pub const LEAST_BYTES: u64 = 2 * OWN_BYTES;
 
@@ -44,7 +46,7 @@ pub fn for_states(limit: u64) -> u64 {
 
 /// The same for a count here and now. Its sweep is of the latest engine, which wastes less.
 pub(crate) fn for_own_states(limit: u64) -> u64 {
-    limit.saturating_sub(OWN_BYTES) / 6 * 5
+    for_states(limit).max(limit.saturating_sub(OWN_BYTES + SCRATCH_BYTES) / 6 * 5)
 }
 
 #[cfg(test)]

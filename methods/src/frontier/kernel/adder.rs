@@ -12,7 +12,7 @@
 
 use super::block_map::{BlockMap, PLACES};
 use super::instructions::{GROUP, Instructions, LANES, MARKED, SmallCounts, gap_bits};
-use super::packed::{Header, Packed, Packer, PatternWriter};
+use super::packed::{Block, Header, Packed, Packer, PatternWriter, WIDE_GAP_BYTES};
 use super::pairings::{BLOCK_SPAN, BLOCK_TIPS, Relink, span};
 
 /// With more pairings than this for each count, marks are quicker to look through than sums.
@@ -35,8 +35,6 @@ pub(super) struct Adder {
     small_sums: Vec<u32>,
     sums: Vec<u64>,
     marks: Vec<u8>,
-    /// The counts that go with the list's numbers, if they are wide.
-    wide_counts: Vec<u64>,
     list: Box<SmallCounts>,
     most_bytes: usize,
 }
@@ -49,7 +47,6 @@ impl Adder {
             small_sums: Vec::new(),
             sums: Vec::new(),
             marks: Vec::new(),
-            wide_counts: Vec::new(),
             list: SmallCounts::new(),
             most_bytes,
         }
@@ -141,23 +138,19 @@ impl Adder {
     ) -> usize {
         let dump = span(tips).next_multiple_of(GROUP);
         let (sums, marks) = (zeros(&mut self.sums, (dump + 1) * words), zeros(&mut self.marks, dump + 1));
-        let (numbers, counts) = (&mut self.list.numbers, zeros(&mut self.wide_counts, 2 * PLACES * words));
-        let mut listed = 0;
         for source in sources {
             for block in source.counts.blocks(source.tips) {
                 let Some(map) = BlockMap::new(source.relink, source.tips, block.number) else { continue };
-                let end = listed + block.header.entries;
-                for (number, place) in numbers[listed..end].iter_mut().zip(block.places()) {
-                    *number = map.target(place).min(dump) as u32;
-                }
-                block.read_counts(words, &mut counts[listed * words..end * words]);
-                listed = end;
-                if listed > PLACES {
-                    scatter::<WORDS>(&numbers[..std::mem::take(&mut listed)], counts, words, sums, marks);
+                if map.starts_by_digit.is_some() {
+                    scatter::<WORDS>(block, |place| map.target(place), words, sums, marks);
+                } else {
+                    let (table, sums, marks) =
+                        (map.table, &mut sums[map.start * words..], &mut marks[map.start..]);
+                    scatter::<WORDS>(block, move |place| table[place % PLACES] as usize, words, sums, marks);
                 }
             }
         }
-        scatter::<WORDS>(&numbers[..listed], counts, words, sums, marks);
+        let numbers = &mut self.list.numbers;
         sums[dump * words..].fill(0);
         marks[dump] = 0;
         let mut pattern = PatternWriter::begin(tips, out);
@@ -256,28 +249,30 @@ fn add_eight(numbers: [usize; LANES], counts: &[u32; LANES], sums: &mut [u32]) {
     }
 }
 
-/// Like [`add_list`]. As a function of its own, it keeps all that it needs in registers.
+/// Adds a block's counts to their sums, and marks those. A number past the last sum goes to the
+/// last, which is the dump. As a function of its own, it keeps all that it needs in registers.
 #[inline(never)]
 fn scatter<const WORDS: usize>(
-    numbers: &[u32],
-    counts: &[u64],
+    block: Block<'_>,
+    number_of: impl Fn(usize) -> usize,
     words: usize,
     sums: &mut [u64],
     marks: &mut [u8],
 ) {
-    let words = if WORDS == ANY_WORDS { words } else { WORDS };
-    let mut add = |number: u32, count: &[u64]| {
-        marks[number as usize] = MARKED;
-        add_words(&mut sums[number as usize * words..][..words], |word| count[word]);
-    };
-    let (fours, rest) = numbers.as_chunks::<4>();
-    for (&four, counts) in fours.iter().zip(counts.chunks_exact(4 * words)) {
-        for (index, number) in four.into_iter().enumerate() {
-            add(number, &counts[index * words..][..words]);
+    let dump = marks.len().checked_sub(1).expect("there is a dump");
+    if WORDS == ANY_WORDS {
+        for (index, place) in block.places().enumerate() {
+            let number = number_of(place).min(dump);
+            marks[number] = MARKED;
+            add_words(&mut sums[number * words..][..words], |word| block.count_word(index, word));
         }
+        return;
     }
-    for (&number, count) in rest.iter().zip(counts[4 * fours.len() * words..].chunks_exact(words)) {
-        add(number, count);
+    let sums = &mut sums.as_chunks_mut::<WORDS>().0[..=dump];
+    for (place, count) in block.wide_entries::<WORDS>() {
+        let number = number_of(place).min(dump);
+        marks[number] = MARKED;
+        add_words(&mut sums[number], |word| count[word]);
     }
 }
 
@@ -306,7 +301,8 @@ fn pack_wide(places: &[u32], words: usize, sums: &mut [u64], out: &mut Packer) -
     for (index, &place) in places.iter().enumerate() {
         let (gap, sum) = (place - next_place, &mut sums[place as usize * words..][..words]);
         if header.is_wide() {
-            let (gap_bytes, count) = bytes[index * stride..][..2 + 8 * words].split_at_mut(2);
+            let (gap_bytes, count) =
+                bytes[index * stride..][..WIDE_GAP_BYTES + 8 * words].split_at_mut(WIDE_GAP_BYTES);
             gap_bytes.copy_from_slice(&(gap as u16).to_le_bytes());
             for (bytes, word) in count.as_chunks_mut().0.iter_mut().zip(sum) {
                 *bytes = std::mem::take(word).to_le_bytes();

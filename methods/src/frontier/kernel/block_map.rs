@@ -14,9 +14,8 @@ pub(super) const PLACES: usize = 1024;
 /// The digits that a pairing of one block can begin with.
 const FIRST_DIGITS: usize = BLOCK_TIPS - 1;
 
-/// The new number of each pairing, or -1 if it closes a loop. One more entry lets a vector read the
-/// last as a 32-bit word.
-pub(super) type Table = [i16; PLACES + 1];
+/// The new number of each pairing, or -1 if it closes a loop.
+pub(super) type Table = [i16; PLACES];
 
 pub(super) struct BlockMap {
     pub(super) table: &'static Table,

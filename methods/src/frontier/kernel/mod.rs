@@ -12,7 +12,7 @@
 //! | `layout.rs`, `transitions.rs` | Numbering the patterns, and what a step does to them |
 //! | `packed.rs` | How counts are stored |
 //! | `adder.rs`, `instructions.rs`, `avx2.rs` | The inner loops |
-//! | `layer.rs`, `completable.rs`, `sweep.rs` | The count itself, within its memory |
+//! | `layer.rs`, `completable.rs`, `sweep.rs`, `holes.rs` | The count itself, within its memory |
 //! | `model.rs` | A quick guess at a layer's cost |
 //! | `slicer.rs` | Whether a slice is counted or cut |
 //!
@@ -24,6 +24,7 @@ mod adder;
 mod avx2;
 mod block_map;
 mod completable;
+mod holes;
 mod instructions;
 mod layer;
 mod layout;

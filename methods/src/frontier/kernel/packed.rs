@@ -15,11 +15,12 @@
 use super::pairings::BLOCK_TIPS;
 
 /// Stored bytes are followed by at least this many more, so that whole words can be read.
-pub(super) const PADDING: usize = 32;
+pub(super) const PADDING: usize = 40;
 pub(super) const HEADER_BYTES: usize = 4;
 pub(super) const SUMMARY_BYTES: usize = 8;
 /// An entry that does not fit one word has its gap in two bytes of its own.
-const WIDE_GAP_BITS: u32 = 16;
+pub(super) const WIDE_GAP_BYTES: usize = 2;
+const WIDE_GAP_BITS: u32 = 8 * WIDE_GAP_BYTES as u32;
 
 /// The sizes of a block's entries.
 #[derive(Clone, Copy, Debug)]
@@ -142,24 +143,28 @@ impl Block<'_> {
         )
     }
 
-    /// Writes each count as so many words, which must be enough.
+    /// Its entries in order, each as a place and a count of so many words, which must be enough.
     #[inline(always)]
-    pub(super) fn read_counts(self, words: usize, counts: &mut [u64]) {
-        let Header { gap_bits, count_bits, .. } = self.header;
-        let (stride, last) = (self.header.entry_bytes(), (count_bits as usize - 1) / 64);
-        let (skipped_bytes, skipped_bits) = if self.header.is_wide() { (2, 0) } else { (0, gap_bits) };
-        for word in 0..words {
-            let column = counts.chunks_exact_mut(words).map(|count| &mut count[word]);
-            if word > last {
-                column.for_each(|word| *word = 0);
-                continue;
-            }
-            let mask = u64::MAX >> if word == last { count_bits.wrapping_neg() % u64::BITS } else { 0 };
-            let stored = &self.entries[skipped_bytes + 8 * word..];
-            for (index, word) in column.enumerate() {
-                *word = word_at(stored, index * stride) >> skipped_bits & mask;
-            }
-        }
+    pub(super) fn wide_entries<const WORDS: usize>(self) -> impl Iterator<Item = (usize, [u64; WORDS])> {
+        const { assert!(WIDE_GAP_BYTES + 8 * WORDS <= PADDING) };
+        let Header { entries, gap_bits, count_bits } = self.header;
+        let (stride, gap_mask) = (self.header.entry_bytes(), (1 << gap_bits) - 1);
+        let (skipped_bytes, skipped_bits) =
+            if self.header.is_wide() { (WIDE_GAP_BYTES, 0) } else { (0, gap_bits) };
+        let masks: [u64; WORDS] = std::array::from_fn(|word| {
+            !u64::MAX.unbounded_shl(count_bits.saturating_sub(word as u32 * u64::BITS))
+        });
+        let mut next_place = 0;
+        (0..entries).map(
+            #[inline(always)]
+            move |index| {
+                let entry = &self.entries[index * stride..][..WIDE_GAP_BYTES + 8 * WORDS];
+                next_place += (word_at(entry, 0) & gap_mask) as usize + 1;
+                let word =
+                    |word: usize| word_at(entry, skipped_bytes + 8 * word) >> skipped_bits & masks[word];
+                (next_place - 1, std::array::from_fn(word))
+            },
+        )
     }
 
     /// One word of an entry's count, from the lowest. It is zero past the last.
@@ -170,7 +175,7 @@ impl Block<'_> {
             return 0;
         }
         let (skipped_bytes, skipped_bits) =
-            if self.header.is_wide() { (2, 0) } else { (0, self.header.gap_bits) };
+            if self.header.is_wide() { (WIDE_GAP_BYTES, 0) } else { (0, self.header.gap_bits) };
         let stored = word_at(self.entries, index * self.header.entry_bytes() + skipped_bytes + 8 * word);
         stored >> skipped_bits & u64::MAX >> u64::BITS.saturating_sub(bits)
     }
@@ -230,6 +235,13 @@ impl Packer {
     pub(super) fn set_summary(&mut self, start: usize, entries: usize, count_bits: u32) {
         let word = entries.min(u32::MAX as usize) as u64 | u64::from(count_bits) << 32;
         self.room[start..start + SUMMARY_BYTES].copy_from_slice(&word.to_le_bytes());
+    }
+
+    /// Gives up its room if that is more than this.
+    pub(super) fn keep_at_most(&mut self, bytes: u64) {
+        if self.room.len() as u64 > bytes {
+            *self = Self::default();
+        }
     }
 
     /// Takes all that was written, padded.

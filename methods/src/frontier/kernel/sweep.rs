@@ -12,6 +12,7 @@ use num_bigint::BigUint;
 
 use super::adder::Adder;
 use super::completable::{Completable, last_layers};
+use super::holes::Holes;
 use super::instructions::{Portable, Work};
 use super::layer::{Chunk, FillChunk, Layer, Workspace};
 use super::layout::{Axis, Layout, PLACE_BITS, Schedule, TWIST};
@@ -35,6 +36,8 @@ const COMPLETABLE_SHARE: u64 = 16;
 /// add 12 tips in. They lie outside the limit, in the reserve that a worker keeps.
 const ADDERS_SHARE: u64 = 12;
 const LEAST_ADDER_BYTES: u64 = 1 << 19;
+/// Between chunks, the threads keep at most this share of it to pack in.
+const PACKERS_SHARE: u64 = 48;
 
 pub(crate) struct Swept {
     /// The cycles that give all the answers below.
@@ -89,6 +92,7 @@ pub(super) fn sweep(
         may_use_vectors,
         crew,
         workspaces: Mutex::default(),
+        holes: Holes::within(most_bytes),
         swept: Swept {
             count: BigUint::ZERO,
             answers: Vec::new(),
@@ -152,6 +156,7 @@ struct Sweep<'a> {
     may_use_vectors: bool,
     crew: Crew<'a>,
     workspaces: Mutex<Vec<Workspace>>,
+    holes: Holes,
     swept: Swept,
 }
 
@@ -178,21 +183,24 @@ impl<'a> Sweep<'a> {
         let after = Layer((0..layout_after.chunks).map(|_| Chunk::default()).collect());
         let mut layers =
             Layers { before, after, layout_before, layout_after, is_due: vec![true; layout_after.chunks] };
+        let mut last_wave_bytes = layers.before.memory() / waves.len() as u64;
         for wave in waves {
             loop {
                 let due: Vec<usize> = wave.iter().copied().filter(|&chunk| layers.is_due[chunk]).collect();
                 let held = reserved + layers.before.memory() + layers.after.memory();
                 let room = self.most_bytes.saturating_sub(held);
+                self.holes.make_room_for(held + last_wave_bytes);
                 let filled = self.fill(&due, &layers, &transitions, completable.as_ref(), room);
                 if self.crew.is_cancelled() {
                     return Err(Unswept::Cancelled);
                 }
                 let Some(filled) = filled else {
                     self.cut_down(index, &mut layers)?;
+                    self.holes.add(self.most_bytes);
                     continue;
                 };
-                let bytes: u64 = filled.iter().map(|(chunk, _)| chunk.memory()).sum();
-                self.swept.peak_bytes = self.swept.peak_bytes.max(held + bytes);
+                last_wave_bytes = filled.iter().map(|(chunk, _)| chunk.memory()).sum();
+                self.swept.peak_bytes = self.swept.peak_bytes.max(held + last_wave_bytes);
                 for (number, (chunk, entries)) in due.into_iter().zip(filled) {
                     (layers.after.0[number], layers.is_due[number]) = (chunk, false);
                     self.swept.entries += entries;
@@ -203,7 +211,7 @@ impl<'a> Sweep<'a> {
             for (chunk, _) in
                 layers.before.0.iter_mut().zip(&last_readers).filter(|&(_, &reader)| reader <= last)
             {
-                *chunk = Chunk::default();
+                self.holes.add(std::mem::take(chunk).memory());
             }
         }
         Ok(layers.after)
@@ -234,6 +242,7 @@ impl<'a> Sweep<'a> {
             };
             let chunk = run(work, self.may_use_vectors);
             let entries = std::mem::take(&mut workspace.entries);
+            workspace.packer.keep_at_most(self.most_bytes / PACKERS_SHARE / self.crew.threads.get() as u64);
             self.workspaces.lock().expect("no thread panics under this lock").push(workspace);
             used.fetch_add(chunk.as_ref().map_or(room + 1, Chunk::memory), Ordering::Relaxed);
             Some((chunk?, entries))
