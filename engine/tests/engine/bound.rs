@@ -81,7 +81,8 @@ fn a_bound_only_rises_and_never_passes_the_count() {
 
 #[test]
 fn the_tiling_check_fails_on_a_dropped_or_doubled_unit() {
-    let puzzle = rectangle(7, 7, LEAPS, false);
-    let job = Job::new(puzzle.clone(), latest(&METHOD, &puzzle, 1, 1 << 20).unwrap());
+    // It takes more than one rung, and the last is cut.
+    let puzzle = rectangle(7, 8, LEAPS, false);
+    let job = Job::new(puzzle.clone(), latest(&METHOD, &puzzle, 1, 32 << 20).unwrap());
     assert!(check_every_unit_is_needed(&job) > 12);
 }

@@ -2,10 +2,10 @@
 //! out some moves so that a sweep can finish it. A unit chooses a subgraph, or counts a slice of
 //! one. docs/frontier.md explains the method.
 
-mod choice;
 mod covered;
 mod engine1;
 mod kernel;
+mod moves;
 mod settings;
 mod subgraph;
 pub(crate) mod summary;

@@ -13,7 +13,7 @@ pub const LAST_RUNG: u16 = 100;
 pub struct Subgraph {
     /// One bit for each of the puzzle's moves, in order of their cells, set if it is left out.
     pub left_out: Vec<u8>,
-    /// The order in which engine 1 sweeps it, and by which its cost is judged.
+    /// The order by which its cost is judged. Engine 1 sweeps it in that order.
     pub order: Vec<u16>,
 }
 

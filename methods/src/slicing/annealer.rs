@@ -21,12 +21,12 @@ pub(crate) fn profiles(graph: &Graph, order: &[Vertex]) -> Vec<Option<Profile>> 
 /// Each vertex's part of a profile for every set of its edges, and how a sweep moves through them.
 pub(super) struct Annealer {
     /// Each vertex has a run of these, by its decided forced and optional edges.
-    parts: Vec<Profile>,
+    pub(super) parts: Vec<Profile>,
     /// By vertex: where its run begins, and the index for when it is swept.
-    first_part: Vec<u32>,
-    last_part: Vec<u32>,
+    pub(super) first_part: Vec<u32>,
+    pub(super) last_part: Vec<u32>,
     /// By vertex: each neighbour once, and how far their edges advance it in its run.
-    neighbours: Vec<Vec<(Vertex, u32)>>,
+    pub(super) neighbours: Vec<Vec<(Vertex, u32)>>,
 }
 
 /// A set of swept vertices.
@@ -158,29 +158,70 @@ impl Annealer {
     }
 }
 
-fn anneal_window(
+pub(super) fn anneal_window(
     start: &Prefix<'_>,
     best: &mut [Vertex],
-    layer_cost: impl Fn(Profile) -> f64,
+    layer_cost: impl Fn(Profile) -> f64 + Copy,
     moves: usize,
     heat: f64,
     random: &mut Random,
 ) {
-    let annealer = start.annealer;
-    let mut affected: Vec<Vertex> =
-        best.iter().flat_map(|&vertex| annealer.neighbours(vertex).chain([vertex])).collect();
-    affected.sort_unstable();
-    affected.dedup();
-    let (mut order, mut prefix) = (best.to_vec(), start.clone());
+    let mut prefix = start.clone();
     let mut best_cost = best.iter().fold(0.0, |cost, &vertex| {
         let takes_a_step = !prefix.is_decided(vertex);
         prefix.sweep(vertex);
         cost + if takes_a_step { layer_cost(prefix.profile) } else { 0.0 }
     });
-    // By place: the cost of the layers up to the moved vertex's own, and that of the layer that the
-    // vertex at this place makes if the moved one is before it.
-    let (mut totals, mut later) = (vec![0.0; best.len()], vec![0.0; best.len()]);
+    let mut window = Window::new(start, best);
     for done in 0..moves {
+        let cooling = 1.0 - done as f64 / moves as f64;
+        let cost = window.make_move(layer_cost, heat * cooling * cooling, random);
+        if cost < best_cost {
+            best_cost = cost;
+            best.copy_from_slice(&window.order);
+        }
+    }
+}
+
+/// A stretch of an order, and the room that a move within it needs.
+pub(super) struct Window<'a> {
+    start: &'a Prefix<'a>,
+    pub(super) order: Vec<Vertex>,
+    prefix: Prefix<'a>,
+    /// Its vertices and their neighbours.
+    affected: Vec<Vertex>,
+    /// By place: the cost of the layers up to the moved vertex's own.
+    totals: Vec<f64>,
+    /// By place: the cost of the layer that the vertex there makes if the moved one is before it.
+    later: Vec<f64>,
+}
+
+impl<'a> Window<'a> {
+    pub(super) fn new(start: &'a Prefix<'a>, order: &[Vertex]) -> Self {
+        let mut affected: Vec<Vertex> =
+            order.iter().flat_map(|&vertex| start.annealer.neighbours(vertex).chain([vertex])).collect();
+        affected.sort_unstable();
+        affected.dedup();
+        let costs = vec![0.0; order.len()];
+        Self {
+            start,
+            order: order.to_vec(),
+            prefix: start.clone(),
+            affected,
+            totals: costs.clone(),
+            later: costs,
+        }
+    }
+
+    /// The new place may be worse than the best by the share `heat`. Returns the new order's cost.
+    pub(super) fn make_move(
+        &mut self,
+        layer_cost: impl Fn(Profile) -> f64,
+        heat: f64,
+        random: &mut Random,
+    ) -> f64 {
+        let Self { start, order, prefix, affected, totals, later } = self;
+        let annealer = start.annealer;
         let vertex = order.remove(random.below(order.len()));
         prefix.profile = start.profile;
         affected.iter().for_each(|&vertex| prefix.at[usize::from(vertex)] = start.at[usize::from(vertex)]);
@@ -201,19 +242,14 @@ fn anneal_window(
             later[place] = if would_take_a_step { with_vertex } else { 0.0 };
         }
         let mut rest = 0.0;
-        for (total, later) in totals.iter_mut().zip(&later).rev().skip(1) {
+        for (total, later) in totals.iter_mut().zip(&*later).rev().skip(1) {
             rest += later;
             *total += rest;
         }
-        let cooling = 1.0 - done as f64 / moves as f64;
-        let bar = totals.iter().copied().fold(f64::INFINITY, f64::min)
-            * (1.0 + heat * cooling * cooling * random.fraction());
+        let bar = totals.iter().copied().fold(f64::INFINITY, f64::min) * (1.0 + heat * random.fraction());
         let mut places = (0..totals.len()).filter(|&place| totals[place] <= bar);
         let place = places.nth(random.below(places.clone().count())).expect("the best place passes the bar");
         order.insert(place, vertex);
-        if totals[place] < best_cost {
-            best_cost = totals[place];
-            best.copy_from_slice(&order);
-        }
+        totals[place]
     }
 }

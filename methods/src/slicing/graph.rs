@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::network::{EdgeId, Network, Vertex};
+use super::network::{Edge, EdgeId, Network, Vertex};
 use super::reduction::{NoCycle, Reduction, Use};
 use super::units::Cut;
 
@@ -51,6 +51,17 @@ impl Graph {
     pub(crate) fn of(network: &Network, answers: &[(Cut, u8)]) -> Option<Result<Self, NoCycle>> {
         let mut reduction = Reduction::of(network, answers)?;
         Some(reduction.simplify().map(|()| Self::left_by(&reduction)))
+    }
+
+    /// The network as it is, with every edge optional.
+    pub(super) fn unreduced(network: &Network) -> Self {
+        let mut links = vec![Vec::new(); network.vertices];
+        for (edge, &Edge { ends: [a, b], is_twisted }) in (0..).zip(&network.edges) {
+            let link = |to| Link { to, edge, is_forced: false, is_twisted };
+            links[usize::from(a)].push(link(b));
+            links[usize::from(b)].push(link(a));
+        }
+        Self { links, is_twisted: network.is_twisted }
     }
 
     fn left_by(reduction: &Reduction) -> Self {

@@ -8,6 +8,7 @@
 //! | `reduction.rs`, `graph.rs` | From a slice to its smaller graph |
 //! | `profile.rs` | What a model knows of a layer, and the price of a sweep |
 //! | `annealer.rs`, `order.rs` | Finding a cheap order |
+//! | `thinning.rs` | The same while edges come and go, for choosing a subgraph |
 //! | `cutting.rs` | Finding a cheap cut |
 //! | `cycle.rs` | One solution to keep beside a count |
 
@@ -19,6 +20,7 @@ mod network;
 mod order;
 mod profile;
 mod reduction;
+mod thinning;
 pub(crate) mod tiling;
 pub(crate) mod units;
 
@@ -30,3 +32,4 @@ pub(crate) use self::network::{Network, Vertex};
 pub(crate) use self::order::find_order;
 pub(crate) use self::profile::{Model, PARTS_OF_A_BIT, Pricing, Profile};
 pub(crate) use self::reduction::NoCycle;
+pub(crate) use self::thinning::Thinning;

@@ -20,9 +20,11 @@ const MOST_MOVES_PER_VERTEX: usize = 128;
 /// A vertex with more edges than this joins the paths' ends, and says nothing of where a cell lies.
 const MOST_LOCAL_EDGES: usize = 32;
 
-/// The same graph and seed always give the same order.
+/// The same arguments always give the same order. It costs no more than `hint`, which may be empty,
+/// or an order of a larger graph.
 pub(crate) fn find_order(
     graph: &Graph,
+    hint: &[Vertex],
     pricing: &Pricing<'_, impl Model>,
     seed: u64,
     crew: Crew<'_>,
@@ -31,6 +33,7 @@ pub(crate) fn find_order(
     let layer_cost = |profile: Profile| pricing.layer_cost(profile);
     let price = |order: &[Vertex]| pricing.price(annealer.profiles(order).flatten());
     let mut best: Vec<Vertex> = graph.vertices().collect();
+    best.sort_by_cached_key(|vertex| hint.iter().position(|hinted| hinted == vertex));
     let (mut best_price, mut visits, mut moves_per_vertex) = (price(&best), 0.0, 0);
     for round in 0.. {
         let attempts = crew.map((0..ATTEMPTS_PER_ROUND).collect(), |attempt| {
@@ -64,7 +67,7 @@ pub(crate) fn find_order(
 
 /// Always sweeps a vertex that gives about the cheapest next layer, among those near the swept ones.
 /// A long board is best begun at one end, so with `from_afar` it begins far from a random vertex.
-fn greedy(
+pub(super) fn greedy(
     graph: &Graph,
     annealer: &Annealer,
     layer_cost: impl Fn(Profile) -> f64,

@@ -11,16 +11,18 @@
 //! |---|---|
 //! | This file | The [`Method`]: a unit chooses a rung's subgraph, or counts a slice of it |
 //! | `units.rs`, `tiling.rs` | Its units, and their tiling rule |
+//! | `choice/` | Choosing a rung's subgraph |
 //! | `best_rung.rs` | Adding up slices, and reporting the best sum |
 
 mod best_rung;
+mod choice;
 pub(super) mod tiling;
 pub(crate) mod units;
 
 use std::sync::atomic::AtomicBool;
 
 use self::units::Task;
-use super::choice::SubgraphChooser;
+use super::moves::MoveSet;
 use super::settings::BoundSettings;
 use super::subgraph::{LAST_RUNG, Subgraph};
 use crate::frontier::engine1::units::{Cut, Slice};
@@ -40,20 +42,19 @@ pub fn bound_settings(puzzle: &Puzzle, seed: u64, unit_bytes: u64) -> Result<Bou
 }
 
 pub(crate) struct SubgraphCounter {
-    chooser: SubgraphChooser,
+    board: MoveSet,
     settings: BoundSettings,
 }
 
 impl SubgraphCounter {
     pub(crate) fn new(puzzle: &Puzzle, settings: BoundSettings) -> Result<Self, Unsupported> {
-        Ok(Self { chooser: SubgraphChooser::new(puzzle, settings.seed)?, settings })
+        Ok(Self { board: MoveSet::new(puzzle)?, settings })
     }
 
     fn slicer(&self, subgraph: &Subgraph) -> Option<Slicer> {
-        let SubgraphChooser { puzzle, .. } = &self.chooser;
-        let network = self.chooser.solutions(|index| !subgraph.leaves_out(index)).network;
-        Slicer::new(Adjacency::from(&network), &subgraph.order, Some(puzzle))
-            .filter(|_| self.chooser.fits(subgraph))
+        let network = self.board.solutions(|index| !subgraph.leaves_out(index)).network;
+        Slicer::new(Adjacency::from(&network), &subgraph.order, Some(&self.board.puzzle))
+            .filter(|_| choice::fits(&self.board, subgraph))
     }
 }
 
@@ -68,7 +69,8 @@ impl Method for SubgraphCounter {
             Task::Choose(_, Some(before)) if self.slicer(&before).is_none() => Err(RunError::Malformed),
             Task::Choose(rung, before) => {
                 let outcome = Outcome {
-                    finding: self.chooser.choose(rung, before.as_ref(), crew).to_finding(),
+                    finding: choice::choose(&self.board, self.settings.seed, rung, before.as_ref(), crew)
+                        .to_finding(),
                     samples: Vec::new(),
                 };
                 if crew.is_cancelled() { Err(RunError::Cancelled) } else { Ok(outcome) }
@@ -113,7 +115,7 @@ impl Method for SubgraphCounter {
     }
 
     fn merger(&self) -> Box<dyn Merger> {
-        let weight = self.chooser.solutions(|_| false).weight;
-        Box::new(BestRung::new(self.chooser.moves.clone(), weight))
+        let weight = self.board.solutions(|_| false).weight;
+        Box::new(BestRung::new(self.board.moves.clone(), weight))
     }
 }

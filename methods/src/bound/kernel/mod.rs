@@ -2,7 +2,15 @@
 //! that a sweep can finish, and counts it exactly. `images.rs` then adds the subgraph's mirrored and
 //! turned images, which raises the bound nearly eightfold for a few narrower sweeps. A rung that
 //! leaves nothing out is the exact count, and the last.
+//!
+//! | Read | For |
+//! |---|---|
+//! | This file | The [`Method`]: a unit chooses a rung, or counts a slice of one of its terms |
+//! | `choice.rs`, `annealing.rs` | Choosing a rung's subgraph and orders |
+//! | `images.rs` | From the terms to a bound |
 
+mod annealing;
+mod choice;
 mod images;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,12 +19,13 @@ use std::sync::atomic::AtomicBool;
 use leapcount_puzzle::{Cell, Puzzle, Symmetries};
 
 use self::images::BestUnion;
-use super::choice::SubgraphChooser;
+use super::moves::MoveSet;
 use super::settings::BoundSettings;
 use super::subgraph::{LAST_RUNG, Subgraph};
 use super::units::{Chosen, RungUnit};
 use crate::flags::LEAST_UNIT_BYTES;
 use crate::frontier::kernel::slicer::Slicer;
+use crate::slicing::Network;
 use crate::slicing::units::{Approach, Slice, Split};
 use crate::{
     Crew, Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind,
@@ -26,7 +35,7 @@ use crate::{
 pub(super) const ENGINE: u32 = 2;
 
 pub(super) struct ImageCounter {
-    chooser: SubgraphChooser,
+    board: MoveSet,
     /// For each symmetry that maps solutions to solutions: where it sends each move. The identity is first.
     images: Vec<Vec<usize>>,
     settings: BoundSettings,
@@ -44,39 +53,40 @@ impl ImageCounter {
                 "the job's units have too little memory; submit it again",
             ));
         }
-        let (chooser, group) = (SubgraphChooser::new(puzzle, settings.seed)?, Symmetries::of_puzzle(puzzle));
+        let (board, group) = (MoveSet::new(puzzle)?, Symmetries::of_puzzle(puzzle));
         let motions: BTreeSet<&[Cell]> = group.members().iter().map(|&member| group.motion(member)).collect();
         let moves_by = |motion: &[Cell]| {
             let image = |cells: &[Cell; 2]| {
                 let [a, b] = cells.map(|cell| motion[cell as usize]);
-                chooser.moves.binary_search(&[a.min(b), a.max(b)]).expect("a symmetry keeps the moves")
+                board.moves.binary_search(&[a.min(b), a.max(b)]).expect("a symmetry keeps the moves")
             };
-            chooser.moves.iter().map(image).collect()
+            board.moves.iter().map(image).collect()
         };
         // The identity is the least permutation.
-        Ok(Self { images: motions.into_iter().map(moves_by).collect(), chooser, settings })
+        Ok(Self { images: motions.into_iter().map(moves_by).collect(), board, settings })
     }
 
     fn terms(&self, subgraph: &Subgraph) -> usize {
         if subgraph.is_whole() { 1 } else { self.images.len() }
     }
 
-    fn slicer(&self, subgraph: &Subgraph, term: u16) -> Option<Slicer> {
+    /// The solutions that lie in both the subgraph and one of its images.
+    fn network(&self, subgraph: &Subgraph, term: u16) -> Option<Network> {
         let image = self.images[..self.terms(subgraph)].get(usize::from(term))?;
         let in_both = |index: usize| !subgraph.leaves_out(index) && !subgraph.leaves_out(image[index]);
-        Some(Slicer::new(
-            self.chooser.solutions(in_both).network,
-            (term == 0).then_some(&self.chooser.puzzle),
-        ))
+        Some(self.board.solutions(in_both).network)
     }
 
-    fn choose(&self, rung: u16, before: Option<&Subgraph>, crew: Crew<'_>) -> Chosen {
-        let subgraph = self.chooser.choose(rung, before, crew);
-        let slicers = (0..=u16::MAX).map_while(|term| self.slicer(&subgraph, term));
-        let orders = slicers
-            .map(|slicer| slicer.first_order(self.settings.unit_bytes, self.settings.seed, crew))
-            .collect();
-        Chosen { subgraph, orders }
+    fn slicer(&self, subgraph: &Subgraph, term: u16) -> Option<Slicer> {
+        Some(Slicer::new(self.network(subgraph, term)?, (term == 0).then_some(&self.board.puzzle)))
+    }
+
+    /// Whether a subgraph has a flag for each move, and an order of all the vertices.
+    fn fits(&self, subgraph: &Subgraph) -> bool {
+        let mut order = subgraph.order.clone();
+        order.sort_unstable();
+        subgraph.left_out.len() == self.board.moves.len().div_ceil(8)
+            && order.into_iter().map(usize::from).eq(0..self.board.solutions(|_| false).network.vertices)
     }
 }
 
@@ -94,7 +104,7 @@ impl Method for ImageCounter {
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
         let crew = Crew::alone(cancel);
         match RungUnit::from_unit(unit).ok_or(RunError::Malformed)? {
-            RungUnit::Choose(_, Some(before)) if !self.chooser.fits(&before) => Err(RunError::Malformed),
+            RungUnit::Choose(_, Some(before)) if !self.fits(&before) => Err(RunError::Malformed),
             RungUnit::Choose(rung, before) => {
                 let finding = self.choose(rung, before.as_ref(), crew).to_finding();
                 if crew.is_cancelled() {
@@ -123,7 +133,7 @@ impl Method for ImageCounter {
                     self.slicer(&subgraph, whole.term).and_then(|slicer| slicer.cost(&whole)).is_some()
                 };
                 let is_sound = outcome.samples.is_empty()
-                    && self.chooser.fits(&subgraph)
+                    && self.fits(&subgraph)
                     && orders.len() == self.terms(&subgraph)
                     && whole_slices(&orders).all(has_order);
                 if is_sound { Ok(()) } else { Err(misfit()) }
@@ -155,9 +165,9 @@ impl Method for ImageCounter {
     }
 
     fn merger(&self) -> Box<dyn Merger> {
-        let weight = self.chooser.solutions(|_| false).weight;
+        let weight = self.board.solutions(|_| false).weight;
         Box::new(BestUnion {
-            moves: self.chooser.moves.clone(),
+            moves: self.board.moves.clone(),
             weight,
             images: self.images.len(),
             rungs: BTreeMap::new(),

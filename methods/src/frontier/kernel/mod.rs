@@ -93,7 +93,7 @@ pub(super) fn new_settings(
     let mut orders = Vec::new();
     for slicer in slicers(puzzle, &Symmetries::of_puzzle(puzzle))?.0 {
         let whole =
-            Slice::whole(0, Approach { order: slicer.first_order(unit_bytes, seed, crew), share: 0.0 });
+            Slice::whole(0, Approach { order: slicer.first_order(&[], unit_bytes, seed, crew), share: 0.0 });
         if slicer.cost(&whole).is_none_or(|cost| cost.is_too_wide) {
             return Err(too_wide());
         }

@@ -33,7 +33,7 @@ const SURPLUS_RANGE: i64 = 64;
 
 pub(super) static MODEL: LazyLock<SweepModel> = LazyLock::new(SweepModel::new);
 
-pub(super) struct SweepModel {
+pub(crate) struct SweepModel {
     /// By the three numbers of a profile's vertices.
     frontiers: Vec<Frontier>,
     /// The share of states that have a count, by the surplus.

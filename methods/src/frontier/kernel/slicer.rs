@@ -62,7 +62,7 @@ pub(crate) enum Trial {
 }
 
 /// `scale` is the real memory for each byte of the model's.
-fn pricing(most_bytes: u64, scale: f64) -> Pricing<'static, SweepModel> {
+pub(crate) fn pricing(most_bytes: u64, scale: f64) -> Pricing<'static, SweepModel> {
     Pricing { model: &*MODEL, layer_bytes: most_bytes as f64 / (LAYERS_HELD * scale) }
 }
 
@@ -76,9 +76,15 @@ impl Slicer {
     }
 
     /// An order for the whole network. It is empty if there is plainly no cycle.
-    pub(crate) fn first_order(&self, most_bytes: u64, seed: u64, crew: Crew<'_>) -> Vec<Vertex> {
+    pub(crate) fn first_order(
+        &self,
+        hint: &[Vertex],
+        most_bytes: u64,
+        seed: u64,
+        crew: Crew<'_>,
+    ) -> Vec<Vertex> {
         match Graph::of(&self.network, &[]) {
-            Some(Ok(graph)) => find_order(&graph, &pricing(most_bytes, 1.0), seed, crew),
+            Some(Ok(graph)) => find_order(&graph, hint, &pricing(most_bytes, 1.0), seed, crew),
             _ => Vec::new(),
         }
     }

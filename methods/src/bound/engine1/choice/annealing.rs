@@ -13,10 +13,11 @@
 //!
 //! Stored jobs recompute these choices, so no constant here can change without a new engine number.
 
-use crate::bound::subgraph::Subgraph;
 use leapcount_puzzle::Cell;
 
 use crate::Crew;
+use crate::bound::moves::worth;
+use crate::bound::subgraph::Subgraph;
 use crate::frontier::engine1::adjacency::Adjacency;
 use crate::frontier::engine1::annealer::{Annealer, HEAT, Order};
 use crate::toolkit::Random;
@@ -41,11 +42,6 @@ const PRICE_FALL: f64 = 0.9995;
 /// budget, within these limits.
 const LEAST_PRICE_SCALE: f64 = 0.7;
 const MOST_PRICE_SCALE: f64 = 1.5;
-
-/// Cells with few moves constrain each other more than Bethe's approximation knows.
-const FEW_MOVES_PENALTY: f64 = 1.5;
-/// A cell with under two moves can at best be an end, so each move that it lacks costs this much.
-const MISSING_MOVE_PENALTY: f64 = 20.0;
 
 pub(super) struct SubgraphProblem<'a> {
     /// The whole puzzle, with no move left out.
@@ -126,19 +122,6 @@ pub(super) fn anneal_subgraph(
     }
     annealer.free_slots(&mut order.vertices);
     Subgraph::new(&left_out, order.vertices)
-}
-
-/// What a cell with this many moves adds to the logarithm of the count: Bethe's approximation,
-/// less the penalties.
-fn worth(moves: usize) -> f64 {
-    let moves = moves as f64;
-    match moves {
-        ..=2.0 => MISSING_MOVE_PENALTY * (moves - 2.0) - FEW_MOVES_PENALTY,
-        _ => {
-            libm::log(moves - 1.0) + (moves / 2.0 - 1.0) * libm::log(1.0 - 2.0 / moves)
-                - FEW_MOVES_PENALTY / ((moves - 1.0) * (moves - 1.0))
-        }
-    }
 }
 
 #[cfg(test)]
