@@ -1,8 +1,8 @@
-//! Real-size units give the bytes that release 0.1.0 gave. A fleet may mix versions, and one changed
+//! Real-size units give the bytes that they always gave. A fleet may mix versions, and one changed
 //! byte would quarantine its honest workers.
 //!
-//! The files in `tests/golden` were written by that release, and are never made again. A change
-//! that alters them needs a new engine number or sampler name.
+//! The files in `tests/golden` were written by release 0.1.0, or with a later engine when it was
+//! new, and are never made again. A change that alters them needs a new engine number or sampler name.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,12 +10,13 @@ use std::sync::Arc;
 use leapcount_engine::{
     Crew, Method, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare,
 };
+use leapcount_methods::{bound, frontier};
 use leapcount_shared::bound::Task;
 use leapcount_shared::dfs::{Interval, Term};
 use leapcount_shared::estimate::{EstimateSettings, SamplerName};
 use leapcount_shared::{Clue, Job, MethodSettings, Puzzle, Unit};
 
-use crate::puzzles::{GO_ON, rectangle};
+use crate::puzzles::{GO_ON, latest, rectangle};
 
 const LEAPS: &str = "3,0+2,2";
 
@@ -71,7 +72,9 @@ impl Transcript {
     #[track_caller]
     fn assert_matches(&self, name: &str) {
         let path = format!("{}/tests/golden/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-        let golden = std::fs::read_to_string(&path).unwrap();
+        let golden = std::fs::read_to_string(&path).unwrap_or_else(|_| {
+            panic!("{path} is missing; for a new engine, it would hold:\n{}\n", self.lines.join("\n"))
+        });
         for (number, (line, golden_line)) in (1..).zip(self.lines.iter().zip(golden.lines())) {
             assert_eq!(line, golden_line, "{path}:{number}");
         }
@@ -213,4 +216,44 @@ fn frontier_of_7x7_in_one_piece() {
 #[test]
 fn frontier_whose_counts_outgrow_256_bits() {
     whole_sweep(rectangle(2, 128, "king+2,0+2,1", true), 256 << 20).assert_matches("frontier-2x128-closed");
+}
+
+fn by_engine_2(puzzle: Puzzle, unit_bytes: u64) -> Transcript {
+    let settings = latest(&frontier::METHOD, &puzzle, 1, unit_bytes).unwrap();
+    let mut transcript = Transcript::of(puzzle, settings);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript
+}
+
+#[test]
+fn frontier_2_of_7x8_in_slices() {
+    by_engine_2(rectangle(7, 8, LEAPS, false), 4 << 20).assert_matches("frontier2-7x8-sliced");
+}
+
+/// Its counts take several words, and outgrow the model's memory in mid-sweep.
+#[test]
+fn frontier_2_of_a_long_board_in_little_memory() {
+    by_engine_2(rectangle(6, 30, "king", true), 96 << 10).assert_matches("frontier2-6x30-king");
+}
+
+#[test]
+fn frontier_2_of_9x9_down_its_first_cuts() {
+    let puzzle = rectangle(9, 9, LEAPS, false);
+    let settings = latest(&frontier::METHOD, &puzzle, 1, 256 << 20).unwrap();
+    let mut transcript = Transcript::of(puzzle, settings);
+    let mut unit = transcript.roots().remove(0);
+    for _ in 0..3 {
+        unit = transcript.run(&unit).remove(1);
+    }
+    transcript.assert_matches("frontier2-9x9");
+}
+
+#[test]
+fn bound_2_of_10x10_in_its_first_rung() {
+    let settings = latest(&bound::METHOD, &Puzzle::default(), 1, 16 << 20).unwrap();
+    let mut transcript = Transcript::of(Puzzle::default(), settings);
+    let mut first_rung = transcript.run(&transcript.roots()[0]);
+    let _choice_of_the_second = first_rung.pop();
+    transcript.run_tree(first_rung, |_| true);
+    transcript.assert_matches("bound2-10x10");
 }
