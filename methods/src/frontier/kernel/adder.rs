@@ -297,12 +297,13 @@ fn pack_wide(places: &[u32], words: usize, sums: &mut [u64], out: &mut Packer) -
     }
     let header = Header::new(places.len(), gap_bits(places), count_bits);
     let (stride, mut next_place) = (header.entry_bytes(), 0);
-    let bytes = out.append_block(header);
+    // The sums have as many words as their sources need, which may be far more than this block has room for.
+    let (bytes, used_words) = (out.append_block(header), count_bits.div_ceil(u64::BITS) as usize);
     for (index, &place) in places.iter().enumerate() {
         let (gap, sum) = (place - next_place, &mut sums[place as usize * words..][..words]);
         if header.is_wide() {
             let (gap_bytes, count) =
-                bytes[index * stride..][..WIDE_GAP_BYTES + 8 * words].split_at_mut(WIDE_GAP_BYTES);
+                bytes[index * stride..][..WIDE_GAP_BYTES + 8 * used_words].split_at_mut(WIDE_GAP_BYTES);
             gap_bytes.copy_from_slice(&(gap as u16).to_le_bytes());
             for (bytes, word) in count.as_chunks_mut().0.iter_mut().zip(sum) {
                 *bytes = std::mem::take(word).to_le_bytes();
@@ -314,4 +315,17 @@ fn pack_wide(places: &[u32], words: usize, sums: &mut [u64], out: &mut Packer) -
         next_place = place + 1;
     }
     count_bits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_may_be_far_narrower_than_its_sums() {
+        let mut sums = [0; 2 * 40];
+        (sums[1], sums[40]) = (1 << 6, 5);
+        assert_eq!(pack_wide(&[0, 1], 40, &mut sums, &mut Packer::default()), 71);
+        assert_eq!(sums, [0; _]);
+    }
 }
