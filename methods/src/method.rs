@@ -19,6 +19,12 @@ pub trait Method: Send + Sync {
         false
     }
 
+    /// Whether threads can help with one unit, for a machine whose memory holds fewer units than it
+    /// has threads.
+    fn can_share_units(&self) -> bool {
+        self.shares_units()
+    }
+
     /// Gives the same outcome as [`Self::run`].
     fn run_together(&self, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
         self.run(unit, crew.cancel)

@@ -82,9 +82,12 @@ impl Runner {
     /// If the memory holds fewer units than there are threads, the threads share them.
     fn threads_for(&self, method: &dyn Method) -> NonZeroUsize {
         let units_at_once = (self.memory / method.needed_bytes().max(1)).max(1);
-        NonZeroUsize::new((self.all_threads as u64 / units_at_once) as usize)
-            .filter(|_| method.shares_units())
-            .unwrap_or(NonZeroUsize::MIN)
+        // Only a divisor leaves no thread idle.
+        let fills_all = |&threads: &usize| {
+            self.all_threads.is_multiple_of(threads) && (self.all_threads / threads) as u64 <= units_at_once
+        };
+        let threads = (1..=self.all_threads).find(fills_all).filter(|_| method.can_share_units());
+        threads.and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MIN)
     }
 
     pub(crate) async fn serve(
@@ -230,7 +233,7 @@ mod tests {
         );
         let sweep = prepare(&job.unwrap()).unwrap();
         let threads = |units: u64| runner(8, units * sweep.needed_bytes()).threads_for(sweep.as_ref()).get();
-        assert_eq!([1, 2, 3, 8, 100].map(threads), [8, 4, 2, 1, 1]);
+        assert_eq!([1, 2, 3, 5, 8, 100].map(threads), [8, 4, 4, 2, 1, 1]);
         assert_eq!(runner(8, 1).threads_for(&Crashing).get(), 1);
     }
 

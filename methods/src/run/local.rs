@@ -126,7 +126,11 @@ fn run_checked(
 ) -> Result<(Outcome, Option<f64>), LocalError> {
     let share = method.share(unit);
     let on_progress = |done: f64| (crew.on_progress)(share_before + share.unwrap_or(0.0) * done);
-    let outcome = method.run_together(unit, Crew { on_progress: &on_progress, ..crew })?;
+    let crew = match method.shares_units() {
+        true => Crew { on_progress: &on_progress, ..crew },
+        false => Crew::alone(crew.cancel),
+    };
+    let outcome = method.run_together(unit, crew)?;
     method.check(unit, &outcome)?;
     Ok((outcome, share))
 }

@@ -102,7 +102,14 @@ impl Method for ImageCounter {
     }
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
-        let crew = Crew::alone(cancel);
+        self.run_together(unit, Crew::alone(cancel))
+    }
+
+    fn can_share_units(&self) -> bool {
+        true
+    }
+
+    fn run_together(&self, unit: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
         match RungUnit::from_unit(unit).ok_or(RunError::Malformed)? {
             RungUnit::Choose(_, Some(before)) if !self.fits(&before) => Err(RunError::Malformed),
             RungUnit::Choose(rung, before) => {
