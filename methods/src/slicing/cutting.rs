@@ -47,11 +47,16 @@ impl<M: Model> Cutter<'_, M> {
         let own = Annealer::new(self.graph);
         let moves =
             self.moves_per_vertex(self.pricing.price(own.profiles(&self.slice.approach.order).flatten()));
-        let mut tried = self.crew.map(self.candidates(&own), |cut| {
-            let parts = Cut::ANSWERS.map(|answer| self.part(&[(cut.clone(), answer)]));
+        let parts_of = |cut: &Cut| Cut::ANSWERS.map(|answer| self.part(&[(cut.clone(), answer)]));
+        let price = |parts: &[Part; 3]| parts.iter().map(|part| part.price).sum::<f64>();
+        // A large graph's parts are too large to keep for every candidate.
+        let mut priced = self.crew.map(self.candidates(&own), |cut| (price(&parts_of(&cut)), cut));
+        priced.sort_by(|a, b| a.0.total_cmp(&b.0));
+        priced.truncate(ROUNDS[0].0);
+        let mut tried = self.crew.map(priced, |(_, cut)| {
+            let parts = parts_of(&cut);
             (cut, parts)
         });
-        let price = |parts: &[Part; 3]| parts.iter().map(|part| part.price).sum::<f64>();
         for (round, (cuts, share)) in (0..).zip(ROUNDS) {
             tried.sort_by(|a, b| price(&a.1).total_cmp(&price(&b.1)));
             tried.truncate(cuts);
