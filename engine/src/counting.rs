@@ -16,6 +16,8 @@ use crate::{Options, Progress};
 const LONGEST_SECONDS: f64 = 3600.0;
 /// A count that cannot be forecast in advance is judged once, after this long.
 const TRIAL_SECONDS: f64 = 1.0;
+/// Before this share of a sweep is done, its pace is that of cutting, and says nothing of the rest.
+const LEAST_TELLING_SHARE: f64 = 0.002;
 
 /// Counts a puzzle's solutions exactly, by the fastest method, on all cores.
 ///
@@ -135,7 +137,9 @@ impl Options<'_> {
             let outlook =
                 is_past_trial.then(|| job.outlook(&standing.totals, share, seconds * busy_cores)).flatten();
             let share = outlook.map(|outlook| outlook.share_done).or(share);
-            self.report(&Progress { headline: standing.summary.headline(), units, share, outlook, cores });
+            let is_telling = standing.share.is_none_or(|share| share >= LEAST_TELLING_SHARE);
+            let (headline, shown) = (standing.summary.headline(), outlook.filter(|_| is_telling));
+            self.report(&Progress { headline, units, share, outlook: shown, cores });
             if is_past_trial && std::mem::take(&mut awaits_trial) {
                 judgement = judge_trial(job, outlook, crew);
             }

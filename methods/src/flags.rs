@@ -13,6 +13,11 @@ pub const SEED: Flag = Flag::new(
 )
 .with_default("1");
 
+/// The seed of the search for an order of cells.
+pub(crate) const ORDER_SEED: Flag =
+    Flag::new("order-seed", "S", "Another seed gives a sweep another order of cells", whole_number)
+        .with_default("1");
+
 /// The bytes that one unit may need, in a method that trades memory for time.
 pub const UNIT_MEMORY: Flag = Flag::new(
     "unit-memory",

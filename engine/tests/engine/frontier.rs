@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, Merger, dfs_settings, frontier_settings, prepare, run_locally};
+use leapcount_engine::{Crew, Merger, Options, dfs_settings, frontier_settings, prepare, run_locally};
 use leapcount_methods::frontier::METHOD;
 use leapcount_shared::{Board, Clue, Grid, Job, MethodSettings, Outcome, Puzzle, Unit};
 use num_bigint::BigUint;
@@ -148,5 +148,14 @@ fn a_kept_solution_passes_the_check_of_no_other_slice() {
             let swapped = Outcome { finding: own.finding.clone(), samples: other.samples.clone() };
             assert_eq!(method.check(unit, &swapped).is_ok(), unit == other_unit);
         }
+    }
+}
+
+#[test]
+fn a_long_board_that_does_not_fit_is_refused_with_the_memory_that_it_needs() {
+    let (puzzle, options) =
+        (rectangle(4, 300, "knight", false), Options::new().setting("unit-memory", "64K"));
+    for refusal in [options.count(&puzzle).unwrap_err(), options.plan(&puzzle).unwrap_err()] {
+        assert!(refusal.to_string().contains("MiB in one piece"), "{refusal}");
     }
 }

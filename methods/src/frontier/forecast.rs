@@ -10,11 +10,12 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::kernel::Sweeps;
-use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer};
+use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
+use crate::flags::UNIT_MEMORY;
 use crate::slicing::units::Slice;
-use crate::summary::numbers::counted;
+use crate::summary::numbers::{counted, grouped};
 use crate::toolkit::Random;
-use crate::{Crew, Plan};
+use crate::{Crew, Plan, Unsupported, UnsupportedKind};
 
 /// The sizes of unit that a plan compares.
 const USUAL_UNIT_BYTES: [u64; 5] = [256 << 20, 1 << 30, 4 << 30, 16 << 30, 64 << 30];
@@ -27,6 +28,11 @@ const SLICE_SHARE: f64 = 0.15;
 const MOST_TRIAL_BYTES: u64 = 1 << 30;
 /// A range spans at least this factor on each side, which is what timing and the model's drift may take.
 const LEAST_SPREAD: f64 = 1.5;
+/// The model alone is trusted to be within this factor.
+pub(super) const ROUGHNESS: f64 = 10.0;
+/// Cuts are made for this many stretches of a sweep at little cost. Each further one about doubles the work.
+const CHEAP_STRETCHES: usize = 4;
+const MOST_STRETCHES: usize = 16;
 
 /// A slice on a probe's way.
 struct Visit {
@@ -67,6 +73,31 @@ struct Prober<'a> {
     probes: Vec<Vec<Visit>>,
 }
 
+/// Whether the whole count seems to fit in one unit. It refuses a long board that does not, whose
+/// slices would never end.
+pub(super) fn fits_one_unit(sweeps: &Sweeps, crew: Crew<'_>) -> Result<bool, Unsupported> {
+    let (slicer, whole, most_bytes) = (&sweeps.slicers[0], &sweeps.wholes[0], sweeps.most_bytes);
+    let cost = slicer.cost(whole).unwrap_or_default();
+    // Only on a long board does a wrong guess cost enough to be worth the unit's own trial.
+    let is_long = cost.stretches_over(0.0) > MOST_STRETCHES;
+    let scale = match is_long.then(|| slicer.trial_if_in_doubt(whole, &cost, most_bytes, crew)) {
+        Some(Trial::Counted(_)) => return Ok(true),
+        Some(Trial::Scale(scale)) => scale,
+        None => 1.0,
+    };
+    let stretches = cost.stretches_over(most_bytes as f64 / (LAYERS_HELD * scale));
+    if stretches > MOST_STRETCHES && !crew.is_cancelled() {
+        let mebibytes = (LAYERS_HELD * scale * cost.largest_layer / f64::from(1 << 20)).ceil();
+        let text = format!(
+            "this board is too long to be cut into slices, and needs about {} MiB in one piece (forecast); give it \
+             more memory, or estimate the number",
+            grouped(mebibytes as u64)
+        );
+        return Err(Unsupported::new(UnsupportedKind::Setting, text).about(UNIT_MEMORY.name));
+    }
+    Ok(stretches == 0)
+}
+
 /// Takes about `time`. Also returns the number of timed slices, or `None` if one sweep counted it all.
 pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> (Plan, Option<u64>) {
     let (slicer, whole) = (&sweeps.slicers[0], &sweeps.wholes[0]);
@@ -81,7 +112,8 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
     let all_terms = if whole.approach.share > 0.0 { 1.0 / whole.approach.share } else { 1.0 };
     let (seconds, error) =
         mean_and_error(prober.probes.iter().map(|probe| all_terms * prober.seconds(probe, unit_bytes)));
-    let spread = LEAST_SPREAD.max(1.0 + 2.0 * error);
+    let is_timed = is_all_counted || prober.timings.slices > 0;
+    let spread = if is_timed { LEAST_SPREAD } else { ROUGHNESS }.max(1.0 + 2.0 * error);
     let needed_bytes = prober.timings.needed_bytes(&prober.probes[0][0].cost);
     let with_memory = |bytes: u64| {
         (
@@ -109,6 +141,7 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
         memory_bytes: needed_bytes.min(unit_bytes as f64),
         basis: match is_all_counted {
             true => "a trial counted it all".into(),
+            false if !is_timed => "the model alone, since no slice was quick enough to time".into(),
             false => format!("extrapolated from {}, timed on this machine", counted(slices, "sampled slice")),
         },
         ..Plan::default()
@@ -166,7 +199,7 @@ impl Prober<'_> {
                     stop.fetch_or(crew.is_cancelled() || began.elapsed() > patience, Ordering::Relaxed);
                 }
             });
-            self.slicer.sweep_whole(slice, MOST_TRIAL_BYTES, Crew::alone(stop))
+            self.slicer.sweep_whole(slice, self.unit_bytes.min(MOST_TRIAL_BYTES), Crew::alone(stop))
         });
         // Even a sweep that was given up shows that the model is too hopeful.
         let Timings { slices, seconds, bytes } = &mut self.timings;
@@ -189,7 +222,12 @@ impl Prober<'_> {
         };
         let nanoseconds = match self.timings.needed_bytes(cost) <= unit_bytes as f64 {
             true => cost.nanoseconds,
-            false => self.slicer.price(slice, unit_bytes, Timings::ratio(self.timings.bytes)),
+            false => {
+                let scale = Timings::ratio(self.timings.bytes);
+                let stretches = cost.stretches_over(unit_bytes as f64 / (LAYERS_HELD * scale));
+                let doublings = stretches.saturating_sub(CHEAP_STRETCHES).min(MOST_STRETCHES);
+                self.slicer.price(slice, unit_bytes, scale) * f64::from(1 << doublings)
+            }
         };
         weight * self.timings.seconds(nanoseconds)
     }

@@ -19,11 +19,11 @@ pub use self::engine1::forecast::SweepForecast;
 pub use self::engine1::frontier_settings;
 use self::engine1::tiling::Slices;
 pub use self::engine1::units::{Cut, Slice};
+use self::forecast::ROUGHNESS;
 use self::kernel::Sweeps;
 pub use self::settings::FrontierSettings;
-use self::settings::ORDER_SEED;
 use crate::exact::countable;
-use crate::flags::{JOB_UNIT_BYTES, UNIT_MEMORY};
+use crate::flags::{JOB_UNIT_BYTES, ORDER_SEED, UNIT_MEMORY};
 use crate::slicing::tiling::EveryAnswer;
 use crate::{
     Crew, Error, JobSettings, Magnitude, Method, MethodKind, Plan, TilingRule, Tuning, Unsupported,
@@ -32,8 +32,6 @@ use crate::{
 
 const PLANNING_TIME: Duration = Duration::from_secs(12);
 const QUICK_PLANNING_TIME: Duration = Duration::from_secs(2);
-/// The model alone is trusted to be within this factor.
-const ROUGHNESS: f64 = 10.0;
 
 /// The method's entry in the registry.
 pub const METHOD: MethodKind = MethodKind::new::<FrontierSettings>(
@@ -81,20 +79,30 @@ impl JobSettings for FrontierSettings {
         crew: Crew<'_>,
     ) -> Result<Option<Magnitude>, Unsupported> {
         let sweeps = self.sweeps(puzzle)?;
+        // Cuts multiply the model's error.
+        let roughness =
+            if forecast::fits_one_unit(&sweeps, crew)? { ROUGHNESS } else { ROUGHNESS * ROUGHNESS };
         Ok(Some(match sweeps.price * 1e-9 {
-            rough if rough * ROUGHNESS <= limit => rough.into(),
+            rough if rough * roughness <= limit => rough.into(),
             _ => forecast::plan(&sweeps, self.unit_bytes, QUICK_PLANNING_TIME, crew).0.core_seconds,
         }))
     }
 
     fn plan(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Plan, Error> {
-        let (plan, _) = forecast::plan(&self.sweeps(puzzle)?, self.unit_bytes, PLANNING_TIME, crew);
+        let sweeps = self.sweeps(puzzle)?;
+        forecast::fits_one_unit(&sweeps, crew)?;
+        let (plan, _) = forecast::plan(&sweeps, self.unit_bytes, PLANNING_TIME, crew);
         if crew.is_cancelled() { Err(Error::Cancelled) } else { Ok(plan) }
     }
 }
 
 impl FrontierSettings {
     fn sweeps(&self, puzzle: &Puzzle) -> Result<Sweeps, Unsupported> {
+        if self.engine == engine1::ENGINE {
+            let text =
+                "only `forecast_sweep` forecasts frontier engine 1; use that, or the settings of a new job";
+            return Err(Unsupported::new(UnsupportedKind::Setting, text));
+        }
         if self.engine != kernel::ENGINE {
             let text = format!("the job needs frontier engine {}; upgrade leapcount", self.engine);
             return Err(Unsupported::new(UnsupportedKind::Version, text));

@@ -1,14 +1,6 @@
-//! The settings and flags of a sweep.
+//! The settings of a sweep.
 
 use serde::{Deserialize, Serialize};
-
-use crate::Flag;
-use crate::flags::whole_number;
-
-/// The seed of the search for an order of cells.
-pub(super) const ORDER_SEED: Flag =
-    Flag::new("order-seed", "S", "Another seed gives a sweep another order of cells", whole_number)
-        .with_default("1");
 
 /// What decides the slices of a sweep.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

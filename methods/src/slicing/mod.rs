@@ -4,7 +4,7 @@
 //! | Read | For |
 //! |---|---|
 //! | `network.rs` | The problem: the cycles of a graph |
-//! | `units.rs`, `tiling.rs` | Cuts and slices as units, and their tiling rule |
+//! | `units.rs`, `checks.rs`, `tiling.rs` | Cuts and slices as units, their checks, and their tiling rule |
 //! | `reduction.rs`, `graph.rs` | From a slice to its smaller graph |
 //! | `profile.rs` | What a model knows of a layer, and the price of a sweep |
 //! | `annealer.rs`, `order.rs` | Finding a cheap order |
@@ -13,6 +13,7 @@
 //! | `cycle.rs` | One solution to keep beside a count |
 
 mod annealer;
+mod checks;
 mod cutting;
 mod cycle;
 mod graph;
@@ -31,5 +32,4 @@ pub(crate) use self::graph::{Degree, Graph, Link};
 pub(crate) use self::network::{Network, Vertex};
 pub(crate) use self::order::find_order;
 pub(crate) use self::profile::{Model, PARTS_OF_A_BIT, Pricing, Profile};
-pub(crate) use self::reduction::NoCycle;
 pub(crate) use self::thinning::Thinning;

@@ -20,6 +20,8 @@ pub(crate) struct Network {
     pub(crate) edges: Vec<Edge>,
     /// Whether a cycle must use an odd number of twisted edges, rather than an even one.
     pub(crate) is_twisted: bool,
+    /// Whether a "cycle" may be in several pieces, as long as they pass every vertex once.
+    pub(crate) allows_many_loops: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +33,7 @@ pub(crate) struct Edge {
 
 impl Network {
     pub(crate) fn new(vertices: usize) -> Self {
-        Self { vertices, edges: Vec::new(), is_twisted: false }
+        Self { vertices, edges: Vec::new(), is_twisted: false, allows_many_loops: false }
     }
 
     pub(crate) fn join(&mut self, a: usize, b: usize, is_twisted: bool) {

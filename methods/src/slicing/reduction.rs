@@ -14,6 +14,7 @@
 //! `====` is a *forced* edge, which every cycle uses. Three rules then run until none applies: a
 //! vertex with two edges uses both; one with two forced edges loses its others, and gives way to a
 //! single forced edge; and an edge beside a forced one would close a short loop, so it goes.
+//! Where short loops are allowed, vertices only gain forced edges and lose optional ones.
 
 use std::collections::VecDeque;
 
@@ -48,6 +49,7 @@ pub(crate) struct Reduction {
     to_examine: VecDeque<Vertex>,
     is_waiting: Vec<bool>,
     pub(super) is_twisted: bool,
+    allows_many_loops: bool,
     has_no_cycle: bool,
 }
 
@@ -67,6 +69,7 @@ impl Reduction {
             to_examine: VecDeque::new(),
             is_waiting: vec![false; 2 * vertices],
             is_twisted: network.is_twisted,
+            allows_many_loops: network.allows_many_loops,
             has_no_cycle: vertices < FEWEST_VERTICES,
         };
         for (cut, answer) in answers {
@@ -134,6 +137,7 @@ impl Reduction {
             ([_, _, _, ..], _) | ([], 0 | 1) | ([_], 0) => return Err(NoCycle),
             ([], 2) | ([_], 1) => optional.into_iter().for_each(|id| self.set(id, Use::Forced)),
             ([_, _], 1..) => optional.into_iter().for_each(|id| self.set(id, Use::Deleted)),
+            _ if self.allows_many_loops => {}
             (&[first, second], 0) => self.bypass(vertex, first, second)?,
             (&[only], _) => {
                 for id in optional {

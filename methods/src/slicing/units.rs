@@ -105,6 +105,14 @@ impl Slice {
         parts
     }
 
+    /// The units that follow from a slice's outcome.
+    pub(crate) fn units_after(unit: &Unit, finding: &Finding) -> Vec<Unit> {
+        let Some((slice, splits)) = Self::from_unit(unit).zip(Split::all_of(finding)) else {
+            return Vec::new();
+        };
+        slice.parts(&splits).iter().map(Self::to_unit).collect()
+    }
+
     pub(crate) fn key(&self) -> UnitKey {
         UnitKey(
             self.term

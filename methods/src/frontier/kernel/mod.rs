@@ -47,7 +47,7 @@ use super::settings::FrontierSettings;
 use super::terms::{MIN_CELLS, WeightedNetwork, terms};
 use crate::exact::burnside::{BurnsideMerger, GroupOrders};
 use crate::flags::LEAST_UNIT_BYTES;
-use crate::slicing::units::{Approach, Slice, Split};
+use crate::slicing::units::{Approach, Slice};
 use crate::toolkit::EndClues;
 use crate::{
     Crew, Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind,
@@ -83,7 +83,8 @@ fn too_wide() -> Unsupported {
     Unsupported::new(UnsupportedKind::Puzzle, text)
 }
 
-/// Searches for good orders, which takes a small share of the count's time, and a few seconds at most.
+/// Searches for good orders, which takes a small share of the count's time, and a few seconds at most
+/// for each term.
 pub(super) fn new_settings(
     puzzle: &Puzzle,
     seed: u64,
@@ -182,10 +183,7 @@ impl Method for Sweeps {
     }
 
     fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit> {
-        let Some((slice, splits)) = Slice::from_unit(unit).zip(Split::all_of(finding)) else {
-            return Vec::new();
-        };
-        slice.parts(&splits).iter().map(Slice::to_unit).collect()
+        Slice::units_after(unit, finding)
     }
 
     fn merger(&self) -> Box<dyn Merger> {

@@ -5,10 +5,9 @@ use leapcount_puzzle::{Path, Puzzle};
 use super::model::{MODEL, SweepModel};
 use super::pairings::MAX_TIPS;
 use super::sweep::{Limits, Swept, Unswept, sweep};
-use crate::slicing::units::{Cut, Slice, Split};
+use crate::slicing::units::{Slice, Split};
 use crate::slicing::{
-    Cutter, Graph, Model, Network, NoCycle, Pricing, Vertex, find_order, find_solution, gives_answers,
-    profiles,
+    Cutter, Graph, Model, Network, Pricing, Vertex, find_order, find_solution, gives_answers, profiles,
 };
 use crate::{Crew, Finding, Outcome, Rejection, RunError};
 
@@ -37,6 +36,7 @@ pub(crate) struct Cost {
     pub(crate) largest_layer: f64,
     /// Whether its widest frontier is beyond the kernel.
     pub(crate) is_too_wide: bool,
+    widest: usize,
 }
 
 impl Cost {
@@ -47,9 +47,17 @@ impl Cost {
             cost.nanoseconds += work;
             cost.largest_layer = cost.largest_layer.max(bytes);
             cost.is_too_wide |= profile.is_some_and(|profile| profile.width() > MAX_TIPS);
+            cost.widest = cost.widest.max(profile.map_or(0, |profile| profile.width()));
             cost.layers.push((cost.nanoseconds, bytes));
         }
         cost
+    }
+
+    /// How many stretches of the sweep have a layer of over so many bytes. A cut helps only while its
+    /// vertex is on the frontier, so each stretch needs cuts of its own, and they multiply the slices.
+    pub(crate) fn stretches_over(&self, bytes: f64) -> usize {
+        let is_over = |stretch: &&[(f64, f64)]| stretch.iter().any(|&(_, own)| own > bytes);
+        self.layers.chunks(2 * self.widest.max(1)).filter(is_over).count()
     }
 }
 
@@ -89,36 +97,29 @@ impl Slicer {
         }
     }
 
-    /// `None` unless the slice's cuts fit the network, and its order their graph.
-    fn graph(&self, slice: &Slice) -> Option<Result<Graph, NoCycle>> {
-        let (graph, order) = (Graph::of(&self.network, &slice.answers)?, &slice.approach.order);
-        graph.as_ref().map_or(order.is_empty(), |graph| graph.turns(order).is_some()).then_some(graph)
-    }
-
     /// `None` if the slice is malformed.
     pub(crate) fn cost(&self, slice: &Slice) -> Option<Cost> {
-        Some(self.graph(slice)?.map(|graph| Cost::of(&graph, &slice.approach.order)).unwrap_or_default())
+        Some(
+            slice
+                .graph(&self.network)?
+                .map(|graph| Cost::of(&graph, &slice.approach.order))
+                .unwrap_or_default(),
+        )
     }
 
     /// The model's nanoseconds for the slice and all that it will be cut into.
     pub(crate) fn price(&self, slice: &Slice, most_bytes: u64, scale: f64) -> f64 {
-        let Some(Ok(graph)) = self.graph(slice) else { return 0.0 };
+        let Some(Ok(graph)) = slice.graph(&self.network) else { return 0.0 };
         pricing(most_bytes, scale).price(profiles(&graph, &slice.approach.order).into_iter().flatten())
     }
 
     pub(crate) fn run(&self, slice: &Slice, most_bytes: u64, crew: Crew<'_>) -> Result<Outcome, RunError> {
-        let Ok(graph) = self.graph(slice).ok_or(RunError::Malformed)? else {
+        let Ok(graph) = slice.graph(&self.network).ok_or(RunError::Malformed)? else {
             return Ok(outcome(None, &[], None));
         };
         let (order, cost) = (&slice.approach.order, Cost::of(&graph, &slice.approach.order));
         let needed = LAYERS_HELD * cost.largest_layer / most_bytes as f64;
-        let trial = match (SURELY_FITS..SURELY_TOO_LARGE).contains(&needed) {
-            true => {
-                self.trial(slice, most_bytes.min(cost.largest_layer as u64) / TRIAL_SHARE, most_bytes, crew)
-            }
-            false => Trial::Scale(1.0),
-        };
-        let (swept, scale) = match trial {
+        let (swept, scale) = match self.trial_if_in_doubt(slice, &cost, most_bytes, crew) {
             Trial::Counted(swept) => (Some(swept), 1.0),
             Trial::Scale(scale) if needed * scale > 1.0 => (None, scale),
             Trial::Scale(scale) => {
@@ -142,9 +143,24 @@ impl Slicer {
         outcome.filter(|_| !crew.is_cancelled()).ok_or(RunError::Cancelled)
     }
 
+    /// What a unit does first, to learn whether it fits.
+    pub(crate) fn trial_if_in_doubt(
+        &self,
+        slice: &Slice,
+        cost: &Cost,
+        most_bytes: u64,
+        crew: Crew<'_>,
+    ) -> Trial {
+        if !(SURELY_FITS..SURELY_TOO_LARGE).contains(&(LAYERS_HELD * cost.largest_layer / most_bytes as f64))
+        {
+            return Trial::Scale(1.0);
+        }
+        self.trial(slice, most_bytes.min(cost.largest_layer as u64) / TRIAL_SHARE, most_bytes, crew)
+    }
+
     /// Sweeps a slice up to its first layer of `trial_bytes`.
-    pub(crate) fn trial(&self, slice: &Slice, trial_bytes: u64, most_bytes: u64, crew: Crew<'_>) -> Trial {
-        let Some(Ok(graph)) = self.graph(slice) else { return Trial::Scale(1.0) };
+    fn trial(&self, slice: &Slice, trial_bytes: u64, most_bytes: u64, crew: Crew<'_>) -> Trial {
+        let Some(Ok(graph)) = slice.graph(&self.network) else { return Trial::Scale(1.0) };
         let (order, limits) =
             (&slice.approach.order, Limits { trial_bytes: Some(trial_bytes), ..limits(most_bytes) });
         match sweep(&graph, order, limits, &|_| (), crew) {
@@ -158,7 +174,7 @@ impl Slicer {
 
     /// For a forecast: sweeps a slice whatever the model says. `None` unless that counts all of it.
     pub(crate) fn sweep_whole(&self, slice: &Slice, most_bytes: u64, crew: Crew<'_>) -> Option<Swept> {
-        let graph = self.graph(slice)?.ok()?;
+        let graph = slice.graph(&self.network)?.ok()?;
         sweep(&graph, &slice.approach.order, limits(most_bytes), &|_| (), crew)
             .ok()
             .filter(|swept| swept.answers.is_empty())
@@ -173,7 +189,7 @@ impl Slicer {
         effort: f64,
         crew: Crew<'_>,
     ) -> Option<Vec<Slice>> {
-        let graph = self.graph(slice)?.ok()?;
+        let graph = slice.graph(&self.network)?.ok()?;
         Some(
             slice.parts(&[self
                 .cutter(slice, &graph, pricing(most_bytes, scale), effort, crew)
@@ -197,19 +213,9 @@ impl Slicer {
         slice: &Slice,
         Outcome { finding, samples }: &Outcome,
     ) -> Result<(), Rejection> {
-        let splits =
-            Split::all_of(finding).ok_or_else(|| Rejection::new("it is neither a count nor a cut"))?;
-        let mut asked: Vec<&Cut> = slice.answers.iter().map(|(cut, _)| cut).collect();
-        asked.extend(splits.iter().map(|split| &split.cut));
-        let are_new = (slice.answers.len()..asked.len()).all(|index| !asked[..index].contains(&asked[index]));
-        if !are_new || slice.parts(&splits).iter().any(|part| self.graph(part).is_none()) {
-            return Err(Rejection::new("its cuts or its orders do not fit its slice"));
-        }
-        // Each edge is used or not.
-        if finding.count.bits() > self.network.edges.len() as u64
-            || samples.len() > usize::from(finding.count.bits() > 0)
-        {
-            return Err(Rejection::new("its count is impossible, or it keeps too many solutions"));
+        let splits = slice.checked_splits(&self.network, finding)?;
+        if samples.len() > usize::from(finding.count.bits() > 0) {
+            return Err(Rejection::new("it keeps too many solutions"));
         }
         let is_inside = |sample: &Path| {
             self.puzzle.as_ref().is_some_and(|puzzle| puzzle.check_solution(sample).is_ok())
