@@ -4,6 +4,7 @@ mod dfs;
 mod estimate;
 mod frontier;
 mod measure;
+mod nine;
 mod release;
 mod scale;
 mod solver;
@@ -20,7 +21,7 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
@@ -29,7 +30,8 @@ const SECTIONS: [(&str, Section); 11] = [
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
-    ("records", frontier::records),
+    ("sweeps", frontier::against_first_engine),
+    ("nine", nine::forecast),
     ("bound", frontier::bound),
     ("release", release::against_release),
 ];
@@ -42,7 +44,7 @@ struct Arguments {
     /// CASE=COMMAND: a shell command that counts the same case, such as 6x6='./ssham 6x6.gb'
     #[arg(long)]
     peer: Vec<String>,
-    /// A released `leapcount`, for the section `release`
+    /// A released `leapcount`, for the sections `release` and `sweeps`
     #[arg(long, value_name = "PROGRAM")]
     release: Option<PathBuf>,
     /// Cargo passes this.

@@ -14,6 +14,12 @@ pub(crate) struct Peers {
 }
 
 impl Peers {
+    /// Its full path, since each command runs in a folder of its own.
+    pub(crate) fn release(&self) -> Option<PathBuf> {
+        let release = self.release.as_ref()?;
+        Some(release.canonicalize().unwrap_or_else(|error| panic!("{release:?}: {error}")))
+    }
+
     pub(crate) fn of<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a str> {
         self.commands.iter().filter_map(move |peer| peer.strip_prefix(case)?.strip_prefix('='))
     }

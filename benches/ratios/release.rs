@@ -48,11 +48,9 @@ fn count_on_two_workers(place: &Place) {
 }
 
 pub(crate) fn against_release(peers: &Peers) {
-    let Some(release) = &peers.release else {
+    let Some(release) = peers.release() else {
         return line("with no --release PROGRAM", "skipped");
     };
-    // Each command runs in a folder of its own.
-    let release = release.canonicalize().unwrap_or_else(|error| panic!("{release:?}: {error}"));
     for (command, rounds, field, expected) in COMMANDS {
         compare(command, &release, rounds, |place| {
             let result = place.start(&format!("{command} --json")).wait().json();
