@@ -39,3 +39,11 @@ pub struct Plan {
     /// What the forecast rests on, in words.
     pub basis: String,
 }
+
+/// The mean, and its standard error as a share of it. One value says nothing of its error.
+pub(crate) fn mean_and_error(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let values: Vec<f64> = values.collect();
+    let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
+    let squares: f64 = values.iter().map(|value| (value / mean - 1.0) * (value / mean - 1.0)).sum();
+    (mean, if count > 1.0 && mean > 0.0 { (squares / (count * (count - 1.0))).sqrt() } else { 0.0 })
+}

@@ -21,8 +21,10 @@ pub struct MethodKind {
     pub help: &'static str,
     /// The flags that its [`JobSettings::choose`] reads.
     pub flags: &'static [Flag],
-    /// Whether it counts a puzzle's solutions exactly, so that `count` and `plan` may use it.
+    /// Whether it counts a puzzle's solutions exactly, so that `count` may use it.
     pub is_exact: bool,
+    /// Whether its [`JobSettings::plan`] forecasts its jobs, so that `plan` may use it.
+    pub has_plan: bool,
     /// It can run jobs of every engine from 1 to this.
     pub latest_engine: u32,
     pub(crate) choose: fn(&Puzzle, &Tuning, Crew<'_>) -> Result<Value, Unsupported>,
@@ -43,6 +45,7 @@ impl MethodKind {
             help,
             flags,
             is_exact: false,
+            has_plan: false,
             latest_engine: 1,
             choose: |puzzle, tuning, crew| {
                 let settings = Settings::choose(puzzle, tuning, crew)?;
@@ -61,6 +64,12 @@ impl MethodKind {
     /// The same method, marked as one whose totals are the exact number of solutions.
     #[must_use]
     pub const fn exact(self) -> Self {
-        Self { is_exact: true, ..self }
+        Self { is_exact: true, ..self.planned() }
+    }
+
+    /// The same method, marked as one that can forecast its jobs.
+    #[must_use]
+    pub const fn planned(self) -> Self {
+        Self { has_plan: true, ..self }
     }
 }

@@ -11,8 +11,10 @@
 
 #![warn(missing_docs)]
 
+mod answer;
 pub mod bound;
 mod compat;
+pub mod covers;
 pub mod dfs;
 mod encoding;
 mod error;
@@ -23,6 +25,7 @@ mod forecast;
 pub mod frontier;
 mod job;
 mod kind;
+pub mod loops;
 mod magnitude;
 mod method;
 mod receipt;
@@ -37,6 +40,8 @@ pub mod toolkit;
 mod totals;
 mod unit;
 
+#[doc(hidden)]
+pub use answer::{JobResult, Knowledge};
 pub use compat::MethodSettings;
 pub use error::{Error, Inconsistent, LocalError, Rejection, RunError, Unsupported, UnsupportedKind};
 pub use exact::totals::ExactTotals;

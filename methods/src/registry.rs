@@ -10,6 +10,8 @@ const BUILT_IN: &[MethodKind] = &[
     crate::frontier::METHOD,
     crate::estimate::METHOD,
     crate::bound::METHOD,
+    crate::covers::METHOD,
+    crate::loops::METHOD,
 ];
 
 static ADDED: RwLock<Vec<MethodKind>> = RwLock::new(Vec::new());

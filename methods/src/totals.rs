@@ -30,7 +30,7 @@ impl Totals {
     pub fn summary(&self, puzzle: &Puzzle) -> Summary {
         match self {
             Self::Exact(exact) => crate::exact::summary::of(exact, puzzle),
-            Self::Estimate(estimate) => crate::estimate::summary::of(estimate),
+            Self::Estimate(estimate) => crate::estimate::summary::of(estimate, puzzle),
             Self::Bound(bound) => crate::bound::summary::of(bound, puzzle),
         }
     }
@@ -46,6 +46,15 @@ impl Totals {
             Self::Exact(exact) => Some(&exact.solutions),
             Self::Bound(bound) => Some(&bound.at_least),
             Self::Estimate(_) => None,
+        }
+    }
+
+    /// The number of solutions, if all are counted.
+    pub fn total(&self) -> Option<&BigUint> {
+        match self {
+            Self::Exact(ExactTotals { solutions, canonical: Some(_), .. }) => Some(solutions),
+            Self::Bound(bound) if bound.is_exact() => Some(&bound.at_least),
+            _ => None,
         }
     }
 

@@ -2,11 +2,12 @@
 //! each by one over its probability. A unit is a seeded batch of such samples. The error falls as
 //! the square root of the time. docs/estimate.md explains the method.
 
+pub(crate) mod certified;
 mod forecast;
 pub(crate) mod kernel;
 mod settings;
 pub(crate) mod summary;
-mod tiling;
+pub(crate) mod tiling;
 pub(crate) mod totals;
 pub mod units;
 
@@ -14,12 +15,15 @@ use std::sync::Arc;
 
 use leapcount_puzzle::Puzzle;
 
+pub use self::certified::DEFAULT_RISK;
 pub use self::forecast::pilot;
 #[doc(hidden)]
 pub use self::forecast::samples_for_precision;
 use self::kernel::Estimator;
 use self::settings::SAMPLER;
 pub use self::settings::{EstimateSettings, SAMPLES, SamplerName, UNIT_SAMPLES, estimate_settings};
+#[doc(hidden)]
+pub use self::summary::at_risk as summary_at_risk;
 pub use self::summary::{interval, warning};
 use self::tiling::Batches;
 pub use self::totals::Estimate;
@@ -44,7 +48,7 @@ impl JobSettings for EstimateSettings {
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Batches::new(*self))
+        Box::new(Batches::new(*self, units::Moments::of))
     }
 
     fn merger_checks_tiling(&self) -> bool {

@@ -1,10 +1,12 @@
 //! An estimate in words and as fields.
 
+use leapcount_puzzle::Puzzle;
 use serde::Serialize;
 
+use super::certified::{DEFAULT_RISK, at_least};
 use super::totals::Estimate;
 use crate::summary::number;
-use crate::summary::numbers::{counted, grouped, percent, with_interval};
+use crate::summary::numbers::{counted, grouped, percent, rounded_down, with_interval};
 use crate::{Magnitude, Summary};
 
 /// Standard errors on each side of a 95% interval.
@@ -18,6 +20,8 @@ struct Fields {
     claims: Claims,
     seed: u64,
     warning: Option<&'static str>,
+    certified_at_least: Option<f64>,
+    risk: f64,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -27,7 +31,13 @@ struct Claims {
     samples: u64,
 }
 
-pub(crate) fn of(estimate: &Estimate) -> Summary {
+pub(crate) fn of(estimate: &Estimate, puzzle: &Puzzle) -> Summary {
+    at_risk(estimate, puzzle, DEFAULT_RISK)
+}
+
+/// An estimate with a certified lower bound that is wrong with probability at most `risk`.
+pub fn at_risk(estimate: &Estimate, puzzle: &Puzzle, risk: f64) -> Summary {
+    let certified = at_least(&estimate.moments, puzzle.cell_count(), risk);
     let (mean, relative_error) = (estimate.mean(), estimate.relative_error());
     let claims = Claims {
         log10_estimate: mean.map(Magnitude::log10),
@@ -36,16 +46,18 @@ pub(crate) fn of(estimate: &Estimate) -> Summary {
     };
     let plain_mean = mean.and_then(number);
     let std_error = mean.zip(relative_error).and_then(|(mean, error)| number(mean * error.into()));
-    in_words(estimate).with_claims(claims).with_fields(Fields {
+    in_words(estimate, certified, risk).with_claims(claims).with_fields(Fields {
         estimate: plain_mean,
         std_error: plain_mean.and(std_error),
         claims,
         seed: estimate.seed,
         warning: warning(estimate),
+        certified_at_least: number(certified).filter(|_| estimate.moments.samples > 0),
+        risk,
     })
 }
 
-fn in_words(estimate: &Estimate) -> Summary {
+fn in_words(estimate: &Estimate, certified: Magnitude, risk: f64) -> Summary {
     let samples = estimate.moments.samples;
     let summary = match interval(estimate).zip(estimate.relative_error()) {
         Some(([middle, low, high], error)) => {
@@ -53,6 +65,7 @@ fn in_words(estimate: &Estimate) -> Summary {
                 .with_row("solutions", format!("about {middle} (estimate)"))
                 .with_row("95% interval", format!("{low} to {high}"))
                 .with_row("standard error", percent(error))
+                .with_row("certified", format!("at least {} (risk {risk:e})", rounded_down(certified)))
         }
         None if samples == 0 => Summary::new("no samples yet"),
         None => Summary::new(format!("no solution found in {}", counted(samples, "sample"))),

@@ -10,11 +10,13 @@ use crate::{Finding, TilingRule, Unit};
 pub(crate) struct Batches {
     settings: EstimateSettings,
     due: BTreeSet<u64>,
+    read: fn(&Finding) -> Option<Moments>,
 }
 
 impl Batches {
-    pub(crate) fn new(settings: EstimateSettings) -> Self {
-        Self { due: settings.batches_after(None).collect(), settings }
+    /// `read` gives a finding's sums.
+    pub(crate) fn new(settings: EstimateSettings, read: fn(&Finding) -> Option<Moments>) -> Self {
+        Self { due: settings.batches_after(None).collect(), settings, read }
     }
 }
 
@@ -27,7 +29,7 @@ impl TilingRule for Batches {
             _ => return Err("overlaps the unit before it, or is not due".into()),
         }
         if let Some(finding) = finding {
-            if Moments::of(finding)
+            if (self.read)(finding)
                 .is_none_or(|moments| moments.samples != self.settings.batch_samples(batch))
             {
                 return Err("has the wrong number of samples".into());

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::kernel::Sweeps;
 use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
 use crate::flags::UNIT_MEMORY;
+use crate::forecast::mean_and_error;
 use crate::slicing::units::Slice;
 use crate::summary::numbers::{counted, grouped};
 use crate::toolkit::Random;
@@ -169,12 +170,7 @@ impl Prober<'_> {
             let parts = (!is_last)
                 .then(|| self.slicer.parts(&slice, self.unit_bytes, scale, PROBE_EFFORT, self.crew))
                 .flatten();
-            let mut roll = random.fraction() * slice.approach.share;
-            let is_rolled = |part: &Slice| {
-                roll -= part.approach.share;
-                roll < 0.0
-            };
-            let part = parts.into_iter().flatten().find(is_rolled);
+            let part = parts.and_then(|parts| slice.random_part(parts, &mut random));
             let odds = part.as_ref().map(|part| slice.approach.share / part.approach.share);
             visits.push(Visit { slice, cost, weight });
             let Some((part, odds)) = part.zip(odds) else { break };
@@ -239,12 +235,4 @@ impl Prober<'_> {
             visits.last().map_or(1.0, |last| self.timings.needed_bytes(&last.cost) / self.unit_bytes as f64);
         visits.iter().map(|visit| visit.weight).sum::<f64>() * uncut.max(1.0)
     }
-}
-
-/// The mean, and its standard error as a share of it. One value says nothing of its error.
-fn mean_and_error(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    let values: Vec<f64> = values.collect();
-    let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
-    let squares: f64 = values.iter().map(|value| (value / mean - 1.0) * (value / mean - 1.0)).sum();
-    (mean, if count > 1.0 && mean > 0.0 { (squares / (count * (count - 1.0))).sqrt() } else { 0.0 })
 }

@@ -26,12 +26,14 @@ use crate::exact::countable;
 use crate::flags::{JOB_UNIT_BYTES, ORDER_SEED, UNIT_MEMORY};
 use crate::slicing::tiling::EveryAnswer;
 use crate::{
-    Crew, Error, JobSettings, Magnitude, Method, MethodKind, Plan, TilingRule, Tuning, Unsupported,
-    UnsupportedKind,
+    Crew, Error, JobSettings, Magnitude, Method, MethodKind, Outlook, Plan, TilingRule, Totals, Tuning,
+    Unsupported, UnsupportedKind,
 };
 
 const PLANNING_TIME: Duration = Duration::from_secs(12);
 const QUICK_PLANNING_TIME: Duration = Duration::from_secs(2);
+/// Before this share is done, the pace is that of cutting, and says nothing of the rest.
+const LEAST_TELLING_SHARE: f64 = 0.002;
 
 /// The method's entry in the registry.
 pub const METHOD: MethodKind = MethodKind::new::<FrontierSettings>(
@@ -66,6 +68,11 @@ impl JobSettings for FrontierSettings {
             engine1::ENGINE => Box::new(Slices::new(terms)),
             _ => Box::new(EveryAnswer::new(terms)),
         }
+    }
+
+    fn outlook(&self, _: &Puzzle, _: &Totals, share_done: Option<f64>, core_seconds: f64) -> Option<Outlook> {
+        let is_telling = |share: &f64| *share >= LEAST_TELLING_SHARE || self.engine == engine1::ENGINE;
+        Outlook::at_same_pace(share_done.filter(is_telling)?.min(1.0), core_seconds)
     }
 
     fn rough_core_seconds(&self, puzzle: &Puzzle) -> f64 {

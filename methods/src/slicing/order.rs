@@ -11,9 +11,8 @@ use crate::toolkit::Random;
 
 const ATTEMPTS_PER_ROUND: u64 = 4;
 /// A move visits each place once, in some 40 ns. The search ends once its visits have taken about
-/// a fiftieth of the sweep's forecast time, or a few seconds.
+/// a fiftieth of the sweep's forecast time, or are as many as the caller allows.
 const NANOSECONDS_PER_VISIT: f64 = 2000.0;
-const MOST_VISITS: f64 = 1e8;
 /// No annealing brings a frontier with this many vertices within any kernel's reach.
 const HOPELESS_WIDTH: usize = 48;
 const MOST_MOVES_PER_VERTEX: usize = 128;
@@ -26,6 +25,7 @@ pub(crate) fn find_order(
     graph: &Graph,
     hint: &[Vertex],
     pricing: &Pricing<'_, impl Model>,
+    most_visits: f64,
     seed: u64,
     crew: Crew<'_>,
 ) -> Vec<Vertex> {
@@ -55,7 +55,7 @@ pub(crate) fn find_order(
         visits += (best.len().min(WINDOW) * best.len() * moves_per_vertex) as f64 * ATTEMPTS_PER_ROUND as f64;
         let is_hopeless = annealer.profiles(&best).flatten().any(|profile| profile.width() > HOPELESS_WIDTH);
         if visits * NANOSECONDS_PER_VISIT > best_price
-            || visits > MOST_VISITS
+            || visits > most_visits
             || is_hopeless
             || crew.is_cancelled()
         {

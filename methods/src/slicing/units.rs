@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::network::{EdgeId, Vertex};
 use crate::encoding::{decode, encode};
+use crate::toolkit::Random;
 use crate::{Finding, Unit, UnitKey};
 
 /// Asks how many of some edges at one vertex a cycle uses. Every cycle has exactly one answer:
@@ -103,6 +104,15 @@ impl Slice {
             answers.extend(split.kept.map(|kept| (split.cut.clone(), kept)));
         }
         parts
+    }
+
+    /// One of its parts, each as likely as its share. `None` for the share that none of them has.
+    pub(crate) fn random_part(&self, parts: Vec<Self>, random: &mut Random) -> Option<Self> {
+        let mut roll = random.fraction() * self.approach.share;
+        parts.into_iter().find(|part| {
+            roll -= part.approach.share;
+            roll < 0.0
+        })
     }
 
     /// The units that follow from a slice's outcome.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::Magnitude;
+use crate::answer::Evidence;
 
 /// A method's account of its outcomes. Text shows the rows, JSON the fields, a ledger the claims,
 /// and progress lines and the dashboard the headline. None of them needs to know the method.
@@ -28,6 +29,8 @@ pub struct Summary {
     rows: Vec<(String, String)>,
     fields: Map<String, Value>,
     claims: Map<String, Value>,
+    #[serde(skip_serializing_if = "Evidence::is_empty")]
+    evidence: Evidence,
 }
 
 impl Summary {
@@ -69,6 +72,14 @@ impl Summary {
     pub fn with_claims(mut self, claims: impl Serialize) -> Self {
         self.claims.extend(object(claims));
         self
+    }
+
+    pub(crate) fn with_evidence(self, evidence: Evidence) -> Self {
+        Self { evidence, ..self }
+    }
+
+    pub(crate) fn evidence(&self) -> &Evidence {
+        &self.evidence
     }
 
     /// The result in a few words.

@@ -50,6 +50,29 @@ pub fn with_interval(value: Magnitude, relative_radius: f64) -> [String; 3] {
     })
 }
 
+/// A lower bound, in at most five digits that are no higher: `12,400`, `6.8412e28`.
+pub(crate) fn rounded_down(bound: Magnitude) -> String {
+    rounded(bound, f64::floor, 1.0 - PRINTING_ERROR)
+}
+
+/// An upper bound, in at most five digits that are no lower.
+pub(crate) fn rounded_up(bound: Magnitude) -> String {
+    rounded(bound, f64::ceil, 1.0 + PRINTING_ERROR)
+}
+
+/// More than logarithms can lose of any number here.
+const PRINTING_ERROR: f64 = 1e-10;
+
+fn rounded(number: Magnitude, round: fn(f64) -> f64, margin: f64) -> String {
+    match number.to_f64() {
+        small @ ..1e6 => grouped(round(small)),
+        _ => {
+            let power = number.log10().floor();
+            format!("{:.4}e{power}", round(leading(number, power) * margin * 1e4) / 1e4)
+        }
+    }
+}
+
 /// Two digits of a share: `12%`, `0.020%`, `4.7e-18%`.
 pub fn percent(share: f64) -> String {
     match 100.0 * share {
@@ -93,6 +116,11 @@ mod tests {
         assert_eq!(with_interval(12_437.0.into(), 0.05), ["12,400", "11,800", "13,100"]);
         assert_eq!(with_interval(87.96.into(), 0.002), ["87.96", "87.78", "88.14"]);
         assert_eq!(with_interval(Magnitude::new(1.0, 2000), 0.5), ["1.1e602", "0.6e602", "1.7e602"]);
+        assert_eq!(
+            [rounded_down(6.84129e28.into()), rounded_up(6.84121e28.into())],
+            ["6.8412e28", "6.8413e28"]
+        );
+        assert_eq!([rounded_down(12_399.9.into()), rounded_up(0.0.into())], ["12,399", "0"]);
         assert_eq!([0.123, 0.0002, 4.7e-20].map(percent), ["12%", "0.020%", "4.7e-18%"]);
     }
 }

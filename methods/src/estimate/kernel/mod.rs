@@ -29,8 +29,8 @@ use crate::estimate::units::{Moments, batch_of, batch_unit};
 use crate::{Finding, Magnitude, Outcome, Unit};
 use leapcount_puzzle::Puzzle;
 
-use self::beliefs::Beliefs;
-use self::pool::Pool;
+pub(crate) use self::beliefs::Beliefs;
+pub(crate) use self::pool::Pool;
 use self::sampler::Sampler;
 use self::walk::Walk;
 use super::settings::{EstimateSettings, SamplerName};
@@ -50,6 +50,46 @@ pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
+pub(crate) fn check_limits(puzzle: &Puzzle, settings: EstimateSettings) -> Result<(), Unsupported> {
+    let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
+    if cells > MAX_CELLS || moves > MAX_MOVES {
+        return Err(Unsupported::new(
+            UnsupportedKind::Puzzle,
+            format!(
+                "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \
+                 and {MAX_MOVES}; choose a smaller board"
+            ),
+        ));
+    }
+    if !(1..=MAX_UNIT_SAMPLES).contains(&settings.unit_samples) || settings.samples == Some(0) {
+        return Err(Unsupported::new(
+            UnsupportedKind::Setting,
+            format!("give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"),
+        ));
+    }
+    Ok(())
+}
+
+/// Each purpose and index has random numbers of its own.
+pub(crate) fn batch_key(purpose: &str, seed: u64, index: u64) -> [u8; 32] {
+    blake3::derive_key(purpose, [seed.to_le_bytes(), index.to_le_bytes()].as_flattened())
+}
+
+/// Whether these can be the sums of so many samples.
+pub(crate) fn check_moments(moments: Moments, expected_samples: u64) -> Result<(), Rejection> {
+    let Moments { samples, draws, sum, squares, largest } = moments;
+    if samples != expected_samples || !(1..=samples).contains(&draws) {
+        return Err(Rejection("it has the wrong number of samples".into()));
+    }
+    // Any numbers that are not negative obey these, up to rounding.
+    let at_most = |a: Magnitude, b: Magnitude| a <= b * 1.001.into();
+    let is_possible = at_most(largest * largest, squares)
+        && at_most(squares, largest * sum)
+        && at_most(largest, sum)
+        && at_most(sum * sum, squares * (draws as f64).into());
+    if is_possible { Ok(()) } else { Err(Rejection("its sums contradict each other".into())) }
+}
+
 pub(crate) struct Estimator {
     settings: EstimateSettings,
     sampler: Box<dyn Sampler>,
@@ -57,22 +97,7 @@ pub(crate) struct Estimator {
 
 impl Estimator {
     pub(crate) fn new(puzzle: &Puzzle, settings: EstimateSettings) -> Result<Self, Unsupported> {
-        let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
-        if cells > MAX_CELLS || moves > MAX_MOVES {
-            return Err(Unsupported::new(
-                UnsupportedKind::Puzzle,
-                format!(
-                    "this puzzle has {cells} cells and {moves} moves, and an estimate takes at most {MAX_CELLS} \
-                 and {MAX_MOVES}; choose a smaller board"
-                ),
-            ));
-        }
-        if !(1..=MAX_UNIT_SAMPLES).contains(&settings.unit_samples) || settings.samples == Some(0) {
-            return Err(Unsupported::new(
-                UnsupportedKind::Setting,
-                format!("give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"),
-            ));
-        }
+        check_limits(puzzle, settings)?;
         let sampler: Box<dyn Sampler> = match (settings.sampler, EndClues::of(puzzle)) {
             (SamplerName::Walk, _) => Box::new(Walk::new(puzzle)),
             (SamplerName::Beliefs, Some(clues)) => Box::new(Beliefs::new(puzzle, clues)),
@@ -87,13 +112,8 @@ impl Estimator {
         Ok(Self { settings, sampler })
     }
 
-    /// Each purpose and index has random numbers of its own.
     pub(super) fn sample(&self, purpose: &str, index: u64, samples: u64, cancel: &AtomicBool) -> Moments {
-        let key = blake3::derive_key(
-            purpose,
-            [self.settings.seed.to_le_bytes(), index.to_le_bytes()].as_flattened(),
-        );
-        self.sampler.sample(key, samples, cancel)
+        self.sampler.sample(batch_key(purpose, self.settings.seed, index), samples, cancel)
     }
 }
 
@@ -116,20 +136,10 @@ impl Method for Estimator {
         let (Some(batch), Some(moments)) = (batch_of(unit), Moments::of(&outcome.finding)) else {
             return Err(Rejection("it is not a batch's sums".into()));
         };
-        let Moments { samples, draws, sum, squares, largest } = moments;
-        if samples != self.settings.batch_samples(batch)
-            || !(1..=samples).contains(&draws)
-            || !outcome.samples.is_empty()
-        {
+        if !outcome.samples.is_empty() {
             return Err(Rejection("it has the wrong number of samples".into()));
         }
-        // Any numbers that are not negative obey these, up to rounding.
-        let at_most = |a: Magnitude, b: Magnitude| a <= b * 1.001.into();
-        let is_possible = at_most(largest * largest, squares)
-            && at_most(squares, largest * sum)
-            && at_most(largest, sum)
-            && at_most(sum * sum, squares * (draws as f64).into());
-        if is_possible { Ok(()) } else { Err(Rejection("its sums contradict each other".into())) }
+        check_moments(moments, self.settings.batch_samples(batch))
     }
 
     fn split(&self, unit: &Unit, _: &Finding) -> Vec<Unit> {
@@ -144,6 +154,6 @@ impl Method for Estimator {
     }
 
     fn part_merger(&self) -> Box<dyn Merger> {
-        Box::new(Pool::with_gaps(self.settings.seed))
+        Box::new(Pool::of_confirmed(self.settings.seed))
     }
 }

@@ -3,6 +3,9 @@
 //!
 //! If batches 0, 2 and 3 have come, the estimate is batch 0's. The other two wait, at a few words
 //! each, and are pooled when batch 1 comes.
+//!
+//! An odd batch is run again, and so is likelier to be confirmed. So confirmed batches are pooled
+//! only in whole groups, which only a job that confirms every batch will fill.
 
 use std::collections::BTreeMap;
 
@@ -14,38 +17,40 @@ use crate::{Inconsistent, Merger};
 
 /// A batch is run again if its mean is this many of its standard errors from the pool's.
 const SURPRISE: f64 = 8.0;
+const CONFIRMED_GROUP: u64 = 64;
 
-pub(super) struct Pool {
+pub(crate) struct Pool {
     estimate: Estimate,
     next_batch: u64,
-    /// The batches that wait for an earlier one.
+    /// The batches that wait for an earlier one, or for the rest of their group.
     early: BTreeMap<u64, Moments>,
-    /// Pools batches as they come, for totals over only some of a job's units.
-    skips_gaps: bool,
+    group: u64,
 }
 
 impl Pool {
-    pub(super) fn new(seed: u64) -> Self {
-        Self {
-            estimate: Estimate { seed, moments: Moments::default() },
-            next_batch: 0,
-            early: BTreeMap::new(),
-            skips_gaps: false,
-        }
+    pub(crate) fn new(seed: u64) -> Self {
+        let estimate = Estimate { seed, moments: Moments::default() };
+        Self { estimate, next_batch: 0, early: BTreeMap::new(), group: 1 }
     }
 
-    pub(super) fn with_gaps(seed: u64) -> Self {
-        Self { skips_gaps: true, ..Self::new(seed) }
+    pub(crate) fn of_confirmed(seed: u64) -> Self {
+        Self { group: CONFIRMED_GROUP, ..Self::new(seed) }
+    }
+
+    pub(crate) fn estimate(&self) -> Estimate {
+        self.estimate
     }
 }
 
 impl Merger for Pool {
     fn add(&mut self, unit: &Unit, finding: &Finding) {
         let (batch, moments) = batch_of(unit).zip(Moments::of(finding)).expect("the outcome was checked");
-        self.early.insert(if self.skips_gaps { self.next_batch } else { batch }, moments);
-        while let Some(moments) = self.early.remove(&self.next_batch) {
-            self.estimate.moments.pool(&moments);
-            self.next_batch += 1;
+        self.early.insert(batch, moments);
+        while (self.next_batch..self.next_batch + self.group).all(|batch| self.early.contains_key(&batch)) {
+            for _ in 0..self.group {
+                self.estimate.moments.pool(&self.early.remove(&self.next_batch).expect("the group is whole"));
+                self.next_batch += 1;
+            }
         }
     }
 

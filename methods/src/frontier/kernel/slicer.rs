@@ -18,6 +18,8 @@ const SURELY_FITS: f64 = 1.0 / 6.0;
 const SURELY_TOO_LARGE: f64 = 64.0;
 /// A trial stops at a layer of this share of the largest, or of the limit if that is less.
 const TRIAL_SHARE: u64 = 24;
+/// The search for an order takes a few seconds at most.
+const MOST_ORDER_VISITS: f64 = 1e8;
 /// More than any machine has, and little enough to be summed.
 const MOST_BYTES: u64 = 1 << 56;
 
@@ -92,7 +94,9 @@ impl Slicer {
         crew: Crew<'_>,
     ) -> Vec<Vertex> {
         match Graph::of(&self.network, &[]) {
-            Some(Ok(graph)) => find_order(&graph, hint, &pricing(most_bytes, 1.0), seed, crew),
+            Some(Ok(graph)) => {
+                find_order(&graph, hint, &pricing(most_bytes, 1.0), MOST_ORDER_VISITS, seed, crew)
+            }
             _ => Vec::new(),
         }
     }

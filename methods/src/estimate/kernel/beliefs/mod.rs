@@ -33,37 +33,48 @@ use crate::Magnitude;
 use crate::estimate::units::Moments;
 
 use self::lanes::{LANES, LaneWork, Lanes, run_on_best_lanes};
-pub(super) use self::prepared::Beliefs;
+pub(crate) use self::prepared::Beliefs;
 use self::round::LaneSampler;
 use super::sampler::Sampler;
 
-struct Batch<'a> {
+struct Batch<'a, const ANY_COVER: bool> {
     beliefs: &'a Beliefs,
     key: [u8; 32],
     samples: u64,
     cancel: &'a AtomicBool,
 }
 
-impl LaneWork for Batch<'_> {
-    type Output = Moments;
+impl<const ANY_COVER: bool> LaneWork for Batch<'_, ANY_COVER> {
+    /// Of all the samples, and of those in several pieces.
+    type Output = [Moments; 2];
 
     #[inline(always)]
-    fn run<L: Lanes>(self) -> Moments {
-        let mut sampler = LaneSampler::<L>::new(self.beliefs, self.key);
-        let mut moments = Moments::default();
-        while moments.samples < self.samples && !self.cancel.load(Ordering::Relaxed) {
+    fn run<L: Lanes>(self) -> [Moments; 2] {
+        let mut sampler = LaneSampler::<L, ANY_COVER>::new(self.beliefs, self.key);
+        let [mut all, mut in_pieces] = [Moments::default(); 2];
+        while all.samples < self.samples && !self.cancel.load(Ordering::Relaxed) {
             // A whole round is one draw, which keeps the scalar sums off the hot path.
-            let lanes = (self.samples - moments.samples).min(LANES as u64);
+            let lanes = (self.samples - all.samples).min(LANES as u64);
             let scale = Magnitude::from(self.beliefs.numberings / lanes as f64);
-            moments.add_draw(sampler.round(lanes as usize) * scale, lanes);
+            all.add_draw(sampler.round(lanes as usize) * scale, lanes);
+            if ANY_COVER {
+                in_pieces.add_draw(sampler.weight_in_pieces() * scale, lanes);
+            }
         }
-        moments
+        [all, in_pieces]
     }
 }
 
 impl Sampler for Beliefs {
     fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments {
-        run_on_best_lanes(Batch { beliefs: self, key, samples, cancel })
+        run_on_best_lanes(Batch::<false> { beliefs: self, key, samples, cancel })[0]
+    }
+}
+
+impl Beliefs {
+    /// Draws covers, each weighed by its numberings: all of them, and those that have a spare loop.
+    pub(crate) fn sample_covers(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> [Moments; 2] {
+        run_on_best_lanes(Batch::<true> { beliefs: self, key, samples, cancel })
     }
 }
 
@@ -84,10 +95,12 @@ mod tests {
             let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
             let beliefs = &Beliefs::new(&puzzle, EndClues::of(&puzzle).unwrap());
             let cancel = &AtomicBool::new(false);
-            let batch = || Batch { beliefs, key: [side as u8; 32], samples: 3001, cancel };
-            let portable = batch().run::<Portable>();
-            assert!(!portable.sum.is_zero());
-            assert_eq!(run_on_best_lanes(batch()), portable);
+            let (key, samples) = ([side as u8; 32], 3001);
+            let [solutions, _] = Batch::<false> { beliefs, key, samples, cancel }.run::<Portable>();
+            let covers = Batch::<true> { beliefs, key, samples, cancel }.run::<Portable>();
+            assert!(!solutions.sum.is_zero() && !covers[1].sum.is_zero());
+            assert_eq!(beliefs.sample(key, samples, cancel), solutions);
+            assert_eq!(beliefs.sample_covers(key, samples, cancel), covers);
         }
     }
 }

@@ -25,7 +25,8 @@ use super::prepared::Beliefs;
 use super::random::LaneRandom;
 use super::turns::{CellLinks, Turn};
 
-pub(super) struct LaneSampler<'a, L> {
+/// With `ANY_COVER`, it refuses no loop, and notes the samples that close one early.
+pub(super) struct LaneSampler<'a, L, const ANY_COVER: bool> {
     beliefs: &'a Beliefs,
     random: LaneRandom<L>,
     cells: Vec<CellState<L>>,
@@ -35,11 +36,13 @@ pub(super) struct LaneSampler<'a, L> {
     /// The probability of the choices so far is `chance × 2^exponent`. Zero is a lost sample.
     chance: L,
     exponent: L,
+    /// A mask.
+    is_in_pieces: L,
     /// Room for the chooser's odds, first choice and second choice.
     options: [Vec<L>; 3],
 }
 
-impl<'a, L: Lanes> LaneSampler<'a, L> {
+impl<'a, L: Lanes, const ANY_COVER: bool> LaneSampler<'a, L, ANY_COVER> {
     #[inline(always)]
     pub(super) fn new(beliefs: &'a Beliefs, key: [u8; 32]) -> Self {
         let (zero, order) = (L::integer(0), &beliefs.order);
@@ -52,6 +55,7 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             moves_left: zero,
             chance: zero,
             exponent: zero,
+            is_in_pieces: zero,
             options: std::array::from_fn(|_| vec![zero; most_links]),
         }
     }
@@ -66,8 +70,18 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             }
             self.choose(turn);
         }
-        let won =
-            self.chance.lanes().into_iter().zip(self.exponent.lanes()).filter(|&(chance, _)| chance != 0);
+        self.weight(self.chance)
+    }
+
+    /// The part of the last round's weight that is in covers of several pieces.
+    #[inline(always)]
+    pub(super) fn weight_in_pieces(&self) -> Magnitude {
+        self.weight(self.chance.and(self.is_in_pieces))
+    }
+
+    #[inline(always)]
+    fn weight(&self, chance: L) -> Magnitude {
+        let won = chance.lanes().into_iter().zip(self.exponent.lanes()).filter(|&(chance, _)| chance != 0);
         won.fold(Magnitude::default(), |sum, (chance, exponent)| {
             sum + Magnitude::new(1.0 / f64::from(float(chance)), -exponent)
         })
@@ -100,7 +114,7 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             *message = L::float(first);
         }
         self.moves_left = L::integer(self.cells.len() as i32 - i32::from(self.beliefs.ends.is_some()));
-        (self.chance, self.exponent) = (L::new(chances), L::integer(0));
+        (self.chance, self.exponent, self.is_in_pieces) = (L::new(chances), L::integer(0), L::integer(0));
     }
 
     /// Sends each neighbour the odds of their move: the weight of meeting the cell's need with it,
@@ -120,7 +134,10 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             let message = self.messages[index];
             let with = one_short.sub_f32(two_short.mul_f32(message));
             let without = met.sub_f32(message.mul_f32(with)).max_i32(L::float(1e-12));
-            let closes_loop = self.cells[link.neighbour as usize].piece.equals(piece);
+            let closes_loop = match ANY_COVER {
+                true => L::integer(0),
+                false => self.cells[link.neighbour as usize].piece.equals(piece),
+            };
             self.messages[link.back as usize] =
                 with.div_f32(without).min_i32(L::float(MAX_ODDS)).unless(closes_loop);
         }
@@ -131,12 +148,18 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
     fn choose(&mut self, turn: &Turn) {
         let links = &self.beliefs.order.links[turn.chooser.links()];
         let chooser = self.cells[turn.chooser.cell as usize];
-        let mut choice = MoveChoice::new(links, chooser, self.moves_left, &mut self.options);
+        // A move may close a loop if it is the last.
+        let moves_left = if ANY_COVER { L::integer(0) } else { self.moves_left };
+        let mut choice = MoveChoice::new(links, chooser, moves_left, &mut self.options);
         choice.weigh_first(&self.cells, &self.messages[turn.chooser.links()]);
         let first_chance = choice.draw_first(&mut self.random);
         let first_piece = choice.weigh_second();
         let second_chance = choice.draw_second(&mut self.random);
         let second_piece = choice.take_moves(&mut self.cells);
+        if ANY_COVER {
+            let closes_loop = first_piece.equals(second_piece).and(chooser.need.exceeds(L::integer(0)));
+            self.is_in_pieces = self.is_in_pieces.or(closes_loop.and(self.moves_left.exceeds(chooser.need)));
+        }
         self.merge_pieces(&turn.frontier, first_piece, second_piece);
         self.moves_left = self.moves_left.sub_i32(chooser.need);
         self.set_chance(self.chance.mul_f32(first_chance).mul_f32(second_chance));

@@ -1,0 +1,80 @@
+//! Engine 1: the `beliefs` sampler, allowed to close loops.
+
+use std::sync::atomic::AtomicBool;
+
+use leapcount_puzzle::Puzzle;
+
+use super::LoopsSettings;
+use super::summary::CoverPools;
+use super::units::CoverMoments;
+use crate::estimate::EstimateSettings;
+use crate::estimate::kernel::{Beliefs, Pool, batch_key, check_limits, check_moments};
+use crate::estimate::units::{batch_of, batch_unit};
+use crate::toolkit::EndClues;
+use crate::{Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind};
+
+/// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
+pub(super) const ENGINE: u32 = 1;
+
+pub(super) struct LoopSampler {
+    beliefs: Beliefs,
+    batches: EstimateSettings,
+}
+
+impl LoopSampler {
+    pub(super) fn new(puzzle: &Puzzle, settings: LoopsSettings) -> Result<Self, Unsupported> {
+        if settings.engine != ENGINE {
+            let text = format!("the job needs loops engine {}; upgrade leapcount", settings.engine);
+            return Err(Unsupported::new(UnsupportedKind::Version, text));
+        }
+        check_limits(puzzle, settings.batches())?;
+        let Some(clues) = EndClues::of(puzzle) else {
+            let text = "covers are sampled for 3 or more cells and no clues in mid-path";
+            return Err(Unsupported::new(UnsupportedKind::Puzzle, text));
+        };
+        Ok(Self { beliefs: Beliefs::new(puzzle, clues), batches: settings.batches() })
+    }
+}
+
+impl Method for LoopSampler {
+    fn roots(&self) -> Vec<Unit> {
+        self.batches.batches_after(None).map(batch_unit).collect()
+    }
+
+    fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
+        let batch = batch_of(unit).ok_or(RunError::Malformed)?;
+        let (key, samples) =
+            (batch_key("leapcount loops 1", self.batches.seed, batch), self.batches.batch_samples(batch));
+        let [all, with_loops] = self.beliefs.sample_covers(key, samples, cancel);
+        if all.samples < samples {
+            return Err(RunError::Cancelled);
+        }
+        Ok(Outcome { finding: CoverMoments { all, with_loops }.to_finding(), samples: Vec::new() })
+    }
+
+    fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
+        let read =
+            batch_of(unit).zip(CoverMoments::of(&outcome.finding)).filter(|_| outcome.samples.is_empty());
+        let (batch, CoverMoments { all, with_loops }) =
+            read.ok_or_else(|| Rejection::new("it is not a batch's sums"))?;
+        if with_loops.sum > all.sum * 1.001.into() || with_loops.draws != all.draws {
+            return Err(Rejection::new("its sums contradict each other"));
+        }
+        [all, with_loops]
+            .into_iter()
+            .try_for_each(|moments| check_moments(moments, self.batches.batch_samples(batch)))
+    }
+
+    fn split(&self, unit: &Unit, _: &Finding) -> Vec<Unit> {
+        let batch = batch_of(unit).expect("the unit was checked");
+        self.batches.batches_after(Some(batch)).map(batch_unit).collect()
+    }
+
+    fn merger(&self) -> Box<dyn Merger> {
+        Box::new(CoverPools::of(|| Pool::new(self.batches.seed)))
+    }
+
+    fn part_merger(&self) -> Box<dyn Merger> {
+        Box::new(CoverPools::of(|| Pool::of_confirmed(self.batches.seed)))
+    }
+}
