@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use leapcount_methods::bound::{BoundSettings, LowerBound};
 use leapcount_methods::dfs::DfsSettings;
-use leapcount_methods::flags::{JOB_UNIT_BYTES, LEAST_UNIT_BYTES, UNIT_MEMORY};
+use leapcount_methods::flags::JOB_UNIT_BYTES;
 use leapcount_methods::{Error, JobSettings, Standing, StopCause, Summary, Totals, run_watched};
 use leapcount_shared::Puzzle;
 use num_bigint::BigUint;
 
 use crate::{Options, Progress};
 
+/// Larger slices waste less work, but the bound rises only when one ends. This makes each take up to
+/// a tenth of the time.
+const UNIT_BYTES_PER_SECOND: u64 = 3 << 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A search counts only its finished units, so here they are small.
 const SEARCH_UNIT_NODES: u64 = 1 << 22;
@@ -67,11 +70,9 @@ impl Bound {
 impl Options<'_> {
     /// Like [`bound`], with these options.
     pub fn bound(&self, puzzle: &Puzzle) -> Result<Bound, Error> {
-        let mut tuning = self.tuning()?;
-        let bytes_a_thread = self.state_bytes()? / self.thread_count().get() as u64;
-        let unit_bytes = tuning.get(&UNIT_MEMORY)?.unwrap_or(JOB_UNIT_BYTES).min(bytes_a_thread);
-        tuning.set(UNIT_MEMORY.name, unit_bytes.max(LEAST_UNIT_BYTES));
         let time = self.time.unwrap_or(DEFAULT_TIME);
+        let usual_bytes = time.as_secs().saturating_mul(UNIT_BYTES_PER_SECOND).max(JOB_UNIT_BYTES);
+        let tuning = self.tuning_for_unit_a_thread(usual_bytes)?;
         self.with_crew(Some(time), |crew| {
             // Where no subgraph can be swept, the solutions that a search has found are a bound too.
             let settings: Box<dyn JobSettings> = match BoundSettings::choose(puzzle, &tuning, crew) {

@@ -1,15 +1,23 @@
 //! Chooses the jobs for a puzzle, and among the exact methods.
 
 use leapcount_methods::{
-    Crew, Error, Job, MethodKind, Plan, Tuning, Unsupported, UnsupportedKind, bound, dfs, estimate,
-    method_named, methods, prepare,
+    Crew, Error, Job, MethodKind, Plan, Tuning, Unsupported, UnsupportedKind, bound, covers, dfs, estimate,
+    loops, method_named, methods, prepare,
 };
 use leapcount_shared::Puzzle;
 
 use crate::Options;
 
-/// What is run on the 10×10 puzzle when no method is named.
-const CAMPAIGN: [MethodKind; 3] = [dfs::METHOD, estimate::METHOD, bound::METHOD];
+/// What is run on the 10×10 puzzle when no method is named, with the weights. The search finds
+/// solutions, but can never move the answer.
+const CAMPAIGN: [(MethodKind, u32); 5] =
+    [(dfs::METHOD, 1), (estimate::METHOD, 4), (bound::METHOD, 2), (covers::METHOD, 12), (loops::METHOD, 6)];
+/// The name of a method that leaves the choice of an exact one to the library.
+const AUTO: &str = "auto";
+/// A search that would take more core-seconds than this gets the fastest method beside it.
+const LONG_SEARCH_SECONDS: f64 = 3600.0;
+/// But not one that would take ten core-years itself.
+const HOPELESS_SECONDS: f64 = 3e8;
 /// It takes any puzzle that can be counted, and is a new job's method unless another is named.
 const FALLBACK: MethodKind = dfs::METHOD;
 /// Asking another method for its guess would take about as long as a count this short.
@@ -21,7 +29,10 @@ impl Options<'_> {
     pub fn plan(&self, puzzle: &Puzzle) -> Result<Plan, Error> {
         self.with_crew(None, |crew| {
             let crew = Crew::alone(crew.cancel);
-            let job = self.exact_job(puzzle, &self.tuning()?, crew)?;
+            let job = match self.method.as_deref().and_then(method_named) {
+                Some(method) if method.has_plan => job_or_fallback(&method, puzzle, &self.tuning()?, crew)?,
+                _ => self.exact_job(puzzle, &self.tuning()?, crew)?,
+            };
             let mut plan = job.settings().plan(puzzle, crew)?;
             plan.method = job.method_name().into();
             Ok(plan)
@@ -29,28 +40,55 @@ impl Options<'_> {
     }
 
     /// The jobs to give a coordinator: one of the method that was named, which need not be exact
-    /// here, or else the usual ones for the puzzle. This program can run each of them.
+    /// here and may be `auto`, or else the usual ones for the puzzle. This program can run each of them.
     pub fn jobs(&self, puzzle: &Puzzle) -> Result<Vec<Job>, Error> {
-        let tuning = self.tuning()?;
+        Ok(self.weighted_jobs(puzzle)?.into_iter().map(|(job, _)| job).collect())
+    }
+
+    /// The same, each with its share of the workers' time.
+    #[doc(hidden)]
+    pub fn weighted_jobs(&self, puzzle: &Puzzle) -> Result<Vec<(Job, u32)>, Error> {
         self.with_crew(None, |crew| {
-            let job = |method: &MethodKind| {
-                let job = job_or_fallback(method, puzzle, &tuning, Crew::alone(crew.cancel))?;
-                // A search for settings that was cut short leaves poor ones.
-                if crew.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
-                prepare(&job)?;
-                Ok(job)
-            };
-            self.job_methods(puzzle)?.iter().map(job).collect()
+            let jobs = self.chosen_jobs(puzzle, crew)?;
+            // A search for settings that was cut short leaves poor ones.
+            if crew.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            jobs.iter().try_for_each(|(job, _)| prepare(job).map(drop))?;
+            Ok(jobs)
         })
     }
 
-    fn job_methods(&self, puzzle: &Puzzle) -> Result<Vec<MethodKind>, Unsupported> {
-        Ok(match &self.method {
-            Some(name) => vec![method_named(name).ok_or_else(|| unknown_method(name, &methods()))?],
-            None if *puzzle == Puzzle::default() => CAMPAIGN.into(),
-            None => vec![FALLBACK],
+    fn chosen_jobs(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Vec<(Job, u32)>, Error> {
+        let job = |method: &MethodKind| -> Result<Job, Error> {
+            let mut tuning = self.tuning()?;
+            if method.name == estimate::METHOD.name && self.precision.is_some() {
+                let samples = self.estimate_settings(puzzle, crew)?.samples;
+                tuning.set(estimate::SAMPLES.name, samples.expect("a precision fixes the samples"));
+            }
+            Ok(job_or_fallback(method, puzzle, &tuning, crew)?)
+        };
+        let jobs = match self.method.as_deref() {
+            Some(AUTO) => vec![self.exact_job(puzzle, &self.tuning()?, crew)?],
+            Some(name) => vec![job(&method_named(name).ok_or_else(|| unknown_method(name, &methods()))?)?],
+            None if *puzzle == Puzzle::default() => {
+                return CAMPAIGN.iter().map(|(method, weight)| Ok((job(method)?, *weight))).collect();
+            }
+            None => self.with_fastest_beside(job(&FALLBACK)?, crew)?,
+        };
+        Ok(jobs.into_iter().map(|job| (job, 1)).collect())
+    }
+
+    fn with_fastest_beside(&self, search: Job, crew: Crew<'_>) -> Result<Vec<Job>, Error> {
+        let guess = |job: &Job| job.settings().rough_core_seconds(job.puzzle());
+        let can_search = prepare(&search).is_ok();
+        if can_search && guess(&search) <= LONG_SEARCH_SECONDS {
+            return Ok(vec![search]);
+        }
+        Ok(match self.exact_job(search.puzzle(), &self.tuning()?, crew)? {
+            fastest if !can_search => vec![fastest],
+            fastest if fastest != search && guess(&fastest) < HOPELESS_SECONDS => vec![search, fastest],
+            _ => vec![search],
         })
     }
 
@@ -62,7 +100,7 @@ impl Options<'_> {
         crew: Crew<'_>,
     ) -> Result<Job, Unsupported> {
         let exact: Vec<MethodKind> = methods().into_iter().filter(|method| method.is_exact).collect();
-        if let Some(name) = &self.method {
+        if let Some(name) = self.method.as_deref().filter(|&name| name != AUTO) {
             let method = exact
                 .iter()
                 .find(|method| method.name == name)

@@ -16,8 +16,6 @@ use crate::{Options, Progress};
 const LONGEST_SECONDS: f64 = 3600.0;
 /// A count that cannot be forecast in advance is judged once, after this long.
 const TRIAL_SECONDS: f64 = 1.0;
-/// Before this share of a sweep is done, its pace is that of cutting, and says nothing of the rest.
-const LEAST_TELLING_SHARE: f64 = 0.002;
 
 /// Counts a puzzle's solutions exactly, by the fastest method, on all cores.
 ///
@@ -100,7 +98,10 @@ impl Options<'_> {
         let mut tuning = self.tuning()?;
         let unit_bytes = self.state_bytes()?.min(tuning.get(&UNIT_MEMORY)?.unwrap_or(u64::MAX));
         tuning.set(UNIT_MEMORY.name, unit_bytes);
-        self.with_crew(None, |crew| self.run_count(&self.exact_job(puzzle, &tuning, crew)?, crew))
+        self.with_crew(None, |crew| {
+            let job = self.exact_job(puzzle, &tuning, crew)?;
+            Count::of(&job, self.run_count(&job, crew)?)
+        })
     }
 
     /// The solutions that begin on each cell, in the order of the cells. It counts from one cell of
@@ -125,7 +126,8 @@ impl Options<'_> {
         Ok(counts)
     }
 
-    fn run_count(&self, job: &Job, crew: Crew<'_>) -> Result<Count, Error> {
+    /// Runs a job to its end, unless it is forecast to take too long.
+    pub(crate) fn run_count(&self, job: &Job, crew: Crew<'_>) -> Result<Standing, Error> {
         let cores = crew.threads.get() as f64;
         let mut awaits_trial = !self.allows_long_counts && !passes_in_advance(job, crew)?;
         let mut judgement = Ok(());
@@ -137,16 +139,14 @@ impl Options<'_> {
             let outlook =
                 is_past_trial.then(|| job.outlook(&standing.totals, share, seconds * busy_cores)).flatten();
             let share = outlook.map(|outlook| outlook.share_done).or(share);
-            let is_telling = standing.share.is_none_or(|share| share >= LEAST_TELLING_SHARE);
-            let (headline, shown) = (standing.summary.headline(), outlook.filter(|_| is_telling));
-            self.report(&Progress { headline, units, share, outlook: shown, cores });
+            self.report(&Progress { headline: standing.summary.headline(), units, share, outlook, cores });
             if is_past_trial && std::mem::take(&mut awaits_trial) {
                 judgement = judge_trial(job, outlook, crew);
             }
             if judgement.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         match stop {
-            StopCause::Done => Count::of(job, standing),
+            StopCause::Done => Ok(standing),
             StopCause::ByObserver | StopCause::ByFlag => judgement.and(Err(Error::Cancelled)),
         }
     }

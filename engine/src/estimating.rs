@@ -4,7 +4,8 @@ use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use leapcount_methods::estimate::{
-    Estimate, EstimateSettings, SAMPLES, UNIT_SAMPLES, estimate_settings, samples_for_precision, warning,
+    Estimate, EstimateSettings, SAMPLES, UNIT_SAMPLES, estimate_settings, samples_for_precision,
+    summary_at_risk, warning,
 };
 use leapcount_methods::{
     Crew, Error, JobSettings, Magnitude, Standing, StopCause, Summary, Unsupported, UnsupportedKind,
@@ -80,6 +81,7 @@ impl Estimation {
 impl Options<'_> {
     /// Like [`estimate`], with these options.
     pub fn estimate(&self, puzzle: &Puzzle) -> Result<Estimation, Error> {
+        let risk = self.checked_risk()?;
         self.with_crew(None, |crew| {
             let settings = self.estimate_settings(puzzle, crew)?;
             let time = settings.samples.is_none().then(|| self.time.unwrap_or(DEFAULT_TIME).as_secs_f64());
@@ -101,11 +103,16 @@ impl Options<'_> {
                 if has_samples && is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             let estimate = standing.totals.estimate().expect("this method's totals are an estimate");
-            Ok(Estimation { estimate, summary: standing.summary, was_cancelled: stop == StopCause::ByFlag })
+            let summary = summary_at_risk(&estimate, puzzle, risk);
+            Ok(Estimation { estimate, summary, was_cancelled: stop == StopCause::ByFlag })
         })
     }
 
-    fn estimate_settings(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<EstimateSettings, Error> {
+    pub(crate) fn estimate_settings(
+        &self,
+        puzzle: &Puzzle,
+        crew: Crew<'_>,
+    ) -> Result<EstimateSettings, Error> {
         let tuning = self.tuning()?;
         let mut settings = EstimateSettings::choose(puzzle, &tuning, crew)?;
         if tuning.get(&UNIT_SAMPLES)?.is_none() {

@@ -16,6 +16,7 @@
 //! | [`count`] | The exact number of solutions |
 //! | [`estimate`] | An unbiased estimate with its error, for boards too large to count |
 //! | [`bound`] | A proven lower bound |
+//! | [`certify`] | An interval that holds the number, but with a stated risk |
 //! | [`solve`] | One solution, or the proof that there is none |
 //!
 //! [`Options`] sets the threads, memory, time, seed or method, and can cancel and watch the work.
@@ -24,6 +25,7 @@
 #![warn(missing_docs)]
 
 mod bounding;
+mod certifying;
 mod choice;
 mod compat;
 mod counting;
@@ -34,6 +36,7 @@ pub mod naive;
 mod options;
 
 pub use bounding::{Bound, bound};
+pub use certifying::{Certificate, Covers, certify};
 pub use compat::*;
 pub use counting::{Count, count};
 pub use estimating::{Estimation, estimate};

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use leapcount_methods::estimate::SAMPLES;
-use leapcount_methods::flags::SEED;
+use leapcount_methods::estimate::{DEFAULT_RISK, SAMPLES};
+use leapcount_methods::flags::{LEAST_UNIT_BYTES, SEED, UNIT_MEMORY};
 use leapcount_methods::{Crew, Outlook, Tuning, Unsupported, UnsupportedKind, methods};
 
 use crate::memory;
@@ -32,6 +32,7 @@ pub struct Options<'a> {
     memory: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) precision: Option<f64>,
+    risk: Option<f64>,
     pub(crate) method: Option<String>,
     pub(crate) allows_long_counts: bool,
     tuning: Tuning,
@@ -99,6 +100,12 @@ impl<'a> Options<'a> {
         Self { precision: Some(share), ..self }
     }
 
+    /// The probability with which certified bounds may be wrong; 1e-9 by default.
+    #[must_use]
+    pub fn risk(self, risk: f64) -> Self {
+        Self { risk: Some(risk), ..self }
+    }
+
     /// Counts or plans by this method, `dfs` or `frontier`, and not by the fastest. A puzzle that
     /// it cannot take goes to `dfs`.
     #[must_use]
@@ -134,6 +141,27 @@ impl<'a> Options<'a> {
 
     pub(crate) fn thread_count(&self) -> NonZeroUsize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+
+    pub(crate) fn checked_risk(&self) -> Result<f64, Unsupported> {
+        match self.risk.unwrap_or(DEFAULT_RISK) {
+            risk @ 1e-300..1.0 => Ok(risk),
+            risk => {
+                let text = format!(
+                    "the risk cannot be {risk}; give a probability above 0 and under 1, such as 1e-9"
+                );
+                Err(Unsupported::new(UnsupportedKind::Setting, text).about("risk"))
+            }
+        }
+    }
+
+    /// The settings of a method whose threads each take a unit, with units that fit side by side.
+    pub(crate) fn tuning_for_unit_a_thread(&self, usual_bytes: u64) -> Result<Tuning, Unsupported> {
+        let mut tuning = self.tuning()?;
+        let bytes_a_thread = self.state_bytes()? / self.thread_count().get() as u64;
+        let unit_bytes = tuning.get(&UNIT_MEMORY)?.unwrap_or(usual_bytes).min(bytes_a_thread);
+        tuning.set(UNIT_MEMORY.name, unit_bytes.max(LEAST_UNIT_BYTES));
+        Ok(tuning)
     }
 
     /// The part of the memory that a method's states may fill.
@@ -202,6 +230,7 @@ impl fmt::Debug for Options<'_> {
             .field("memory", &self.memory)
             .field("time", &self.time)
             .field("precision", &self.precision)
+            .field("risk", &self.risk)
             .field("method", &self.method)
             .field("allows_long_counts", &self.allows_long_counts)
             .field("tuning", &self.tuning)

@@ -1,8 +1,12 @@
 //! A coordinator's jobs and workers, with each job's result as its method tells it.
 
-use leapcount_methods::{Confirmation, Outlook, Summary};
+use leapcount_methods::estimate::DEFAULT_RISK;
+use leapcount_methods::{Confirmation, JobResult, Knowledge, Outlook, Summary};
 
-use crate::{JobStatus, OwnerStatus, Quarantine, Status, WorkerStatus};
+use crate::{JobState, JobStatus, OwnerStatus, Puzzle, Quarantine, Status, WorkerStatus};
+
+/// A year of a thousand cores.
+const ENDLESS_CORE_SECONDS: f64 = 3e10;
 
 /// Like a [`Status`], but it can show a job of any method, and it may grow.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,16 +42,40 @@ impl Overview {
         Self { jobs, ..Self::default() }
     }
 
-    /// Whether no job will ever run again.
+    /// Whether no job is left to run: each is done, cancelled, or paused on a puzzle that has its total.
     pub fn all_over(&self) -> bool {
-        self.jobs.iter().all(|job| job.status.state.is_over())
+        let jobs = || self.jobs.iter().map(|job| &job.status);
+        let has_total =
+            |puzzle: &Puzzle| jobs().any(|job| job.totals.total().is_some() && job.job.puzzle() == puzzle);
+        jobs().all(|job| job.state.is_over() || job.state == JobState::Paused && has_total(job.job.puzzle()))
     }
 
-    /// The share done of the least advanced job, if every unfinished job has one.
+    /// For each puzzle, in the order of its first job: the best of what all its jobs say.
+    pub fn answers(&self) -> Vec<(&Puzzle, Summary)> {
+        let mut puzzles: Vec<(&Puzzle, Vec<JobResult<'_>>)> = Vec::new();
+        for job in &self.jobs {
+            let puzzle = job.status.job.puzzle();
+            match puzzles.iter_mut().find(|(known, _)| *known == puzzle) {
+                Some((_, results)) => results.push(job.result()),
+                None => puzzles.push((puzzle, vec![job.result()])),
+            }
+        }
+        puzzles
+            .into_iter()
+            .map(|(puzzle, jobs)| (puzzle, Knowledge::of(puzzle, &jobs, DEFAULT_RISK).summary()))
+            .collect()
+    }
+
+    /// The running jobs that will come to an end, with how much is left of each.
+    pub fn finishing(&self) -> impl Iterator<Item = (&JobOverview, Outlook)> {
+        let running = self.jobs.iter().filter(|job| job.status.state == JobState::Running);
+        let outlooks = running.filter_map(|job| Some((job, job.outlook()?)));
+        outlooks.filter(|(_, outlook)| outlook.core_seconds_left.to_f64() < ENDLESS_CORE_SECONDS)
+    }
+
+    /// The share done of the least advanced job that will come to an end.
     pub fn least_share(&self) -> Option<f64> {
-        let unfinished = self.jobs.iter().filter(|job| !job.status.state.is_over());
-        let shares: Option<Vec<f64>> = unfinished.map(|job| Some(job.outlook()?.share_done)).collect();
-        shares?.into_iter().reduce(f64::min)
+        self.finishing().map(|(_, outlook)| outlook.share_done).reduce(f64::min)
     }
 }
 
@@ -59,6 +87,12 @@ impl JobOverview {
             (&status.confirmed, status.units_confirmed),
         );
         Self { summary: status.job.settings().with_confirmation(summary, &confirmation), status, confirmed }
+    }
+
+    #[doc(hidden)]
+    pub fn result(&self) -> JobResult<'_> {
+        let JobStatus { totals, units_done, units_confirmed, .. } = &self.status;
+        JobResult { totals, summary: &self.summary, is_confirmed: units_confirmed == units_done }
     }
 
     /// How much is left. `None` for a job that is over or has no end, or where too little is known.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use leapcount_engine::{
     Crew, Method, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare,
 };
-use leapcount_methods::{bound, frontier};
+use leapcount_methods::{MethodKind, Tuning, bound, covers, frontier, loops};
 use leapcount_shared::bound::Task;
 use leapcount_shared::dfs::{Interval, Term};
 use leapcount_shared::estimate::{EstimateSettings, SamplerName};
@@ -29,7 +29,10 @@ struct Transcript {
 
 impl Transcript {
     fn of(puzzle: Puzzle, settings: MethodSettings) -> Self {
-        let job = Job::new(puzzle, settings);
+        Self::of_job(Job::new(puzzle, settings))
+    }
+
+    fn of_job(job: Job) -> Self {
         let method = prepare(&job).unwrap();
         let lines = vec![
             job.text().into(),
@@ -256,4 +259,35 @@ fn bound_2_of_10x10_in_its_first_rung() {
     let _choice_of_the_second = first_rung.pop();
     transcript.run_tree(first_rung, |_| true);
     transcript.assert_matches("bound2-10x10");
+}
+
+fn of_method(method: &MethodKind, puzzle: Puzzle, settings: &[(&str, &str)]) -> Transcript {
+    let mut tuning = Tuning::default();
+    settings.iter().for_each(|(name, value)| tuning.set(name, value));
+    Transcript::of_job(Job::choose(method, &puzzle, &tuning, Crew::alone(GO_ON)).unwrap())
+}
+
+#[test]
+fn covers_of_10x10_down_its_first_cuts() {
+    let mut transcript = of_method(&covers::METHOD, Puzzle::default(), &[]);
+    let mut unit = transcript.roots().remove(0);
+    for _ in 0..2 {
+        unit = transcript.run(&unit).remove(1);
+    }
+    transcript.assert_matches("covers-10x10");
+}
+
+#[test]
+fn covers_of_8x8_in_slices() {
+    let mut transcript = of_method(&covers::METHOD, rectangle(8, 8, LEAPS, false), &[("unit-memory", "16M")]);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript.assert_matches("covers-8x8");
+}
+
+#[test]
+fn loops_of_10x10() {
+    let mut transcript =
+        of_method(&loops::METHOD, Puzzle::default(), &[("samples", "20001"), ("unit-samples", "8192")]);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript.assert_matches("loops-10x10");
 }

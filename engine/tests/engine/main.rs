@@ -2,6 +2,8 @@
 
 mod bound;
 mod bound_engine1;
+mod certified;
+mod covers;
 mod dfs;
 mod estimate;
 mod frontier;

@@ -1,0 +1,168 @@
+//! Bounds from both sides, in memory.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use leapcount_methods::estimate::{self, UNIT_SAMPLES};
+use leapcount_methods::flags::JOB_UNIT_BYTES;
+use leapcount_methods::{
+    Crew, Error, Job, JobResult, Knowledge, Magnitude, MethodKind, Standing, StopCause, Summary, covers,
+    loops, run_watched,
+};
+use leapcount_shared::{JobOverview, Puzzle};
+use num_bigint::BigUint;
+
+use crate::{Options, Progress};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+/// Most covers are not solutions, so an error in their number matters more. This share of the time
+/// makes the interval about as narrow as it can be.
+const SHARE_FOR_LOOPS: f64 = 2.0 / 3.0;
+
+/// Encloses the number of a puzzle's solutions. It counts the covers, which takes seconds up to
+/// 9×9, and then samples for half a minute. The interval is wrong with probability at most 1e-9.
+///
+/// ```
+/// use leapcount_engine::{Options, Puzzle};
+///
+/// let certificate = Options::new().samples(200_000).certify(&Puzzle::rectangle(6, 6)?)?;
+/// assert!((certificate.at_least().to_f64()..certificate.at_most().to_f64()).contains(&8_250_272.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// [`Error::TooLong`] within seconds, if the covers would take over an hour. [`Error::Unsupported`]
+/// for a puzzle with clues in mid-path.
+pub fn certify(puzzle: &Puzzle) -> Result<Certificate, Error> {
+    Options::new().certify(puzzle)
+}
+
+/// The exact number of a puzzle's covers: the sets of moves that visit every cell once, as one path
+/// and any number of loops; for a closed puzzle, as loops only.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Covers {
+    covers: BigUint,
+    at_most: BigUint,
+    summary: Summary,
+}
+
+impl Covers {
+    /// As sets of moves.
+    pub fn count(&self) -> &BigUint {
+        &self.covers
+    }
+
+    /// The proven upper bound on the solutions that follows.
+    pub fn at_most(&self) -> &BigUint {
+        &self.at_most
+    }
+
+    /// The result as the command shows it.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+/// An interval that holds the number of a puzzle's solutions, but with a stated risk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Certificate {
+    knowledge: Knowledge,
+    summary: Summary,
+    was_cancelled: bool,
+}
+
+impl Certificate {
+    /// The lower end.
+    pub fn at_least(&self) -> Magnitude {
+        self.knowledge.certified_at_least.unwrap_or_default()
+    }
+
+    /// The upper end.
+    pub fn at_most(&self) -> Magnitude {
+        self.knowledge.certified_at_most.expect("a certificate has both ends")
+    }
+
+    /// Whether the caller's flag ended the sampling early. The interval holds all the same.
+    pub fn was_cancelled(&self) -> bool {
+        self.was_cancelled
+    }
+
+    /// The result as the command shows it.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl Options<'_> {
+    /// Counts a puzzle's covers, which bound its solutions from above, in far less time than those take.
+    pub fn count_covers(&self, puzzle: &Puzzle) -> Result<Covers, Error> {
+        let Standing { summary, .. } = self.covers(puzzle)?;
+        let field = |name: &str| summary.fields()[name].as_str().and_then(|digits| digits.parse().ok());
+        let (covers, at_most) = field("covers").zip(field("at_most")).expect("a finished count has both");
+        Ok(Covers { covers, at_most, summary })
+    }
+
+    /// Like [`certify`], with these options. [`Self::time`] and [`Self::samples`] limit the sampling.
+    pub fn certify(&self, puzzle: &Puzzle) -> Result<Certificate, Error> {
+        self.checked_risk()?;
+        let Standing { totals, summary, .. } = self.covers(puzzle)?;
+        self.sample_both_sides(puzzle, JobResult { totals: &totals, summary: &summary, is_confirmed: true })
+    }
+
+    /// The same, with the covers from a finished job of that method.
+    #[doc(hidden)]
+    pub fn certify_from(&self, covers: &JobOverview) -> Result<Certificate, Error> {
+        self.sample_both_sides(covers.status.job.puzzle(), covers.result())
+    }
+
+    fn covers(&self, puzzle: &Puzzle) -> Result<Standing, Error> {
+        let tuning = self.tuning_for_unit_a_thread(JOB_UNIT_BYTES)?;
+        self.with_crew(None, |crew| {
+            self.run_count(&Job::choose(&covers::METHOD, puzzle, &tuning, crew)?, crew)
+        })
+    }
+
+    fn sample_both_sides(&self, puzzle: &Puzzle, covers: JobResult<'_>) -> Result<Certificate, Error> {
+        let risk = self.checked_risk()?;
+        let (loops, _) = self.sample(&loops::METHOD, puzzle, [0.0, SHARE_FOR_LOOPS])?;
+        let (solutions, stop) = self.sample(&estimate::METHOD, puzzle, [SHARE_FOR_LOOPS, 1.0])?;
+        let sampled = [&loops, &solutions].map(|Standing { totals, summary, .. }| JobResult {
+            totals,
+            summary,
+            is_confirmed: true,
+        });
+        let knowledge = Knowledge::of(puzzle, &[covers, sampled[0], sampled[1]], risk);
+        if knowledge.certified_at_most.is_none() {
+            return Err(Error::Cancelled);
+        }
+        if knowledge.is_contradictory() {
+            return Err(Error::FailedCheck("the samples contradict the count of covers".into()));
+        }
+        Ok(Certificate { summary: knowledge.summary(), knowledge, was_cancelled: stop == StopCause::ByFlag })
+    }
+
+    /// `stretch` is where it begins and ends, as shares of all the sampling.
+    fn sample(
+        &self,
+        method: &MethodKind,
+        puzzle: &Puzzle,
+        [from, to]: [f64; 2],
+    ) -> Result<(Standing, StopCause), Error> {
+        self.with_crew(None, |crew: Crew<'_>| {
+            let (mut tuning, batches) = (self.tuning()?, self.estimate_settings(puzzle, crew)?);
+            tuning.set(UNIT_SAMPLES.name, batches.unit_samples);
+            let job = Job::choose(method, puzzle, &tuning, crew)?;
+            let time = self.time.unwrap_or(DEFAULT_TIME).as_secs_f64() * (to - from);
+            run_watched(job.settings(), puzzle, crew, |standing| {
+                let &Standing { units, seconds, work, .. } = standing;
+                let done = batches.samples.map_or(seconds / time, |samples| work / samples as f64);
+                let (headline, share) =
+                    (standing.summary.headline(), Some(from + (to - from) * done.min(1.0)));
+                self.report(&Progress { headline, units, share, outlook: None, cores: 1.0 });
+                let has_samples = standing.summary.fields()["samples"] != 0;
+                let is_time_up = batches.samples.is_none() && done >= 1.0 && has_samples;
+                if is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        })
+    }
+}
