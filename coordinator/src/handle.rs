@@ -139,6 +139,10 @@ impl Handle {
         self.act(move |commit_loop| commit_loop.books.scheduler.control(id, state)).await
     }
 
+    pub(crate) async fn set_weight(&self, id: JobId, weight: u32) -> Option<Result<(), Refusal>> {
+        self.act(move |commit_loop| commit_loop.books.scheduler.set_weight(id, weight)).await
+    }
+
     /// The jobs and workers, as of a commit.
     pub async fn status(&self) -> Option<Status> {
         self.overview().await.map(Status::from)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
-use leapcount_proto::extensions::{OverviewReply, OverviewRequest};
+use leapcount_proto::extensions::{OverviewReply, OverviewRequest, SetWeightReply, SetWeightRequest};
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
 use leapcount_proto::{Engines, wire};
 use leapcount_shared::{Author, Checkout, Heartbeat, Job, Report};
@@ -225,6 +225,12 @@ impl Extensions for Service {
     async fn overview(&self, request: Request<OverviewRequest>) -> Reply<OverviewReply> {
         self.admit(request)?;
         Ok(Response::new(heard(self.handle.overview().await)?.into()))
+    }
+
+    async fn set_weight(&self, request: Request<SetWeightRequest>) -> Reply<SetWeightReply> {
+        let SetWeightRequest { id, weight } = self.admit_operator(request)?;
+        granted(self.handle.set_weight(id, weight).await)?;
+        Ok(Response::new(SetWeightReply {}))
     }
 }
 

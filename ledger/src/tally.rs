@@ -65,6 +65,11 @@ impl Tally {
         self.final_totals.is_some()
     }
 
+    /// Whether it is finished, with the exact number of solutions.
+    pub fn has_total(&self) -> bool {
+        self.final_totals.as_ref().is_some_and(|totals| totals.total().is_some())
+    }
+
     /// Whether every outcome that was added is confirmed.
     pub fn is_all_confirmed(&self) -> bool {
         self.units_confirmed == self.units_done

@@ -9,8 +9,8 @@ use tonic::service::Routes;
 use tower::ServiceExt;
 
 use crate::connect::{Transport, connect};
-use crate::extensions::OverviewRequest;
 use crate::extensions::extensions_client::ExtensionsClient;
+use crate::extensions::{OverviewRequest, SetWeightRequest};
 use crate::wire::coordinator_client::CoordinatorClient;
 use crate::{BadAddress, Credentials, Engines, wire};
 
@@ -102,6 +102,12 @@ impl Client {
     /// Pauses, resumes or cancels a job. It needs an operator's rights.
     pub async fn control(&self, id: JobId, state: JobState) -> Reply<()> {
         self.calls().control(wire::ControlRequest { id, state: wire::JobState::from(state).into() }).await?;
+        Ok(())
+    }
+
+    /// Changes a job's share of the workers' time. It needs an operator's rights.
+    pub async fn set_weight(&self, id: JobId, weight: u32) -> Reply<()> {
+        self.extensions().set_weight(SetWeightRequest { id, weight }).await?;
         Ok(())
     }
 

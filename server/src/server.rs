@@ -179,7 +179,7 @@ impl Server {
     /// Closes the database and the port. If every job is over, workers first get a few seconds to
     /// hear of it. Returns the last status, or the storage error that ended the work.
     pub async fn stop(self) -> Result<Overview, StoreError> {
-        if self.handle.status().await.is_some_and(|status| status.all_over()) {
+        if self.handle.overview().await.is_some_and(|overview| overview.all_over()) {
             let _some_never_heard = tokio::time::timeout(FAREWELL_TIME, self.handle.all_told()).await;
         }
         let overview = self.coordinator.stop_with_overview();

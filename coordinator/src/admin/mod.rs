@@ -4,16 +4,19 @@ mod error;
 mod reading;
 mod remote;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use leapcount_proto::{Client, Token, wire};
+use leapcount_shared::{JobId, JobState};
 
 pub use self::error::AdminError;
 pub use self::reading::Reading;
 use self::remote::Remote;
 use crate::access::{Access, Grant, Revocation, TokenEntry};
+use crate::scheduler::Scheduler;
+use crate::{Books, Refusal, Settings};
 
-/// Reads a database's jobs, and manages its tokens.
+/// Reads and manages a database's jobs and tokens.
 #[derive(Clone, Debug)]
 pub struct Admin(Route);
 
@@ -41,6 +44,32 @@ impl Admin {
             Route::Folder(folder) => Reading::of_folder(folder).await,
             Route::Coordinator(remote) => Reading::of_coordinator(remote.clone()).await,
         }
+    }
+
+    /// Pauses, resumes or cancels a job.
+    pub async fn control(&self, id: JobId, state: JobState) -> Result<(), AdminError> {
+        match self.place_of_jobs().await? {
+            Route::Folder(folder) => change_stopped(&folder, |scheduler| scheduler.control(id, state)),
+            Route::Coordinator(remote) => Ok(remote.checked(remote.client.control(id, state).await)?),
+        }
+    }
+
+    /// Changes a job's share of the workers' time.
+    pub async fn set_weight(&self, id: JobId, weight: u32) -> Result<(), AdminError> {
+        match self.place_of_jobs().await? {
+            Route::Folder(folder) => change_stopped(&folder, |scheduler| scheduler.set_weight(id, weight)),
+            Route::Coordinator(remote) => Ok(remote.checked(remote.client.set_weight(id, weight).await)?),
+        }
+    }
+
+    /// The coordinator, if one runs. Reading a folder first also shows that it is a sound database.
+    async fn place_of_jobs(&self) -> Result<Route, AdminError> {
+        Ok(match &self.0 {
+            Route::Folder(folder) if let Some(remote) = Reading::of_folder(folder).await?.into_remote() => {
+                Route::Coordinator(remote)
+            }
+            route => route.clone(),
+        })
     }
 
     /// Returns the new token, and the URL at which it lets a machine in.
@@ -80,6 +109,15 @@ impl Admin {
             }
         }
     }
+}
+
+fn change_stopped(
+    folder: &Path,
+    change: impl FnOnce(&mut Scheduler) -> Result<(), Refusal>,
+) -> Result<(), AdminError> {
+    let mut books = Books::open(folder, Settings::default())?;
+    change(&mut books.scheduler)?;
+    Ok(books.commit()?)
 }
 
 fn entries(list: wire::TokenList) -> Vec<TokenEntry> {

@@ -78,6 +78,10 @@ impl Reading {
         reading.map_err(if is_starting { Setback::Passing } else { Setback::from })
     }
 
+    pub(super) fn into_remote(self) -> Option<Remote> {
+        if let Source::Live(remote) = self.source { Some(remote) } else { None }
+    }
+
     /// The jobs, workers and owners, as they stood when this was read.
     pub fn overview(&self) -> &Overview {
         &self.overview

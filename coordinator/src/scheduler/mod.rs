@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use leapcount_engine::Method;
 use leapcount_shared::{
-    JobId, JobState, Overview, OwnerStatus, Quarantine, Report, Submission, UnitName, Verdict,
+    JobId, JobState, Overview, OwnerStatus, Puzzle, Quarantine, Report, Submission, UnitName, Verdict,
 };
 
 pub(crate) use self::job_run::JobRun;
@@ -106,8 +106,31 @@ impl Scheduler {
         self.by_hash.get(&name.job_hash).map(|&index| &mut self.jobs[index])
     }
 
+    /// A paused job whose puzzle has its total is only a cross-check that no one has asked for.
     pub(crate) fn all_over(&self) -> bool {
-        self.jobs.iter().all(|run| run.state().is_over())
+        let is_set_aside =
+            |run: &JobRun| run.state() == JobState::Paused && self.totals_of(run.job.puzzle()) > 0;
+        self.jobs.iter().all(|run| run.state().is_over() || is_set_aside(run))
+    }
+
+    /// How many jobs have the exact number of this puzzle's solutions.
+    fn totals_of(&self, puzzle: &Puzzle) -> usize {
+        self.jobs.iter().filter(|run| run.tally.has_total() && run.job.puzzle() == puzzle).count()
+    }
+
+    /// Only the first total pauses the others, so that those resumed as cross-checks go on.
+    fn pause_if_answered(&mut self, index: usize) {
+        let job = self.jobs[index].job.clone();
+        if self.jobs[index].tally.has_total() && self.totals_of(job.puzzle()) == 1 {
+            for run in self.jobs.iter_mut().filter(|run| run.is_running() && run.job.puzzle() == job.puzzle())
+            {
+                tracing::info!(
+                    "job {} is paused, since its puzzle has its total; resume it for a cross-check",
+                    run.id
+                );
+                run.set_state(JobState::Paused, &mut self.changes);
+            }
+        }
     }
 
     /// Returns the job's id, and whether it is new.
@@ -154,6 +177,23 @@ impl Scheduler {
         Ok(())
     }
 
+    pub(crate) fn set_weight(&mut self, id: JobId, weight: u32) -> Result<(), Refusal> {
+        let state = self.job(id)?.state();
+        if !(1..=Submission::MAX_WEIGHT).contains(&weight) {
+            return Err(Refusal(format!(
+                "a weight cannot be {weight}; give one from 1 to {}",
+                Submission::MAX_WEIGHT
+            )));
+        }
+        if state.is_over() {
+            return Err(Refusal(format!("job {id} is {state}, so it takes no more time; submit a new job")));
+        }
+        let run = &mut self.jobs[id as usize - 1];
+        run.weight = weight;
+        self.changes.push(Change::Job { id, submission: run.submission(), state: run.asked });
+        Ok(())
+    }
+
     /// Takes an outcome from any owner that the unit lacks, even after its lease has expired.
     pub(crate) fn report(&mut self, report: Report, now: Now) -> Verdict {
         if let Some(refusal) = self.quarantines.refusal(&report.author) {
@@ -164,12 +204,16 @@ impl Scheduler {
             worker.heartbeat.held.retain(|name| *name != report.name);
         }
         let Some(&index) = self.by_hash.get(&report.name.job_hash) else { return Verdict::NotNeeded };
+        let was_done = self.jobs[index].tally.is_finished();
         let Self { jobs, spot_checks, roster, changes, .. } = self;
         let Judgement { verdict, convicted } =
             Judge { run: &mut jobs[index], spot_checks, roster, changes, now }.decide(report);
         if let Some(worker) = self.roster.get_mut(session).filter(|_| verdict == Verdict::Accepted) {
             worker.units_done += 1;
             worker.pace.add(1.0, now);
+        }
+        if !was_done {
+            self.pause_if_answered(index);
         }
         convicted.into_iter().for_each(|quarantine| self.quarantine(quarantine));
         verdict

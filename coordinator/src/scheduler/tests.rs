@@ -232,6 +232,8 @@ fn a_liar_caught_in_one_job_reopens_another_that_was_done() {
         (harness.status(1).state, harness.status(1).units_done),
         (JobState::Running, harness.status(1).units_confirmed)
     );
+    // Its total would pause the first job.
+    harness.books.scheduler.control(2, JobState::Cancelled).unwrap();
     finish(harness, &["a1", "R"]);
     assert_5x5_is_done(harness, &["a2"]);
 }
