@@ -112,8 +112,8 @@ impl From<Error> for Failure {
         match error {
             Error::Unsupported(unsupported) => unsupported.into(),
             Error::TooLong { forecast, .. } => Self::BadInput(format!(
-                "{forecast}. Use `leapcount estimate` for the number, `leapcount run` to count in a way that \
-                 can resume and use more machines, or --force"
+                "{forecast}. Use `leapcount estimate` for the number, --db DIR to count in a way that \
+                 can resume, `leapcount run --method auto` to use more machines too, or --force"
             )),
             Error::NoForecast => Self::No(format!("{error}; try `leapcount count`")),
             Error::Cancelled => Self::Interrupted(error.to_string()),

@@ -15,14 +15,19 @@ fn the_main_job_says_so_far_and_a_second_run_goes_on() {
     assert_eq!(first.code, Some(0), "{first:?}");
     for words in [
         "10x10",
-        "solutions so far",
+        "(risk 1e-9)",
         "To go on",
-        "years left",
-        "By estimate, 10x10 has about 6.",
+        "answer: 10x10\n  solutions         about 6.",
         "leapcount worker --coordinator",
     ] {
         assert!(first.out.contains(words), "{words} is not in {}", first.out);
     }
+    assert!(!first.out.contains("ledger root"), "{}", first.out);
+    let jobs = place.succeeds("status --db leapcount-db/10x10").out;
+    assert!(
+        ["solutions so far", "years", "by covers", "by loops"].iter().all(|words| jobs.contains(words)),
+        "{jobs}"
+    );
     let grid = first.out.split_once("One solution:\n").unwrap().1.split_once("\n\n").unwrap().0;
     place.write("grid", grid);
     assert_eq!(place.json("check grid 10x10")["grids"][0]["verdict"], "solved");
@@ -125,4 +130,57 @@ fn slices_wait_for_a_worker_with_the_memory_and_survive_a_restart() {
 fn a_puzzle_with_no_units_is_done_at_once() {
     let job = Place::new().json("run 1x2 --closed --listen 127.0.0.1:0")["jobs"][0].take();
     assert_eq!([&job["state"], &job["solutions"], &job["cycles"]], ["done", "0", "0"]);
+}
+
+#[test]
+fn a_slow_search_gets_the_fast_method_beside_it_and_is_paused_by_its_total() {
+    let place = Place::new();
+    let run = "run 8x8 --closed --unit-nodes 100000 --db db --listen 127.0.0.1:0";
+    let mut status = place.json(run);
+    assert_eq!(status["answers"][0]["solutions"], "65469551515392");
+    let jobs = [0, 1].map(|index| ["method", "state"].map(|field| status["jobs"][index][field].take()));
+    assert_eq!(jobs, [["dfs", "paused"], ["frontier", "done"]]);
+    let brief = place.succeeds(run).out;
+    assert!(brief.starts_with("answer: 8x8, closed") && !brief.contains("ledger root"), "{brief}");
+    place.succeeds("job resume 1 --db db");
+    assert_eq!(place.json(&format!("{run} --time 1s"))["jobs"][0]["state"], "running");
+}
+
+#[test]
+fn a_weight_can_be_changed_with_or_without_a_coordinator() {
+    let place = Place::new();
+    let (coordinator, url) = place.coordinator("9x9 --method estimate --db db");
+    let again = format!("submit 9x9 --method estimate --weight 5 --coordinator {url}");
+    assert_eq!(place.json(&again)["not_applied"], serde_json::json!(["weight"]));
+    assert!(place.succeeds(&again).out.contains("`leapcount job weight 1 5`"));
+    place.succeeds("job weight 1 5 --db db");
+    assert_eq!(place.json(&again)["not_applied"], serde_json::json!([]));
+    place.run(&format!("job weight 1 0 --coordinator {url}")).fails(2, &["from 1 to"]);
+    place.run("job weight 1 --db db").fails(2, &["job weight ID N"]);
+    drop(coordinator);
+    place.succeeds("job weight 1 7 --db db");
+    place.succeeds("job pause 1 --db db");
+    let job = place.json("status --db db")["jobs"][0].take();
+    assert!(job["weight"] == 7 && job["state"] == "paused", "{job}");
+    place.run("job pause 1 --db elsewhere").fails(2, &["elsewhere"]);
+    assert!(!place.path("elsewhere").exists());
+}
+
+#[test]
+fn a_count_with_a_database_resumes_and_a_job_may_leave_its_method_open() {
+    let place = Place::new();
+    let count = "count 7x8 --unit-memory 4M --threads 1 --db db";
+    let first = place.start(count);
+    eventually("a finished unit", || {
+        let status = place.run("status --db db --json");
+        (status.code == Some(0) && status.json()["jobs"][0]["units_done"].as_u64() > Some(1)).then_some(())
+    });
+    first.signal("INT");
+    first.ends().fails(75, &["the same command resumes"]);
+    let resumed = place.json(count);
+    assert_eq!([&resumed["solutions"], &resumed["method"]], ["2320308724328", "frontier"]);
+    assert_eq!(place.json("run 6x7 --method auto --listen 127.0.0.1:0")["jobs"][0]["method"], "frontier");
+    let estimate =
+        place.json("run 6x6 --method estimate --precision 1% --listen 127.0.0.1:0")["jobs"][0].take();
+    assert!(estimate["state"] == "done" && estimate["relative_error"].as_f64() < Some(0.012), "{estimate}");
 }

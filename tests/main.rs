@@ -4,6 +4,7 @@ mod access;
 mod bad_input;
 mod bounds;
 mod bundles;
+mod certifying;
 mod cluster;
 mod confirmation;
 mod crashes;

@@ -20,6 +20,9 @@ pub(crate) struct Run {
     /// Whether computing gives way to other programs
     #[arg(long, value_name = "P", default_value = "idle")]
     pub(crate) priority: Priority,
+    /// Show each job, and not only the answer
+    #[arg(long)]
+    pub(crate) verbose: bool,
     #[command(flatten)]
     pub(crate) serving: Serving,
 }
@@ -124,14 +127,18 @@ pub(crate) enum JobAction {
     Pause,
     Resume,
     Cancel,
+    Weight,
 }
 
 #[derive(Args, Debug)]
 pub(crate) struct ControlJob {
     pub(crate) action: JobAction,
     pub(crate) id: JobId,
+    /// For `weight`: the job's share of the workers' time, against the other jobs' weights
+    #[arg(value_name = "N")]
+    pub(crate) weight: Option<u32>,
     #[command(flatten)]
-    pub(crate) remote: Remote,
+    pub(crate) origin: Origin,
 }
 
 #[derive(Args, Debug)]

@@ -6,9 +6,11 @@ use clap::{Args, value_parser};
 use leapcount_engine::{Options, memory};
 use leapcount_shared::Submission;
 
-use super::methods::{AnyMethod, MethodFlags, job_methods};
+use super::methods::{AnyMethod, MethodFlags, method_names};
 use super::puzzle::PuzzleArguments;
 use super::quantities;
+
+pub(crate) const DEFAULT_MAX_SAMPLES: u32 = 1000;
 
 #[derive(Args, Debug)]
 pub(crate) struct Threads {
@@ -39,8 +41,8 @@ impl Memory {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Job")]
 pub(crate) struct JobArguments {
-    /// How to count [default: dfs; with no puzzle either, the 10x10 campaign of several methods]
-    #[arg(long, value_name = "M", value_parser = job_methods())]
+    /// How to count [default: dfs, with the fastest method beside it if it is slow; on 10x10, the campaign]
+    #[arg(long, value_name = "M", value_parser = method_names::<AnyMethod>())]
     pub(crate) method: Option<String>,
     /// The job's share of the workers' time, against the other jobs' weights
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
@@ -49,8 +51,11 @@ pub(crate) struct JobArguments {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_REPLICAS.into()))]
     pub(crate) replicas: u32,
     /// How many sample solutions to keep
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_SAMPLES, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
     pub(crate) max_samples: u32,
+    /// End an estimate when one standard error is about this share of it, such as 0.1%
+    #[arg(long, value_name = "P", value_parser = quantities::share, conflicts_with = "samples")]
+    precision: Option<f64>,
     #[command(flatten)]
     flags: MethodFlags<AnyMethod>,
     #[command(flatten)]
@@ -59,6 +64,7 @@ pub(crate) struct JobArguments {
 
 impl JobArguments {
     pub(crate) fn options(&self) -> Options<'static> {
-        self.method.iter().fold(self.flags.options(), |options, method| options.method(method))
+        let options = self.precision.into_iter().fold(self.flags.options(), Options::precision);
+        self.method.iter().fold(options, |options, method| options.method(method))
     }
 }

@@ -49,6 +49,15 @@ impl Selection for ExactMethods {
 }
 
 #[derive(Debug)]
+pub(crate) struct PlannedMethods;
+
+impl Selection for PlannedMethods {
+    fn includes(method: &MethodKind) -> bool {
+        method.has_plan
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct EstimateMethod;
 
 impl Selection for EstimateMethod {
@@ -57,15 +66,10 @@ impl Selection for EstimateMethod {
     }
 }
 
-/// The values of a job's `--method`.
-pub(crate) fn job_methods() -> PossibleValuesParser {
-    PossibleValuesParser::new(AnyMethod::methods().map(possible_value))
-}
-
-/// The values of a count's `--method`.
-pub(crate) fn count_methods() -> PossibleValuesParser {
-    let auto = PossibleValue::new(AUTO).help("The fastest engine for the puzzle");
-    PossibleValuesParser::new([auto].into_iter().chain(ExactMethods::methods().map(possible_value)))
+/// The values of `--method`.
+pub(crate) fn method_names<Methods: Selection>() -> PossibleValuesParser {
+    let auto = PossibleValue::new(AUTO).help("The fastest exact method for the puzzle");
+    PossibleValuesParser::new([auto].into_iter().chain(Methods::methods().map(possible_value)))
 }
 
 fn possible_value(method: MethodKind) -> PossibleValue {
@@ -81,7 +85,11 @@ pub(crate) struct MethodFlags<Methods> {
 
 impl<Methods> MethodFlags<Methods> {
     pub(crate) fn options(&self) -> Options<'static> {
-        self.values.iter().fold(Options::new(), |options, (name, value)| options.setting(name, value))
+        self.added_to(Options::new())
+    }
+
+    pub(crate) fn added_to(&self, options: Options<'static>) -> Options<'static> {
+        self.values.iter().fold(options, |options, (name, value)| options.setting(name, value))
     }
 }
 

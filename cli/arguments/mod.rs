@@ -16,7 +16,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub(crate) use self::bundles::*;
 pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
-pub(crate) use self::groups::JobArguments;
+pub(crate) use self::groups::{DEFAULT_MAX_SAMPLES, JobArguments};
 pub(crate) use self::network::{DEFAULT_ADDRESS, Serving};
 pub(crate) use self::players::*;
 use crate::log_format::LogFormat;
@@ -56,7 +56,7 @@ pub(crate) enum Command {
     Worker(Worker),
     /// Add a job to a running coordinator
     Submit(Submit),
-    /// Pause, resume or cancel a job
+    /// Pause, resume or cancel a job, or change its weight
     Job(ControlJob),
     /// Make, list and revoke workers' tokens
     #[command(subcommand)]
@@ -74,12 +74,14 @@ pub(crate) enum Command {
     Verify(Verify),
     /// Make a database from a ledger
     Import(Import),
-    /// Count a puzzle's solutions exactly, in memory
+    /// Count a puzzle's solutions exactly
     Count(Count),
     /// Estimate the number of solutions, with an error bar
     Estimate(Estimate),
     /// Prove a lower bound, which climbs the longer it runs
     Bound(Bound),
+    /// Enclose the number of solutions from both sides, with a stated risk
+    Certify(Certify),
     /// Forecast the units, core time and memory of an exact count
     Plan(Plan),
     /// Find solutions, or finish a game

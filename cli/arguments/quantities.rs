@@ -39,6 +39,12 @@ pub(crate) fn share(text: &str) -> Result<f64, String> {
     share.ok_or_else(|| "write a share from 0.000001% to under 100%, such as 0.1%".into())
 }
 
+/// `1e-9`, `0.01` or `1%`.
+pub(crate) fn risk(text: &str) -> Result<f64, String> {
+    let risk = text.parse().ok().or_else(|| share(text).ok()).filter(|risk| (1e-300..1.0).contains(risk));
+    risk.ok_or_else(|| "write a probability above 0 and under 1, such as 1e-9 or 1%".into())
+}
+
 pub(crate) fn share_or_all(text: &str) -> Result<f64, String> {
     if ["all", "100%"].contains(&text) {
         Ok(1.0)

@@ -1,18 +1,22 @@
-//! `count`, `estimate`, `bound` and `plan`, which need no database.
+//! `count`, `estimate`, `bound`, `certify` and `plan`, which need no database.
 
 use std::sync::{Mutex, PoisonError};
 
-use leapcount_engine::{Error, Options, Progress};
+use leapcount_engine::{Error, Options, Progress, Unsupported, UnsupportedKind};
 use leapcount_report::numbers::counted;
 use leapcount_report::{json, text};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::arguments::{Bound, Count, Estimate, Plan};
+use super::ledgers::finished_covers;
+use crate::arguments::{Bound, Certify, Count, Estimate, Plan};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
 use crate::signals::cancel_flag;
+
+const COVERS_INTERRUPTED: &str =
+    "interrupted; `leapcount run --method covers` counts the covers in a way that can resume";
 
 #[derive(Serialize)]
 struct CountFields<'a> {
@@ -29,7 +33,16 @@ pub(super) fn count(arguments: &Count, output: Output) -> Done {
         let remaining = text::remaining(report.outlook, report.cores);
         format!("{}, {}{remaining}", report.headline, counted(report.units, "unit"))
     };
-    let interrupted = "interrupted; `leapcount run` does the same work and can resume";
+    if arguments.covers {
+        let covers = watched(arguments.options(), describe, COVERS_INTERRUPTED, |options| {
+            options.count_covers(&puzzle).map_err(for_covers)
+        })?;
+        return output.print(
+            || json!(covers.summary().fields()),
+            || format!("{puzzle}\n{}", text::rows(covers.summary())),
+        );
+    }
+    let interrupted = "interrupted; with --db DIR, the same command saves its work and can resume";
     let (count, starts) = watched(arguments.options(), describe, interrupted, |options| {
         let count = options.count(&puzzle)?;
         let starts = arguments.per_start.then(|| options.count_by_start(&puzzle, &count)).transpose()?;
@@ -72,6 +85,31 @@ pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
         return Err(Failure::Interrupted("interrupted; the bound so far holds".into()));
     }
     Ok(())
+}
+
+pub(super) fn certify(arguments: &Certify, output: Output) -> Done {
+    let puzzle = arguments.puzzle.puzzle()?;
+    let covers = arguments.ledger.as_deref().map(|ledger| finished_covers(ledger, &puzzle)).transpose()?;
+    let certificate = watched(arguments.options(), briefly, COVERS_INTERRUPTED, |options| match &covers {
+        Some(covers) => options.certify_from(covers),
+        None => options.certify(&puzzle).map_err(for_covers),
+    })?;
+    let summary = certificate.summary();
+    output.print(|| json!(summary.fields()), || format!("{puzzle}\n{}", text::rows(summary)))?;
+    if certificate.was_cancelled() {
+        return Err(Failure::Interrupted("interrupted; the interval so far holds".into()));
+    }
+    Ok(())
+}
+
+/// The remedy for a long count of covers is not that for a long count of solutions.
+fn for_covers(error: Error) -> Error {
+    let Error::TooLong { forecast, .. } = error else { return error };
+    let text = format!(
+        "{forecast}. Count them with `leapcount run --method covers`, which can resume and use more machines, and \
+         give its ledger to `certify --ledger`; or use --force. `leapcount estimate` certifies a lower bound without them"
+    );
+    Unsupported::new(UnsupportedKind::Setting, text).into()
 }
 
 pub(super) fn plan(arguments: &Plan, output: Output) -> Done {

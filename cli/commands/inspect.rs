@@ -28,7 +28,15 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
         || if is_live { text::workers(&status.workers) } else { "no coordinator is running\n".into() };
     output.print(
         || json::overview(&status),
-        || format!("{}\n{}{}", text::job_blocks(&status), workers(), text::owners(&status.owners)),
+        || {
+            format!(
+                "{}{}\n{}{}",
+                text::answers(&status),
+                text::job_blocks(&status),
+                workers(),
+                text::owners(&status.owners)
+            )
+        },
     )
 }
 

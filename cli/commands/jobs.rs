@@ -1,36 +1,88 @@
 //! `submit` and `job`, and the jobs that a command line names.
 
 use leapcount_methods::dfs;
-use leapcount_shared::{JobState, Submission};
+use leapcount_shared::{JobState, JobStatus, Puzzle, Submission};
 use serde_json::json;
 
-use crate::arguments::{ControlJob, JobAction, JobArguments, Submit};
-use crate::failure::Done;
+use crate::arguments::{ControlJob, DEFAULT_MAX_SAMPLES, JobAction, JobArguments, Submit};
+use crate::failure::{Done, Failure};
 use crate::output::Output;
 
 /// The jobs that the arguments name. Each is known to be one that this program can run.
-pub(super) fn submissions(arguments: &JobArguments) -> Done<Vec<Submission>> {
+pub(super) fn submissions(arguments: &JobArguments, puzzle: &Puzzle) -> Done<Vec<Submission>> {
     let &JobArguments { weight, max_samples, replicas, .. } = arguments;
-    let jobs = arguments.options().jobs(&arguments.puzzle.puzzle()?)?;
-    Ok(jobs.into_iter().map(|job| Submission { job, weight, max_samples, replicas }).collect())
+    let submission = |(job, share): (_, u32)| Submission {
+        job,
+        weight: (weight * share).min(Submission::MAX_WEIGHT),
+        max_samples,
+        replicas,
+    };
+    Ok(arguments.options().weighted_jobs(puzzle)?.into_iter().map(submission).collect())
 }
 
 pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -> Done {
+    let puzzle = job.puzzle.puzzle()?;
     // One job, even on the puzzle that has a campaign.
-    job.method.get_or_insert(dfs::METHOD.name.into());
-    let submission = submissions(&job)?.remove(0);
-    let title = format!("{}, by {}", submission.job.puzzle(), submission.job.method_name());
-    let (id, is_new) = remote.client()?.submit(submission).await.map_err(remote.failed())?;
-    let verb = if is_new { "is" } else { "was already" };
-    output.print(|| json!({ "id": id, "is_new": is_new }), || format!("job {id} {verb} {title}"))
+    if puzzle == Puzzle::default() {
+        job.method.get_or_insert(dfs::METHOD.name.into());
+    }
+    let (wanted, client) = (submissions(&job, &puzzle)?, remote.client()?);
+    let (mut results, mut lines) = (Vec::new(), Vec::new());
+    for submission in wanted {
+        let (id, is_new) = client.submit(submission.clone()).await.map_err(remote.failed())?;
+        let mut ignored = Vec::new();
+        if !is_new {
+            let overview = client.overview().await.map_err(remote.failed())?;
+            let stored = overview.jobs.iter().filter(|job| job.status.id == id);
+            ignored.extend(stored.flat_map(|job| not_applied(&submission, &job.status)));
+        }
+        let (verb, method) = (if is_new { "is" } else { "was already" }, submission.job.method_name());
+        lines.push(format!("job {id} {verb} {puzzle}, by {method}"));
+        lines.extend(ignored.iter().map(|(flag, reason)| format!("  --{flag} was not applied: {reason}")));
+        let flags: Vec<&str> = ignored.iter().map(|&(flag, _)| flag).collect();
+        results.push(json!({ "id": id, "is_new": is_new, "method": method, "not_applied": flags }));
+    }
+    let mut first = results.remove(0);
+    first["beside"] = results.into();
+    output.print(|| first, || lines.join("\n"))
 }
 
-pub(super) async fn control(ControlJob { action, id, remote }: ControlJob, output: Output) -> Done {
-    let state = match action {
-        JobAction::Pause => JobState::Paused,
-        JobAction::Resume => JobState::Running,
-        JobAction::Cancel => JobState::Cancelled,
+/// The flags of a repeated submission that its job does not follow, each with the reason.
+fn not_applied(wanted: &Submission, stored: &JobStatus) -> Vec<(&'static str, String)> {
+    let &JobStatus { id, weight, replicas, .. } = stored;
+    let flags = [
+        (
+            wanted.weight != weight,
+            "weight",
+            format!("the job's weight is {weight}; `leapcount job weight {id} {}` changes it", wanted.weight),
+        ),
+        (wanted.replicas != replicas, "replicas", format!("the job keeps its {replicas}")),
+        // A status does not say how many that is.
+        (
+            wanted.max_samples != DEFAULT_MAX_SAMPLES,
+            "max-samples",
+            "the job keeps the number that it began with".into(),
+        ),
+    ];
+    flags.into_iter().filter(|(differs, ..)| *differs).map(|(_, flag, reason)| (flag, reason)).collect()
+}
+
+pub(super) async fn control(ControlJob { action, id, weight, origin }: ControlJob, output: Output) -> Done {
+    let state = match (action, weight) {
+        (JobAction::Pause, None) => JobState::Paused,
+        (JobAction::Resume, None) => JobState::Running,
+        (JobAction::Cancel, None) => JobState::Cancelled,
+        (JobAction::Weight, Some(weight)) => {
+            origin.admin()?.set_weight(id, weight).await?;
+            return output
+                .print(|| json!({ "id": id, "weight": weight }), || format!("job {id} has weight {weight}"));
+        }
+        _ => {
+            return Err(Failure::bad_input(
+                "write `job weight ID N`, or pause, resume or cancel with one ID",
+            ));
+        }
     };
-    remote.client()?.control(id, state).await.map_err(remote.failed())?;
+    origin.admin()?.control(id, state).await?;
     output.print(|| json!({ "id": id, "state": state.to_string() }), || format!("job {id} is {state}"))
 }

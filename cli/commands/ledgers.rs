@@ -5,9 +5,10 @@ use std::path::Path;
 use leapcount_coordinator::TransferError;
 use leapcount_engine::Crew;
 use leapcount_ledger::{LedgerError, Seen, ValidLedger};
+use leapcount_methods::covers;
 use leapcount_report::numbers::{counted, grouped};
 use leapcount_report::{json, text};
-use leapcount_shared::Overview;
+use leapcount_shared::{JobOverview, JobState, Overview, Puzzle, Summary};
 use serde_json::json;
 
 use crate::arguments::{Export, Import, Verify};
@@ -16,6 +17,9 @@ use crate::files::{Draft, open};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
 use crate::signals::cancel_flag;
+
+const CERTIFIED_TRUST: &str = "\nWhat is certified also trusts the random generator, and that no seed was picked, and no \
+                               job left out, for its result. It assumes nothing about the weights.";
 
 pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
     let mut reading = origin.admin()?.read().await?;
@@ -38,6 +42,30 @@ fn failure(path: &Path, error: &LedgerError) -> Failure {
         LedgerError::Invalid { .. } => Failure::No(format!("the ledger fails. {message}")),
         LedgerError::Cancelled => Failure::Interrupted(error.to_string()),
     }
+}
+
+/// A ledger's finished count of this puzzle's covers, once the ledger is found valid.
+pub(super) fn finished_covers(file: &Path, puzzle: &Puzzle) -> Done<JobOverview> {
+    let ledger = leapcount_ledger::verify_ledger(open(file)?, 0.0, Crew::alone(&cancel_flag()), |_| ());
+    let mut counts = ledger.map_err(|error| failure(file, &error))?.jobs;
+    counts.retain(|job| job.status.job.method_name() == covers::METHOD.name);
+    let is_of_puzzle = |job: &&JobOverview| job.status.job.puzzle() == puzzle;
+    let problem = match counts
+        .iter()
+        .filter(is_of_puzzle)
+        .max_by_key(|job| job.status.state == JobState::Done)
+    {
+        Some(job) if job.status.state == JobState::Done => return Ok(job.clone()),
+        Some(job) => format!(
+            "its covers job is {}, and a part of the covers bounds nothing; finish it",
+            job.status.state
+        ),
+        None if let Some(other) = counts.first() => {
+            format!("it has the covers of {}, not of {puzzle}; name that puzzle", other.status.job.puzzle())
+        }
+        None => "it has no covers job; make one with `leapcount run --method covers`".into(),
+    };
+    Err(Failure::BadInput(format!("{}: {problem}", file.display())))
 }
 
 pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Output) -> Done {
@@ -80,13 +108,16 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
             grouped(rest)
         ),
     };
+    let is_certified = |(_, answer): &(_, Summary)| answer.rows().any(|(label, _)| label == "certified");
+    let trust = if overview.answers().iter().any(is_certified) { CERTIFIED_TRUST } else { "" };
     output.print(
-        || json!({ "valid": true, "jobs": overview.jobs.iter().map(json::job_fields).collect::<Vec<_>>(), "units_recomputed": units_recomputed }),
+        || json!({ "valid": true, "answers": json::answers(&overview), "jobs": overview.jobs.iter().map(json::job_fields).collect::<Vec<_>>(), "units_recomputed": units_recomputed }),
         || {
             format!(
-                "{}\nThe ledger is valid. Proved: the units tile the search, the checksums and kept samples \
+                "{}{}\nThe ledger is valid. Proved: the units tile the search, the checksums and kept samples \
                  are right, and the units give these totals and roots. \
-                 Who computed or confirmed a unit is the ledger's own word.\n{doubt}",
+                 Who computed or confirmed a unit is the ledger's own word.\n{doubt}{trust}",
+                text::answers(&overview),
                 text::job_blocks(&overview)
             )
         },

@@ -12,6 +12,7 @@ mod serve;
 mod server;
 mod sheet;
 mod solve;
+mod stored_count;
 mod tokens;
 mod worker;
 
@@ -38,9 +39,13 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Export(arguments) => ledgers::export(arguments, output).await,
             Command::Verify(arguments) => ledgers::verify(&arguments, output),
             Command::Import(arguments) => ledgers::import(&arguments, output),
-            Command::Count(arguments) => counting::count(&arguments, output),
+            Command::Count(arguments) => match &arguments.db {
+                Some(db) => stored_count::count(&arguments, db, output).await,
+                None => counting::count(&arguments, output),
+            },
             Command::Estimate(arguments) => counting::estimate(&arguments, output),
             Command::Bound(arguments) => counting::bound(&arguments, output),
+            Command::Certify(arguments) => counting::certify(&arguments, output),
             Command::Solve(arguments) => solve::solve(&arguments, output),
             Command::Check(arguments) => check::check(arguments, output),
             Command::Worst(arguments) => solve::worst(&arguments, output),

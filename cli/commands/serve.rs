@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::server::{IfTaken, start};
 use crate::arguments::quantities::FOREVER;
-use crate::arguments::{Coordinator, Priority, Run, Serving};
+use crate::arguments::{Coordinator, Priority, Run};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
@@ -22,9 +22,11 @@ use crate::signals::interruption;
 use leapcount_engine::memory;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+pub(super) const INTERRUPTED: &str =
+    "interrupted; every finished unit is saved, and the same command resumes";
+pub(super) const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: Output) -> Done {
+pub(super) async fn run(Run { time, threads, priority, verbose, serving }: Run, output: Output) -> Done {
     let interrupted = interruption();
     let (server, db) = start(&serving, IfTaken::UseAnyPort, output).await?;
     let time = time
@@ -33,11 +35,11 @@ pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: O
     let settings = WorkerSettings {
         threads: threads.get(),
         is_idle_priority: priority == Priority::Idle,
-        ..own_worker(host_name(), &serving)
+        ..own_worker(host_name(), serving.memory.get())
     };
     let end = async {
         tokio::select! {
-            () = supervise(server.handle(), &interrupted, time) => {}
+            () = supervise(server.handle(), &interrupted, time, verbose) => {}
             _ = server.handle().all_over() => {}
             () = sleep(time.unwrap_or(FOREVER)) => {}
         }
@@ -49,7 +51,15 @@ pub(super) async fn run(Run { time, threads, priority, serving }: Run, output: O
     let advice = if overview.all_over() { String::new() } else { advice(&db) };
     output.print(
         || json::overview(&overview),
-        || format!("{}\n{sample}{advice}{}", text::job_blocks(&overview), text::estimates(&overview)),
+        || {
+            let answers = text::answers(&overview);
+            let jobs = if verbose || answers.is_empty() {
+                text::job_blocks(&overview) + "\n"
+            } else {
+                text::prospects(&overview)
+            };
+            format!("{answers}{jobs}{sample}{advice}")
+        },
     )?;
     fail_if_cut_short(&interrupted, &overview)
 }
@@ -65,22 +75,23 @@ pub(super) async fn coordinator(
     let all_over = async { tokio::join!(server.handle().all_over(), found) };
     let end = async {
         tokio::select! {
-            () = supervise(server.handle(), &interrupted, None) => {}
+            () = supervise(server.handle(), &interrupted, None, true) => {}
             _ = all_over, if exit_when_done => {}
         }
     };
-    let refereed = work(server.own_client(), own_worker(REFEREE_NAME.into(), &serving), end).await;
+    let refereed =
+        work(server.own_client(), own_worker(REFEREE_NAME.into(), serving.memory.get()), end).await;
     let overview = server.stop().await?;
     refereed?;
-    output.print(|| json::overview(&overview), || text::job_blocks(&overview))?;
+    output.print(|| json::overview(&overview), || text::answers(&overview) + &text::job_blocks(&overview))?;
     fail_if_cut_short(&interrupted, &overview)
 }
 
-fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
+pub(super) fn own_worker(name: String, memory: u64) -> WorkerSettings {
     WorkerSettings {
         author: Author { owner: Author::COORDINATOR.into(), worker: name },
         threads: NonZeroUsize::MIN,
-        memory: memory::for_states(serving.memory.get()),
+        memory: memory::for_states(memory),
         is_idle_priority: false,
         exit_when_done: false,
         idle_timeout: None,
@@ -89,9 +100,17 @@ fn own_worker(name: String, serving: &Serving) -> WorkerSettings {
 }
 
 /// Shows progress until a signal comes or the coordinator stops.
-async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Option<Duration>) {
+async fn supervise(
+    handle: &Handle,
+    interrupted: &CancellationToken,
+    time: Option<Duration>,
+    is_verbose: bool,
+) {
     let show = async {
-        let (mut progress, began) = (ProgressDisplay::new(), Instant::now());
+        let (mut progress, began) = (
+            if is_verbose { ProgressDisplay::new() } else { ProgressDisplay::with_few_lines() },
+            Instant::now(),
+        );
         let mut announced = Vec::new();
         while let Some(overview) = handle.overview().await {
             for job in overview.jobs.iter().filter(|job| job.status.state == JobState::Done) {
@@ -103,7 +122,9 @@ async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Optio
             }
             let share =
                 time.map(|time| began.elapsed().div_duration_f64(time)).or_else(|| overview.least_share());
-            progress.show(share, || text::progress_lines(&overview));
+            progress.show(share, || {
+                if is_verbose { text::progress_lines(&overview) } else { text::brief_progress(&overview) }
+            });
             sleep(PROGRESS_INTERVAL).await;
         }
     };
@@ -112,9 +133,7 @@ async fn supervise(handle: &Handle, interrupted: &CancellationToken, time: Optio
 
 fn fail_if_cut_short(interrupted: &CancellationToken, overview: &Overview) -> Done {
     if interrupted.is_cancelled() && !overview.all_over() {
-        return Err(Failure::Interrupted(
-            "interrupted; every finished unit is saved, and the same command resumes".into(),
-        ));
+        return Err(Failure::Interrupted(INTERRUPTED.into()));
     }
     Ok(())
 }
@@ -130,7 +149,7 @@ async fn sample_grid(handle: &Handle) -> String {
 
 fn advice(db: &Path) -> String {
     format!(
-        "The work is saved in {db:?}.\n\
+        "The work is saved in {db:?}; `leapcount status --db` shows each of its jobs.\n\
          To go on, run the same command again; --time 2h or --time forever sets how long.\n\
          To add machines, run it with --listen 0.0.0.0:7100; it prints the `leapcount worker --coordinator` \
          command to paste on each.\n"

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use leapcount_coordinator::Settings;
 use leapcount_server::{Listener, Resume, Server, default_database};
+use leapcount_shared::{Overview, Submission};
 
 use super::jobs::submissions;
 use super::tokens::join_command;
@@ -35,7 +36,7 @@ pub(super) async fn listen(asked: Option<&str>, usual: &str, if_taken: IfTaken) 
 
 /// Also returns the database's folder.
 pub(super) async fn start(serving: &Serving, if_taken: IfTaken, output: Output) -> Done<(Server, PathBuf)> {
-    let wanted = submissions(&serving.job)?;
+    let wanted = submissions(&serving.job, &serving.job.puzzle.puzzle()?)?;
     let db = serving.db.clone().unwrap_or_else(|| default_database(wanted[0].job.puzzle()));
     let listener = listen(serving.listen.as_deref(), DEFAULT_ADDRESS, if_taken).await?;
     let address = listener.address();
@@ -46,7 +47,7 @@ pub(super) async fn start(serving: &Serving, if_taken: IfTaken, output: Output) 
     };
     let server = Server::builder(&db)
         .settings(settings)
-        .jobs(wanted, resume(&serving.job))
+        .jobs(wanted.clone(), resume(&serving.job))
         .tls(serving.security.tls()?)
         .public_url(serving.security.public_url.clone())
         .public_pages(serving.security.public)
@@ -57,7 +58,26 @@ pub(super) async fn start(serving: &Serving, if_taken: IfTaken, output: Output) 
     let verb = if server.is_resumed() { "resuming" } else { "starting" };
     let scheme = if server.is_secure() { "https" } else { "http" };
     tracing::info!("{verb} {db:?}; listening on {scheme}://{address}");
+    if let Some(overview) = server.handle().overview().await {
+        say_what_is_missing(&wanted, &overview);
+    }
     Ok((server, db))
+}
+
+/// A database that was begun with fewer of the usual jobs keeps just those.
+fn say_what_is_missing(usual: &[Submission], overview: &Overview) {
+    let stored = || {
+        overview.jobs.iter().map(|job| &job.status.job).filter(|job| job.puzzle() == usual[0].job.puzzle())
+    };
+    let has = |wanted: &Submission| stored().any(|job| job.method_name() == wanted.job.method_name());
+    if has(&usual[0]) && !overview.all_over() {
+        for Submission { job, weight, .. } in usual.iter().filter(|wanted| !has(wanted)) {
+            let method = job.method_name();
+            tracing::info!(
+                "this database has no {method} job; to add one, run this once with --method {method} --weight {weight}"
+            );
+        }
+    }
 }
 
 /// A stored job must match as much as the flags name.

@@ -47,12 +47,26 @@ pub(crate) struct ProgressDisplay {
     began: Instant,
     next_line: Duration,
     last_line: String,
+    /// The pause before the next line, as a share of the time so far.
+    pause_share: f64,
 }
 
 impl ProgressDisplay {
     pub(crate) fn new() -> Self {
         let bar = (!TERMINAL.is_hidden()).then(|| TERMINAL.add(ProgressBar::new(BAR_STEPS)));
-        Self { bar, began: Instant::now(), next_line: FIRST_LINE_AFTER, last_line: String::new() }
+        Self {
+            bar,
+            began: Instant::now(),
+            next_line: FIRST_LINE_AFTER,
+            last_line: String::new(),
+            pause_share: 0.25,
+        }
+    }
+
+    pub(crate) fn with_few_lines() -> Self {
+        let mut display = Self::new();
+        display.pause_share = 2.0;
+        display
     }
 
     /// `share` is how much is done, from 0 to 1, if that is known.
@@ -68,7 +82,8 @@ impl ProgressDisplay {
             bar.set_message(printable(&describe()));
             bar.set_position((share.unwrap_or(0.0) * BAR_STEPS as f64) as u64);
         } else if elapsed >= self.next_line {
-            self.next_line = elapsed + (elapsed / 4).clamp(FIRST_LINE_AFTER, LONGEST_BETWEEN_LINES);
+            self.next_line =
+                elapsed + elapsed.mul_f64(self.pause_share).clamp(FIRST_LINE_AFTER, LONGEST_BETWEEN_LINES);
             let text = describe();
             if text != self.last_line {
                 text.lines().for_each(|line| tracing::info!("{line}"));

@@ -3,7 +3,7 @@
 use leapcount_methods::Plan;
 pub use leapcount_methods::summary::{number, path};
 use leapcount_shared::{
-    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Quarantine, WorkerStatus,
+    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Puzzle, Quarantine, Summary, WorkerStatus,
 };
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -131,14 +131,25 @@ pub fn fleet_fields<'a>(overview: &'a Overview) -> impl Serialize {
 
 #[derive(Serialize)]
 struct OverviewFields<Job, Fleet> {
+    answers: Vec<Value>,
     jobs: Vec<Job>,
     #[serde(flatten)]
     fleet: Fleet,
 }
 
+/// For each puzzle, the best of what all its jobs say.
+pub fn answers(overview: &Overview) -> Vec<Value> {
+    let fields = |(puzzle, answer): (&Puzzle, Summary)| {
+        let name = ("puzzle".to_owned(), puzzle.to_string().into());
+        [name].into_iter().chain(answer.fields().clone()).collect()
+    };
+    overview.answers().into_iter().map(fields).collect()
+}
+
 /// A coordinator's jobs and workers.
 pub fn overview(overview: &Overview) -> Value {
     to_value(OverviewFields {
+        answers: answers(overview),
         jobs: overview.jobs.iter().map(job_fields).collect(),
         fleet: fleet_fields(overview),
     })

@@ -11,6 +11,10 @@ pub use crate::compat::text::*;
 use crate::numbers::{counted, grouped, long_time, percent, rough, roughly, time};
 
 const MOST_LISTED: usize = 20;
+const BAR_WIDTH: usize = 20;
+const MORE_MACHINES: f64 = 10.0;
+/// A job that has had fewer cores of late counts as idle.
+const LEAST_CORES: f64 = 0.05;
 
 /// One line of a result, with its values in a column.
 pub fn row(label: &str, value: impl AsRef<str>) -> String {
@@ -54,7 +58,7 @@ pub fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
 
 /// The share done and the time left on this many cores, or on one if none is at work.
 pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
-    let (cores, kind) = if cores > 0.05 { (cores, "") } else { (1.0, " of core time") };
+    let (cores, kind) = if cores > LEAST_CORES { (cores, "") } else { (1.0, " of core time") };
     format!(
         "{} done, {}{kind} left (forecast)",
         percent(share_done),
@@ -62,8 +66,49 @@ pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) 
     )
 }
 
+/// A paragraph for each puzzle of which anything is known, each with a blank line after it.
+pub fn answers(overview: &Overview) -> String {
+    let known = overview.answers().into_iter().filter(|(_, answer)| answer.rows().next().is_some());
+    known.map(|(puzzle, answer)| format!("answer: {puzzle}\n{}\n", rows(&answer))).collect()
+}
+
+/// A bar for each job that will come to an end, with what more machines would change, and then what
+/// holds the jobs up. Unless it is empty, a blank line follows.
+pub fn prospects(overview: &Overview) -> String {
+    let prospect = |(job, outlook): (&JobOverview, Outlook)| {
+        let JobStatus { id, job, cores, .. } = &job.status;
+        let filled = (outlook.share_done * BAR_WIDTH as f64) as usize;
+        let bar = format!("[{:-<BAR_WIDTH$}]", "#".repeat(filled));
+        let with_more = (*cores > LEAST_CORES).then(|| {
+            let left = long_time(outlook.core_seconds_left / (MORE_MACHINES * cores).into());
+            format!("  {MORE_MACHINES} times the machines would finish it in {left}\n")
+        });
+        format!(
+            "job {id}, {}: {bar} {}\n{}",
+            job.method_name(),
+            forecast(outlook, *cores),
+            with_more.unwrap_or_default()
+        )
+    };
+    let text: String = overview.finishing().map(prospect).chain(troubles(overview)).collect();
+    if text.is_empty() { text } else { text + "\n" }
+}
+
+/// The answers so far, and when the jobs that will end will do so.
+pub fn brief_progress(overview: &Overview) -> String {
+    let answers =
+        overview.answers().into_iter().map(|(puzzle, answer)| format!("{puzzle}: {}", answer.headline()));
+    let finishing = overview.finishing().map(|(job, outlook)| {
+        format!("{} job {}", job.status.job.method_name(), forecast(outlook, job.status.cores))
+    });
+    let waits = overview.jobs.iter().filter_map(|job| {
+        Some(format!("job {} is waiting for {}", job.status.id, job.status.waiting_for.as_ref()?))
+    });
+    answers.chain(finishing).chain(waits).chain(overview.hold.clone()).collect::<Vec<_>>().join("; ")
+}
+
 /// What the estimates among the jobs say.
-pub fn estimates(overview: &Overview) -> String {
+pub(crate) fn estimates(overview: &Overview) -> String {
     let has_estimate =
         |job: &&JobOverview| job.status.totals.estimate().is_some_and(|estimate| estimate.mean().is_some());
     let sentence = |job: &JobOverview| {
@@ -113,11 +158,14 @@ fn job_block(overview: &JobOverview) -> String {
 
 /// A paragraph for each job, and what holds them up.
 pub fn job_blocks(overview: &Overview) -> String {
-    let hold = overview.hold.iter().map(|hold| format!("{hold}\n"));
+    overview.jobs.iter().map(job_block).chain(troubles(overview)).collect::<Vec<_>>().join("\n")
+}
+
+fn troubles(overview: &Overview) -> impl Iterator<Item = String> {
     let quarantine =
         |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
     let quarantined = overview.quarantined.iter().take(MOST_LISTED).map(quarantine);
-    overview.jobs.iter().map(job_block).chain(quarantined).chain(hold).collect::<Vec<_>>().join("\n")
+    quarantined.chain(overview.hold.iter().map(|hold| format!("{hold}\n")))
 }
 
 /// The connected workers.

@@ -49,6 +49,7 @@ fn the_campaign_opens_on_its_answer_behind_a_token_that_it_never_shows() {
     browser.open(&url.replace("://", &format!("://me:{token}@")));
     browser.reads("#meaning", "octillion");
     browser.reads("#facts", "Proven");
+    browser.reads("#facts", "Certified");
     browser.reads("figcaption", "The estimate and its 95% interval");
     browser.reads("#join-command", "--token YOUR-TOKEN");
     assert!(!browser.evaluate("document.documentElement.outerHTML").as_str().unwrap().contains(&token[..20]));

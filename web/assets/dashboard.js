@@ -11,6 +11,16 @@ import { grouped, inWords, shortened, typeset } from "./numbers.js";
 const POLL_MS = 1000;
 /** @type {Map<number, JobCard>} */
 const cards = new Map();
+/** The title and the meaning of each row of the answer that the headline does not give. */
+const ROW_WORDS = new Map([
+  ["certified", ["Certified", "The true number is in this range, unless the random samples were wildly unlucky."]],
+  ["at most", ["Upper bound", "No more than this many can exist."]],
+  ["canonical", ["Truly different", "Turned, mirrored and reversed solutions count once."]],
+  ["warning", ["Warning", ""]],
+]);
+
+/** @param {string} value */
+const shortenedIfLong = (value) => (/^[\d,]+$/.test(value) ? shortened(value.replaceAll(",", "")) : value);
 
 /**
  * @param {string} title
@@ -47,6 +57,12 @@ function showAnswer(answer) {
   fill(byId("number"), element("small", "", qualifier), " ", ...typeset(number));
   fill(byId("meaning"), ...typeset(meaning));
   const facts = [];
+  for (const [label, text] of answer.rows) {
+    const [title, meaning] = ROW_WORDS.get(label) ?? [];
+    // A row is a value, and then its kind in brackets.
+    const [value, kind] = text.replace(/\)$/, "").split(" (");
+    if (title) facts.push(fact(title, shortenedIfLong(value), kind ? `${meaning} (${kind})` : `${meaning}`));
+  }
   if (proven !== null && computed !== null && !exact?.is_total) {
     const more = proven === computed ? "" : ` Work that is not yet confirmed reaches ${shortened(computed)}.`;
     facts.push(fact("Proven", `at least ${shortened(proven)}`, `This many certainly exist.${more}`));

@@ -15,6 +15,8 @@ pub(crate) struct PuzzleAnswer {
     proven: Option<String>,
     /// The most that any units have.
     computed: Option<String>,
+    /// The certified and proven bounds, and the number up to symmetry, as the command words them.
+    rows: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +45,9 @@ pub(crate) fn answer(overview: &Overview) -> Option<PuzzleAnswer> {
     let count = jobs()
         .filter(|job| is_exact(&job.totals))
         .max_by_key(|job| (job.state == JobState::Done, job.totals.counted()));
+    let (_, summary) = overview.answers().into_iter().find(|(own, _)| *own == puzzle)?;
     Some(PuzzleAnswer {
+        rows: summary.rows().map(|(label, text)| (label.into(), text.into())).collect(),
         puzzle: puzzle.to_string(),
         estimate: estimate.as_ref().and_then(best_estimate),
         exact: count.map(best_count),
