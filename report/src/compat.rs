@@ -57,7 +57,7 @@ pub(crate) mod text {
         in_words(totals).headline().into()
     }
 
-    /// Like [`estimates`].
+    /// What the estimates among the jobs say.
     pub fn answer(status: &Status) -> String {
         estimates(&status.clone().into())
     }
