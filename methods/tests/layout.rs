@@ -14,18 +14,20 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 #[test]
 fn no_tiling_rule_uses_a_kernel() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for name in leapcount_methods::methods().iter().map(|method| method.name).chain(["slicing"]) {
-        let folder = source.join(name);
-        let is_rule =
-            |file: &PathBuf| file.strip_prefix(&folder).unwrap().to_string_lossy().contains("tiling");
-        let rules: Vec<PathBuf> = files_under(&folder).into_iter().filter(is_rule).collect();
-        assert!(!rules.is_empty(), "{name} has no tiling rule in its folder");
-        for file in rules {
-            let text = fs::read_to_string(&file).unwrap();
-            let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-            for forbidden in ["kernel::", "burnside::", "toolkit::", "reduction::", "Graph", "Slicer"] {
-                assert!(!code.contains(forbidden), "{file:?} uses {forbidden}");
-            }
+    let is_rule = |file: &PathBuf| file.strip_prefix(&source).unwrap().to_string_lossy().contains("tiling");
+    let rules: Vec<PathBuf> = files_under(&source).into_iter().filter(is_rule).collect();
+    // Methods that cut their work alike share a rule.
+    for folder in ["dfs", "slicing", "estimate", "bound"] {
+        assert!(
+            rules.iter().any(|rule| rule.starts_with(source.join(folder))),
+            "{folder} has no tiling rule"
+        );
+    }
+    for file in rules {
+        let text = fs::read_to_string(&file).unwrap();
+        let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        for forbidden in ["kernel::", "burnside::", "toolkit::", "reduction::", "Graph", "Slicer"] {
+            assert!(!code.contains(forbidden), "{file:?} uses {forbidden}");
         }
     }
 }
