@@ -21,7 +21,7 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
@@ -31,7 +31,8 @@ const SECTIONS: [(&str, Section); 12] = [
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
     ("sweeps", frontier::against_first_engine),
-    ("nine", nine::forecast),
+    ("nine-1G", |_| nine::forecast("1G")),
+    ("nine-16G", |_| nine::forecast("16G")),
     ("bound", frontier::bound),
     ("release", release::against_release),
 ];

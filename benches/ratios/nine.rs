@@ -7,37 +7,39 @@ use std::sync::atomic::AtomicBool;
 use leapcount_methods::{Crew, Job, Method, Tuning, Unit, UnitKey, frontier, prepare};
 use leapcount_puzzle::{Board, Grid, Puzzle};
 
-use crate::measure::{Peers, line, seconds};
+use crate::measure::{line, seconds};
 
-const PROBES: usize = 24;
-const UNIT_BYTES: u64 = 1 << 30;
+/// Probes go on until they have met this many different slices.
+const SLICES: usize = 20;
 static GO_ON: AtomicBool = AtomicBool::new(false);
 
-pub(crate) fn forecast(_: &Peers) {
+/// Each unit's seconds and parts are kept, since probes share the top of the tree.
+type Finished = BTreeMap<UnitKey, (f64, Vec<Unit>)>;
+
+pub(crate) fn forecast(unit_memory: &str) {
     let grid = Grid::rectangle(9, 9, "3,0+2,2".parse().unwrap()).unwrap();
     let puzzle = Puzzle::new(Board::Grid(grid), Vec::new(), false).unwrap();
     let mut tuning = Tuning::default();
-    tuning.set("unit-memory", UNIT_BYTES);
+    tuning.set("unit-memory", unit_memory);
     let job = Job::choose(&frontier::METHOD, &puzzle, &tuning, Crew::alone(&GO_ON)).unwrap();
     let method = prepare(&job).unwrap();
-    let (mut random, mut finished) = (fastrand::Rng::with_seed(1), BTreeMap::new());
-    let hours: Vec<f64> =
-        (0..PROBES).map(|_| probe(method.as_ref(), &mut random, &mut finished) / 3600.0).collect();
-    let mean = hours.iter().sum::<f64>() / PROBES as f64;
-    let variance = hours.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (PROBES - 1) as f64;
-    let slices = finished.values().filter(|(_, parts)| parts.is_empty()).count();
+    let (mut random, mut finished, mut hours) = (fastrand::Rng::with_seed(1), Finished::new(), Vec::new());
+    let slices = |finished: &Finished| finished.values().filter(|(_, parts)| parts.is_empty()).count();
+    while slices(&finished) < SLICES {
+        hours.push(probe(method.as_ref(), &mut random, &mut finished) / 3600.0);
+        let latest = format!("{:.1} core-hours; {} slices so far", hours[hours.len() - 1], slices(&finished));
+        line(&format!("probe {}", hours.len()), latest);
+    }
+    let probes = hours.len() as f64;
+    let mean = hours.iter().sum::<f64>() / probes;
+    let variance = hours.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (probes - 1.0);
     line(
-        "9x9 with 1G units, forecast",
-        format!("{mean:.1} ± {:.1} core-hours, from {slices} slices", (variance / PROBES as f64).sqrt()),
+        &format!("9x9 with {unit_memory} units, forecast"),
+        format!("{mean:.1} ± {:.1} core-hours, from {SLICES} slices", (variance / probes).sqrt()),
     );
 }
 
-/// `finished` keeps each unit's seconds and parts, since probes share the top of the tree.
-fn probe(
-    method: &dyn Method,
-    random: &mut fastrand::Rng,
-    finished: &mut BTreeMap<UnitKey, (f64, Vec<Unit>)>,
-) -> f64 {
+fn probe(method: &dyn Method, random: &mut fastrand::Rng, finished: &mut Finished) -> f64 {
     let (mut units, mut chance, mut total) = (method.roots(), 1.0, 0.0);
     loop {
         let shares: Vec<f64> = units.iter().map(|unit| method.share(unit).unwrap()).collect();
