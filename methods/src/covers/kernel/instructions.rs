@@ -1,6 +1,10 @@
-//! Runs a pass with the widest vectors that the processor has. It is the same code, compiled again.
+//! What a pass takes from the processor at hand. With AVX2 it is the same code, compiled again. It waits
+//! mostly for memory, so AVX-512 measures no faster.
 
 use super::pass::Pass;
+
+/// In counts.
+pub(super) const CACHE_LINE: usize = 8;
 
 #[allow(unsafe_code)]
 pub(super) fn run_pass(pass: &Pass, source: &[u64], target: &mut [u64], room: &mut [u64]) -> u64 {
@@ -14,4 +18,19 @@ pub(super) fn run_pass(pass: &Pass, source: &[u64], target: &mut [u64], room: &m
         return unsafe { with_avx2(pass, source, target, room) };
     }
     pass.run(source, target, room)
+}
+
+/// Asks for these counts to be brought into the cache.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(super) fn prefetch(counts: &[u64]) {
+    for line in counts.chunks(CACHE_LINE) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every such processor has this instruction, and it changes nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line.as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = line;
+    }
 }

@@ -4,9 +4,14 @@
 //! each goes through all the steps in the cache. In a step, each new row is the sum of a few old ones,
 //! one for each choice of edges that leads to it.
 
+use super::instructions::prefetch;
 use super::layout::{Axis, Layout, offsets, size, split_offsets, stride_of, with_strides};
 use super::schedule::after;
 use super::steps::Step;
+
+/// A tile's rows lie too far apart for the processor to foresee, so they are asked for this many groups
+/// early. That saves about a seventh of the time.
+const GROUPS_AHEAD: usize = 2;
 
 pub(super) struct Pass {
     lanes: usize,
@@ -21,6 +26,8 @@ struct Stage {
     groups: Vec<usize>,
     /// For each new row of a group: the old rows that it sums.
     sums: Vec<Vec<usize>>,
+    /// All of those old rows, once each.
+    old_rows: Vec<usize>,
 }
 
 impl Stage {
@@ -46,16 +53,33 @@ impl Stage {
             }
             pairs.into_iter().for_each(|(new_row, old_row)| sums[new_row].push(old_row));
         }
-        Self { groups: offsets(&untouched), sums }
+        let mut old_rows = sums.concat();
+        old_rows.sort_unstable();
+        old_rows.dedup();
+        Self { groups: offsets(&untouched), sums, old_rows }
     }
 
     fn rows(&self) -> usize {
         self.groups.len() * self.sums.len()
     }
 
+    /// `next_tile` is given if the source is the layer itself, and so is not yet in the cache.
     #[inline(always)]
-    fn run<const LANES: usize>(&self, source: &[[u64; LANES]], target: &mut [[u64; LANES]]) {
-        for (&group, target) in self.groups.iter().zip(target.chunks_exact_mut(self.sums.len())) {
+    fn run<const LANES: usize>(
+        &self,
+        source: &[[u64; LANES]],
+        next_tile: Option<&[[u64; LANES]]>,
+        target: &mut [[u64; LANES]],
+    ) {
+        let targets = target.chunks_exact_mut(self.sums.len());
+        for (ahead, (&group, target)) in (GROUPS_AHEAD..).zip(self.groups.iter().zip(targets)) {
+            if let Some(next_tile) = next_tile {
+                let coming = match self.groups.get(ahead) {
+                    Some(&group) => &source[group..],
+                    None => &next_tile[self.groups[ahead % self.groups.len()]..],
+                };
+                self.old_rows.iter().for_each(|&row| prefetch(&coming[row]));
+            }
             let source = &source[group..];
             for (terms, target) in self.sums.iter().zip(target) {
                 let mut sum = [0; LANES];
@@ -115,13 +139,14 @@ impl Pass {
         let (last, earlier) = self.stages.split_last().expect("a pass has a step");
         let (mut targets, mut bits) = (target.chunks_exact_mut(last.rows()), 0);
         for outer in &self.tiles[0] {
-            for (inner, target) in self.tiles[1].iter().zip(&mut targets) {
+            for (index, (inner, target)) in self.tiles[1].iter().zip(&mut targets).enumerate() {
                 let tile = &source[outer + inner..];
-                for (index, stage) in earlier.iter().enumerate() {
-                    stage.run(if index == 0 { tile } else { latest }, spare);
+                let mut next_tile = Some(&source[outer + self.tiles[1].get(index + 1).unwrap_or(inner)..]);
+                for stage in earlier {
+                    stage.run(if next_tile.is_some() { tile } else { latest }, next_tile.take(), spare);
                     std::mem::swap(&mut latest, &mut spare);
                 }
-                last.run(if earlier.is_empty() { tile } else { latest }, target);
+                last.run(if next_tile.is_some() { tile } else { latest }, next_tile, target);
                 for count in target.as_flattened() {
                     bits |= count;
                 }

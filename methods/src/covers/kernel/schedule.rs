@@ -12,7 +12,7 @@ const LEAST_STATES_FOR_LANES: usize = 256;
 /// Lanes are added until a row has this many counts.
 const LEAST_LANES: usize = 12;
 /// Two tiles of this many counts fit a processor's own cache.
-const TILE_STATES: usize = 1 << 14;
+const TILE_STATES: usize = 1 << 16;
 /// A pass multiplies the largest count by no more than 2 to this power.
 pub(super) const MOST_GROWTH_BITS: u32 = 16;
 

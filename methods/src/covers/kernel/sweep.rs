@@ -6,7 +6,7 @@
 
 use num_bigint::BigUint;
 
-use super::instructions::run_pass;
+use super::instructions::{CACHE_LINE, run_pass};
 use super::layout::Layout;
 use super::pass::Pass;
 use super::rearrange::Rearrangement;
@@ -19,8 +19,6 @@ use crate::slicing::{Graph, Vertex};
 const MOST_BITS: u32 = 63;
 /// Each limb is worth 2 to this power times the one before.
 pub(super) const LIMB_BITS: u32 = MOST_BITS - MOST_GROWTH_BITS - 1;
-/// In counts.
-const CACHE_LINE: usize = 8;
 
 pub(super) enum Unswept {
     TooLarge,
