@@ -75,6 +75,13 @@ impl Unsupported {
         Self { kind, text: text.into(), settings: Vec::new() }
     }
 
+    pub(crate) fn of_engine(method: &str, engine: u32) -> Self {
+        Self::new(
+            UnsupportedKind::Version,
+            format!("the job needs {method} engine {engine}; upgrade leapcount"),
+        )
+    }
+
     /// Adds a setting that the remedy speaks of: its name, and perhaps a space and a value.
     #[must_use]
     pub fn about(mut self, setting: &'static str) -> Self {

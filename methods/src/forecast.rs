@@ -2,6 +2,12 @@
 //! method's own `forecast.rs` makes them.
 
 use crate::Magnitude;
+use crate::summary::numbers::counted;
+
+/// A range spans at least this factor on each side, which is what timing and a model's drift may take.
+const LEAST_SPREAD: f64 = 1.5;
+/// A sweep's model alone is trusted to be within this factor.
+pub(crate) const ROUGHNESS: f64 = 10.0;
 
 /// How far a running job has come.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +44,37 @@ pub struct Plan {
     pub memory_bytes: f64,
     /// What the forecast rests on, in words.
     pub basis: String,
+}
+
+/// What the plan of a sweep rests on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Timed {
+    Whole,
+    Slices(u64),
+}
+
+impl Plan {
+    /// The time and its basis, from each probe's estimate of the whole.
+    pub(crate) fn of_probes(seconds: impl Iterator<Item = f64>, timed: Timed) -> Self {
+        let (seconds, error) = mean_and_error(seconds);
+        let (least_spread, basis) = match timed {
+            Timed::Whole => (LEAST_SPREAD, "a trial counted it all".into()),
+            Timed::Slices(0) => {
+                (ROUGHNESS, "the model alone, since no slice was quick enough to time".into())
+            }
+            Timed::Slices(slices) => (
+                LEAST_SPREAD,
+                format!("extrapolated from {}, timed on this machine", counted(slices, "sampled slice")),
+            ),
+        };
+        let spread = least_spread.max(1.0 + 2.0 * error);
+        Self {
+            core_seconds: seconds.into(),
+            core_seconds_range: Some([(seconds / spread).into(), (seconds * spread).into()]),
+            basis,
+            ..Self::default()
+        }
+    }
 }
 
 /// The mean, and its standard error as a share of it. One value says nothing of its error.

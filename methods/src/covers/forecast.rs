@@ -4,16 +4,11 @@
 use std::time::{Duration, Instant};
 
 use super::kernel::CoverSweeps;
-use crate::forecast::mean_and_error;
-use crate::summary::numbers::counted;
+use crate::forecast::{Timed, mean_and_error};
 use crate::toolkit::Random;
 use crate::{Crew, Plan};
 
-const PLANNING_TIME: Duration = Duration::from_secs(10);
-/// A range spans at least this factor on each side, which is what timing may take.
-const LEAST_SPREAD: f64 = 1.5;
-/// The model alone is trusted to be within this factor.
-const ROUGHNESS: f64 = 10.0;
+const LONGEST_TIMED_SECONDS: f64 = 10.0;
 
 struct Probe {
     seconds: f64,
@@ -22,31 +17,23 @@ struct Probe {
 }
 
 /// `None` if it is cancelled.
-pub(super) fn plan(sweeps: &CoverSweeps, crew: Crew<'_>) -> Option<Plan> {
-    let deadline = Instant::now() + PLANNING_TIME;
+pub(super) fn plan(sweeps: &CoverSweeps, time: Duration, crew: Crew<'_>) -> Option<Plan> {
+    let deadline = Instant::now() + time;
     let mut probes = vec![probe(sweeps, 0, deadline, crew)?];
     while !sweeps.fits(&sweeps.whole) && Instant::now() < deadline {
         let next = probe(sweeps, probes.len() as u64, deadline, crew)?;
         // One that the deadline cut short knows less than the others.
         probes.extend(next.is_timed.then_some(next));
     }
-    let (seconds, error) = mean_and_error(probes.iter().map(|probe| probe.seconds));
-    let (least_spread, basis) = match probes[0].is_timed {
-        true if sweeps.fits(&sweeps.whole) => (LEAST_SPREAD, "a trial counted it all".into()),
-        true => (
-            LEAST_SPREAD,
-            format!("extrapolated from {}, timed on this machine", counted(probes.len(), "sampled slice")),
-        ),
-        false => (ROUGHNESS, "the model alone, since no slice was quick enough to time".into()),
+    let timed = match probes[0].is_timed {
+        true if sweeps.fits(&sweeps.whole) => Timed::Whole,
+        true => Timed::Slices(probes.len() as u64),
+        false => Timed::Slices(0),
     };
-    let spread = least_spread.max(1.0 + 2.0 * error);
     Some(Plan {
         units: mean_and_error(probes.iter().map(|probe| probe.units)).0.into(),
-        core_seconds: seconds.into(),
-        core_seconds_range: Some([(seconds / spread).into(), (seconds * spread).into()]),
         memory_bytes: sweeps.most_bytes as f64,
-        basis,
-        ..Plan::default()
+        ..Plan::of_probes(probes.iter().map(|probe| probe.seconds), timed)
     })
 }
 
@@ -58,7 +45,7 @@ fn probe(sweeps: &CoverSweeps, number: u64, deadline: Instant, crew: Crew<'_>) -
         probe.units += if is_unit { weight } else { 0.0 };
         is_unit &= sweeps.is_cut_into_units(&slice);
         let model_seconds = sweeps.price(&slice) * 1e-9;
-        if began >= deadline || sweeps.fits(&slice) && model_seconds > PLANNING_TIME.as_secs_f64() {
+        if began >= deadline || sweeps.fits(&slice) && model_seconds > LONGEST_TIMED_SECONDS {
             return Some(Probe { seconds: probe.seconds + weight * model_seconds, is_timed: false, ..probe });
         }
         let parts = match sweeps.fits(&slice) {

@@ -10,6 +10,7 @@ mod settings;
 mod summary;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use leapcount_puzzle::Puzzle;
 
@@ -19,6 +20,8 @@ use self::settings::CoversSettings;
 use crate::flags::{JOB_UNIT_BYTES, ORDER_SEED, UNIT_MEMORY};
 use crate::slicing::tiling::EveryAnswer;
 use crate::{Crew, Error, JobSettings, Magnitude, Method, MethodKind, Plan, TilingRule, Tuning, Unsupported};
+
+const PLANNING_TIME: Duration = Duration::from_secs(10);
 
 /// The method's entry in the registry.
 pub const METHOD: MethodKind = MethodKind::new::<CoversSettings>(
@@ -52,15 +55,19 @@ impl JobSettings for CoversSettings {
     fn core_seconds_in_advance(
         &self,
         puzzle: &Puzzle,
-        _: f64,
-        _: Crew<'_>,
+        limit: f64,
+        crew: Crew<'_>,
     ) -> Result<Option<Magnitude>, Unsupported> {
         let sweeps = self.sweeps(puzzle)?;
-        Ok(Some((sweeps.price(&sweeps.whole) * 1e-9).into()))
+        // The model overrates the cost of cuts, so a refusal rests on a trial.
+        Ok(match sweeps.price(&sweeps.whole) * 1e-9 {
+            rough if rough <= limit => Some(rough.into()),
+            _ => forecast::plan(&sweeps, PLANNING_TIME, crew).map(|plan| plan.core_seconds),
+        })
     }
 
     fn plan(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Plan, Error> {
-        forecast::plan(&self.sweeps(puzzle)?, crew).ok_or(Error::Cancelled)
+        forecast::plan(&self.sweeps(puzzle)?, PLANNING_TIME, crew).ok_or(Error::Cancelled)
     }
 }
 

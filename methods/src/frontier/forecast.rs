@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use super::kernel::Sweeps;
 use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
 use crate::flags::UNIT_MEMORY;
-use crate::forecast::mean_and_error;
+use crate::forecast::{Timed, mean_and_error};
 use crate::slicing::units::Slice;
-use crate::summary::numbers::{counted, grouped};
+use crate::summary::numbers::grouped;
 use crate::toolkit::Random;
 use crate::{Crew, Plan, Unsupported, UnsupportedKind};
 
@@ -27,10 +27,6 @@ const FIRST_SLICE_SHARE: f64 = 0.05;
 const SLICE_SHARE: f64 = 0.15;
 /// A timed slice takes no more memory than a small machine has.
 const MOST_TRIAL_BYTES: u64 = 1 << 30;
-/// A range spans at least this factor on each side, which is what timing and the model's drift may take.
-const LEAST_SPREAD: f64 = 1.5;
-/// The model alone is trusted to be within this factor.
-pub(super) const ROUGHNESS: f64 = 10.0;
 /// Cuts are made for this many stretches of a sweep at little cost. Each further one about doubles the work.
 const CHEAP_STRETCHES: usize = 4;
 const MOST_STRETCHES: usize = 16;
@@ -111,10 +107,7 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
     }
     // The symmetric solutions cost far less, and are taken at the model's word.
     let all_terms = if whole.approach.share > 0.0 { 1.0 / whole.approach.share } else { 1.0 };
-    let (seconds, error) =
-        mean_and_error(prober.probes.iter().map(|probe| all_terms * prober.seconds(probe, unit_bytes)));
-    let is_timed = is_all_counted || prober.timings.slices > 0;
-    let spread = if is_timed { LEAST_SPREAD } else { ROUGHNESS }.max(1.0 + 2.0 * error);
+    let seconds = prober.probes.iter().map(|probe| all_terms * prober.seconds(probe, unit_bytes));
     let needed_bytes = prober.timings.needed_bytes(&prober.probes[0][0].cost);
     let with_memory = |bytes: u64| {
         (
@@ -131,8 +124,6 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
     let slices = prober.timings.slices;
     let plan = Plan {
         units: (units + (sweeps.wholes.len() - 1) as f64).into(),
-        core_seconds: seconds.into(),
-        core_seconds_range: Some([(seconds / spread).into(), (seconds * spread).into()]),
         by_unit_memory: USUAL_UNIT_BYTES
             .into_iter()
             .take(useful_sizes)
@@ -140,12 +131,7 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
             .map(with_memory)
             .collect(),
         memory_bytes: needed_bytes.min(unit_bytes as f64),
-        basis: match is_all_counted {
-            true => "a trial counted it all".into(),
-            false if !is_timed => "the model alone, since no slice was quick enough to time".into(),
-            false => format!("extrapolated from {}, timed on this machine", counted(slices, "sampled slice")),
-        },
-        ..Plan::default()
+        ..Plan::of_probes(seconds, if is_all_counted { Timed::Whole } else { Timed::Slices(slices) })
     };
     (plan, (!is_all_counted).then_some(slices))
 }

@@ -19,11 +19,11 @@ pub use self::engine1::forecast::SweepForecast;
 pub use self::engine1::frontier_settings;
 use self::engine1::tiling::Slices;
 pub use self::engine1::units::{Cut, Slice};
-use self::forecast::ROUGHNESS;
 use self::kernel::Sweeps;
 pub use self::settings::FrontierSettings;
 use crate::exact::countable;
 use crate::flags::{JOB_UNIT_BYTES, ORDER_SEED, UNIT_MEMORY};
+use crate::forecast::ROUGHNESS;
 use crate::slicing::tiling::EveryAnswer;
 use crate::{
     Crew, Error, JobSettings, Magnitude, Method, MethodKind, Outlook, Plan, TilingRule, Totals, Tuning,
@@ -111,8 +111,7 @@ impl FrontierSettings {
             return Err(Unsupported::new(UnsupportedKind::Setting, text));
         }
         if self.engine != kernel::ENGINE {
-            let text = format!("the job needs frontier engine {}; upgrade leapcount", self.engine);
-            return Err(Unsupported::new(UnsupportedKind::Version, text));
+            return Err(Unsupported::of_engine("frontier", self.engine));
         }
         Sweeps::new(puzzle, self)
     }

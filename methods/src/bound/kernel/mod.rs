@@ -44,8 +44,7 @@ pub(super) struct ImageCounter {
 impl ImageCounter {
     pub(super) fn new(puzzle: &Puzzle, settings: BoundSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
-            let text = format!("the job needs bound engine {}; upgrade leapcount", settings.engine);
-            return Err(Unsupported::new(UnsupportedKind::Version, text));
+            return Err(Unsupported::of_engine("bound", settings.engine));
         }
         if settings.unit_bytes < LEAST_UNIT_BYTES {
             return Err(Unsupported::new(

@@ -49,8 +49,8 @@ const MEMORY_MARGIN: f64 = 4.0;
 const LEAST_NEEDED_BYTES: f64 = (1 << 20) as f64;
 /// More makes no sweep faster, and a layer's offsets must fit 32 bits.
 const MOST_BYTES: u64 = 4 << 30;
-/// The campaign looks for an order whenever it starts, so this keeps that to about a second.
-const MOST_ORDER_VISITS: f64 = 1e7;
+/// The campaign looks for an order whenever it starts, so this keeps that to a second or two.
+const MOST_ORDER_VISITS: f64 = 3e7;
 const MOST_WIDTH: usize = 48;
 
 pub(super) struct CoverSweeps {
@@ -87,8 +87,7 @@ fn largest_bytes(layers: &[Profile]) -> f64 {
 impl CoverSweeps {
     pub(super) fn new(covers: CoverNetwork, settings: &CoversSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
-            let text = format!("the job needs covers engine {}; upgrade leapcount", settings.engine);
-            return Err(Unsupported::new(UnsupportedKind::Version, text));
+            return Err(Unsupported::of_engine("covers", settings.engine));
         }
         let whole = Slice::whole(0, Approach { order: settings.order.clone(), share: 1.0 });
         if whole.graph(&covers.network).is_none() || settings.unit_bytes < LEAST_UNIT_BYTES {
