@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use leapcount_engine::Options;
+use leapcount_engine::{AUTO, Options};
 use leapcount_methods::{covers, flags};
 
 use super::groups::{Memory, Threads};
-use super::methods::{AUTO, EstimateMethod, ExactMethods, MethodFlags, PlannedMethods, method_names};
+use super::methods::{EstimateMethod, ExactMethods, MethodFlags, PlannedMethods, method_names};
 use super::puzzle::PuzzleArguments;
 use super::quantities;
 

@@ -4,11 +4,8 @@ use std::marker::PhantomData;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
-use leapcount_engine::Options;
+use leapcount_engine::{AUTO, Options};
 use leapcount_methods::{Flag, MethodKind, estimate, methods};
-
-/// The value of `--method` that leaves the choice to the library.
-pub(crate) const AUTO: &str = "auto";
 
 /// Which methods a command offers.
 pub(crate) trait Selection {

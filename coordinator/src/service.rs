@@ -146,8 +146,8 @@ impl Coordinator for Service {
     async fn status(&self, request: Request<wire::StatusRequest>) -> Reply<wire::StatusReply> {
         self.admit(request)?;
         let mut status = heard(self.handle.status().await)?;
-        // A released client cannot read a later method's job, and would then show none of the others.
-        for later in status.jobs.iter_mut().filter(|status| status.job.has_later_method()) {
+        // A released client cannot read a job with later settings, and would then show none of the others.
+        for later in status.jobs.iter_mut().filter(|status| status.job.has_later_settings()) {
             later.job = Job::new(later.job.puzzle().clone(), later.job.method().clone()).into();
         }
         Ok(Response::new(status.into()))

@@ -149,7 +149,7 @@ impl Options<'_> {
         [from, to]: [f64; 2],
     ) -> Result<(Standing, StopCause), Error> {
         self.with_crew(None, |crew: Crew<'_>| {
-            let (mut tuning, batches) = (self.tuning()?, self.estimate_settings(puzzle, crew)?);
+            let (mut tuning, batches) = (self.tuning()?, self.sampling(puzzle, crew)?);
             tuning.set(UNIT_SAMPLES.name, batches.unit_samples);
             let job = Job::choose(method, puzzle, &tuning, crew)?;
             let time = self.time.unwrap_or(DEFAULT_TIME).as_secs_f64() * (to - from);

@@ -13,7 +13,7 @@ use crate::Options;
 const CAMPAIGN: [(MethodKind, u32); 5] =
     [(dfs::METHOD, 1), (estimate::METHOD, 4), (bound::METHOD, 2), (covers::METHOD, 12), (loops::METHOD, 6)];
 /// The name of a method that leaves the choice of an exact one to the library.
-const AUTO: &str = "auto";
+pub const AUTO: &str = "auto";
 /// A search that would take more core-seconds than this gets the fastest method beside it.
 const LONG_SEARCH_SECONDS: f64 = 3600.0;
 /// But not one that would take ten core-years itself.
@@ -63,7 +63,7 @@ impl Options<'_> {
         let job = |method: &MethodKind| -> Result<Job, Error> {
             let mut tuning = self.tuning()?;
             if method.name == estimate::METHOD.name && self.precision.is_some() {
-                let samples = self.estimate_settings(puzzle, crew)?.samples;
+                let samples = self.sampling(puzzle, crew)?.samples;
                 tuning.set(estimate::SAMPLES.name, samples.expect("a precision fixes the samples"));
             }
             Ok(job_or_fallback(method, puzzle, &tuning, crew)?)

@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use leapcount_methods::estimate::{
-    Estimate, EstimateSettings, SAMPLES, UNIT_SAMPLES, estimate_settings, samples_for_precision,
-    summary_at_risk, warning,
+    Estimate, SAMPLES, Sampling, UNIT_SAMPLES, estimate_settings, samples_for_precision, summary_at_risk,
+    warning,
 };
 use leapcount_methods::{
     Crew, Error, JobSettings, Magnitude, Standing, StopCause, Summary, Unsupported, UnsupportedKind,
@@ -83,7 +83,7 @@ impl Options<'_> {
     pub fn estimate(&self, puzzle: &Puzzle) -> Result<Estimation, Error> {
         let risk = self.checked_risk()?;
         self.with_crew(None, |crew| {
-            let settings = self.estimate_settings(puzzle, crew)?;
+            let settings = self.sampling(puzzle, crew)?;
             let time = settings.samples.is_none().then(|| self.time.unwrap_or(DEFAULT_TIME).as_secs_f64());
             let (standing, stop) = run_watched(&settings, puzzle, crew, |standing| {
                 let &Standing { units, seconds, .. } = standing;
@@ -108,13 +108,9 @@ impl Options<'_> {
         })
     }
 
-    pub(crate) fn estimate_settings(
-        &self,
-        puzzle: &Puzzle,
-        crew: Crew<'_>,
-    ) -> Result<EstimateSettings, Error> {
+    pub(crate) fn sampling(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Sampling, Error> {
         let tuning = self.tuning()?;
-        let mut settings = EstimateSettings::choose(puzzle, &tuning, crew)?;
+        let mut settings = Sampling::choose(puzzle, &tuning, crew)?;
         if tuning.get(&UNIT_SAMPLES)?.is_none() {
             settings.unit_samples = settings.unit_samples.div_ceil(SMALLER_UNITS);
         }

@@ -37,6 +37,8 @@ mod options;
 
 pub use bounding::{Bound, bound};
 pub use certifying::{Certificate, Covers, certify};
+#[doc(hidden)]
+pub use choice::AUTO;
 pub use compat::*;
 pub use counting::{Count, count};
 pub use estimating::{Estimation, estimate};

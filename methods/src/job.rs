@@ -75,6 +75,7 @@ pub struct Job {
     method_name: Box<str>,
     settings: Arc<dyn JobSettings>,
     closed_view: Box<MethodSettings>,
+    has_later_settings: bool,
     text: String,
     hash: blake3::Hash,
 }
@@ -126,8 +127,8 @@ impl Job {
     ) -> Result<Self, JobError> {
         // Read from the text itself, where a repeated key is an error, as it is for every release.
         let closed_view = match MethodSettings::deserialize(serde_json::to_value(&method)?) {
-            Ok(_) => serde_json::from_str::<ClosedMethod>(&text)?.method,
-            Err(_) => MethodSettings::LATER,
+            Ok(_) => Some(serde_json::from_str::<ClosedMethod>(&text)?.method),
+            Err(_) => None,
         };
         let [(method_name, settings)] = <[_; 1]>::try_from(Vec::from_iter(method))
             .map_err(|_| serde_json::Error::custom("it must name one method"))?;
@@ -135,8 +136,12 @@ impl Job {
         Ok(Self {
             puzzle,
             method_name: method_name.into(),
+            has_later_settings: closed_view.is_none(),
+            closed_view: closed_view
+                .or_else(|| settings.nearest_closed_settings())
+                .unwrap_or(MethodSettings::LATER)
+                .into(),
             settings,
-            closed_view: closed_view.into(),
             hash: Self::hash_of(&text),
             text,
         })
@@ -168,14 +173,15 @@ impl Job {
     }
 
     /// The settings of one of the first four methods. A job of a later one appears here as a bound
-    /// with engine 0; [`Self::method_name`] and [`Self::settings`] tell the truth about any job.
+    /// with engine 0, and one of a later sampler with the nearest of the first two. [`Self::method_name`]
+    /// and [`Self::settings`] tell the truth about any job.
     pub fn method(&self) -> &MethodSettings {
         &self.closed_view
     }
 
-    /// Whether its method is not among the first four, so that [`Self::method`] only stands in for it.
-    pub fn has_later_method(&self) -> bool {
-        *self.closed_view == MethodSettings::LATER
+    /// Whether [`Self::method`] only stands in for its settings.
+    pub fn has_later_settings(&self) -> bool {
+        self.has_later_settings
     }
 
     /// How much is left. `None` for a job that has no end, or where too little is known.

@@ -8,8 +8,8 @@ use leapcount_puzzle::Puzzle;
 
 use crate::summary::numbers::{counted, grouped};
 use crate::{
-    Crew, Error, Magnitude, Method, Outlook, Plan, Summary, TilingRule, Totals, Tuning, Unsupported,
-    UnsupportedKind,
+    Crew, Error, Magnitude, Method, MethodSettings, Outlook, Plan, Summary, TilingRule, Totals, Tuning,
+    Unsupported, UnsupportedKind,
 };
 
 /// Everything besides the puzzle that decides a job's units. It is stored as JSON in the job's
@@ -31,6 +31,13 @@ pub trait JobSettings: Debug + Send + Sync + RefUnwindSafe + 'static {
     /// Which of the method's engines the job needs. Only workers that have it get the job's units.
     fn engine(&self) -> u32 {
         1
+    }
+
+    /// What stands for these settings in [`Job::method`](crate::Job::method), if they are of one of the
+    /// first four methods and its closed settings cannot hold them.
+    #[doc(hidden)]
+    fn nearest_closed_settings(&self) -> Option<MethodSettings> {
+        None
     }
 
     /// Whether a run in memory may forget its units, and skip their tiling check, because it may

@@ -72,7 +72,7 @@ pub struct JobStatus {
 impl JobStatus {
     /// False for a job whose method counts something else, and leaves its totals at "at least 0".
     pub fn speaks_of_solutions(&self) -> bool {
-        !self.job.has_later_method() || self.totals != Totals::unknown()
+        !self.job.has_later_settings() || self.totals != Totals::unknown()
     }
 
     /// For a bound: whether confirmed outcomes alone reach it.

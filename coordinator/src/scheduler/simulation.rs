@@ -12,7 +12,7 @@ use leapcount_engine::{
     Crew, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare, run_locally,
 };
 use leapcount_ledger::RootBuilder;
-use leapcount_methods::{Job, Tuning, loops};
+use leapcount_methods::{Job, MethodKind, Tuning, covers, loops};
 use leapcount_proto::Engines;
 use leapcount_shared::dfs::Remainder;
 use leapcount_shared::estimate::{EstimateSettings, Moments};
@@ -261,13 +261,13 @@ fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     !quarantined.is_empty()
 }
 
-fn sampling_loops() -> Submission {
+fn of_later_method(method: &MethodKind) -> Submission {
     let (usual, never) = (square(5, |_| dfs_settings(None)), AtomicBool::new(false));
     let mut tuning = Tuning::default();
     tuning.set("unit-samples", 32);
     tuning.set("samples", 32 * 80);
     Submission {
-        job: Job::choose(&loops::METHOD, usual.job.puzzle(), &tuning, Crew::alone(&never)).unwrap(),
+        job: Job::choose(method, usual.job.puzzle(), &tuning, Crew::alone(&never)).unwrap(),
         ..usual
     }
 }
@@ -288,7 +288,8 @@ fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
         square(5, |puzzle| MethodSettings::Bound(bound_settings(puzzle, 1, 8 << 10).unwrap())),
         square(6, |puzzle| in_small_slices("frontier", puzzle)),
         square(6, |puzzle| in_small_slices("bound", puzzle)),
-        sampling_loops(),
+        of_later_method(&loops::METHOD),
+        of_later_method(&covers::METHOD),
     ]
     .map(|submission| Truth::of(Submission { max_samples: 3, ..submission }));
     let kinds = truths.len();

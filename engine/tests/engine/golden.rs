@@ -10,7 +10,7 @@ use std::sync::Arc;
 use leapcount_engine::{
     Crew, Method, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare,
 };
-use leapcount_methods::{MethodKind, Tuning, bound, covers, frontier, loops};
+use leapcount_methods::{MethodKind, Tuning, bound, covers, estimate, frontier, loops};
 use leapcount_shared::bound::Task;
 use leapcount_shared::dfs::{Interval, Term};
 use leapcount_shared::estimate::{EstimateSettings, SamplerName};
@@ -284,10 +284,27 @@ fn covers_of_8x8_in_slices() {
     transcript.assert_matches("covers-8x8");
 }
 
+fn three_batches(method: &MethodKind, puzzle: Puzzle) -> Transcript {
+    let mut transcript = of_method(method, puzzle, &[("samples", "20001"), ("unit-samples", "8192")]);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript
+}
+
+#[test]
+fn estimate_2_of_10x10() {
+    three_batches(&estimate::METHOD, Puzzle::default()).assert_matches("estimate2-10x10");
+}
+
+/// Its cells have too many moves for the unrolled loops, and it is resampled less often than a small board.
+#[test]
+fn estimate_2_of_a_large_closed_board() {
+    let settings = [("samples", "100")];
+    let mut transcript = of_method(&estimate::METHOD, rectangle(20, 20, "king+knight", true), &settings);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript.assert_matches("estimate2-20x20-closed");
+}
+
 #[test]
 fn loops_of_10x10() {
-    let mut transcript =
-        of_method(&loops::METHOD, Puzzle::default(), &[("samples", "20001"), ("unit-samples", "8192")]);
-    transcript.run_tree(transcript.roots(), |_| true);
-    transcript.assert_matches("loops-10x10");
+    three_batches(&loops::METHOD, Puzzle::default()).assert_matches("loops-10x10");
 }

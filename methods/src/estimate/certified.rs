@@ -29,7 +29,8 @@ pub(crate) fn at_least(moments: &Moments, cells: usize, risk: f64) -> Magnitude 
     if moments.sum.is_zero() {
         return Magnitude::default();
     }
-    // A weight is rounded to 24 bits twice for each cell, and a sum to 53 bits at each addition.
+    // A weight is rounded to 24 bits, by half an epsilon, at most three times for each cell. A sum is
+    // rounded to 53 bits at each addition.
     let weight_error = (2 * cells + 8) as f64 * f64::from(f32::EPSILON);
     let sum_error = (moments.draws.min(LONGEST_SUM) + 64) as f64 * f64::EPSILON;
     let draws = moments.draws as f64;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use leapcount_puzzle::Puzzle;
 
 use super::kernel::Estimator;
-use super::settings::EstimateSettings;
+use super::settings::{EstimateSettings, Sampling};
 use super::totals::Estimate;
 use super::units::Moments;
 use crate::summary::numbers::counted;
@@ -24,6 +24,13 @@ pub fn pilot(
     puzzle: &Puzzle,
     settings: EstimateSettings,
 ) -> Result<impl FnMut(&AtomicBool) -> Estimate + use<>, Unsupported> {
+    pilot_of_any(puzzle, settings.into())
+}
+
+fn pilot_of_any(
+    puzzle: &Puzzle,
+    settings: Sampling,
+) -> Result<impl FnMut(&AtomicBool) -> Estimate + use<>, Unsupported> {
     let estimator = Estimator::new(puzzle, settings)?;
     let mut moments = Moments::default();
     Ok(move |cancel: &AtomicBool| {
@@ -37,11 +44,11 @@ pub fn pilot(
 /// the error looks small would bias the estimate, so a discarded pilot fixes the number beforehand.
 pub fn samples_for_precision(
     puzzle: &Puzzle,
-    settings: EstimateSettings,
+    settings: Sampling,
     precision: f64,
     cancel: &AtomicBool,
 ) -> Result<u64, Error> {
-    let mut grow = pilot(puzzle, settings)?;
+    let mut grow = pilot_of_any(puzzle, settings)?;
     loop {
         let trial = grow(cancel);
         if cancel.load(Ordering::Relaxed) {

@@ -20,7 +20,9 @@ pub use self::forecast::pilot;
 #[doc(hidden)]
 pub use self::forecast::samples_for_precision;
 use self::kernel::Estimator;
-use self::settings::SAMPLER;
+#[doc(hidden)]
+pub use self::settings::Sampling;
+use self::settings::{AnySampler, SAMPLER};
 pub use self::settings::{EstimateSettings, SAMPLES, SamplerName, UNIT_SAMPLES, estimate_settings};
 #[doc(hidden)]
 pub use self::summary::at_risk as summary_at_risk;
@@ -28,19 +30,30 @@ pub use self::summary::{interval, warning};
 use self::tiling::Batches;
 pub use self::totals::Estimate;
 use crate::flags::SEED;
-use crate::{Crew, JobSettings, Method, MethodKind, Outlook, TilingRule, Totals, Tuning, Unsupported};
+use crate::{
+    Crew, JobSettings, Method, MethodKind, MethodSettings, Outlook, TilingRule, Totals, Tuning, Unsupported,
+};
 
 /// The method's entry in the registry.
-pub const METHOD: MethodKind = MethodKind::new::<EstimateSettings>(
+pub const METHOD: MethodKind = MethodKind::new::<Sampling>(
     "estimate",
     "Estimate",
     "An unbiased estimate",
     &[SAMPLES, SEED, SAMPLER, UNIT_SAMPLES],
-);
+)
+.with_engines_up_to(2);
 
-impl JobSettings for EstimateSettings {
+impl JobSettings for Sampling {
     fn choose(puzzle: &Puzzle, tuning: &Tuning, _: Crew<'_>) -> Result<Self, Unsupported> {
         settings::from_flags(puzzle, tuning)
+    }
+
+    fn engine(&self) -> u32 {
+        if self.sampler == AnySampler::Beliefs2 { 2 } else { 1 }
+    }
+
+    fn nearest_closed_settings(&self) -> Option<MethodSettings> {
+        Some(MethodSettings::Estimate(self.batches()))
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
@@ -48,7 +61,7 @@ impl JobSettings for EstimateSettings {
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Batches::new(*self, units::Moments::of))
+        Box::new(Batches::new(self.batches(), units::Moments::of))
     }
 
     fn merger_checks_tiling(&self) -> bool {

@@ -18,9 +18,11 @@ pub(super) const SAMPLER: Flag = Flag::choice(
     &[
         ("beliefs", "Chooses moves by belief propagation"),
         ("walk", "Plays random games: far slower, but independent, and it takes any clues"),
+        ("beliefs-1", "The beliefs sampler of version 0.1.0, for its exact results or its workers"),
     ],
 );
-const SAMPLERS: [SamplerName; SAMPLER.choices.len()] = [SamplerName::Beliefs, SamplerName::Walk];
+const SAMPLERS: [AnySampler; SAMPLER.choices.len()] =
+    [AnySampler::Beliefs2, AnySampler::Walk, AnySampler::Beliefs1];
 
 /// A sample's time grows with the number of moves. This many in all take about a second.
 const MOVES_PER_UNIT: u64 = 1 << 27;
@@ -36,7 +38,45 @@ pub enum SamplerName {
     Walk,
 }
 
-/// What decides the batches of an estimate.
+/// Every sampler. The released [`SamplerName`] cannot grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum AnySampler {
+    #[serde(rename = "beliefs-1")]
+    Beliefs1,
+    #[serde(rename = "beliefs-2")]
+    Beliefs2,
+    #[serde(rename = "walk-1")]
+    Walk,
+}
+
+/// What a job of any sampler stores: the fields of [`EstimateSettings`], in the same form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[doc(hidden)]
+pub struct Sampling {
+    pub(crate) sampler: AnySampler,
+    pub seed: u64,
+    pub unit_samples: u64,
+    pub samples: Option<u64>,
+}
+
+impl Sampling {
+    /// The same batches, by the nearest of the first two samplers.
+    pub(crate) fn batches(self) -> EstimateSettings {
+        let Self { seed, unit_samples, samples, .. } = self;
+        let sampler = if self.sampler == AnySampler::Walk { SamplerName::Walk } else { SamplerName::Beliefs };
+        EstimateSettings { sampler, seed, unit_samples, samples }
+    }
+}
+
+impl From<EstimateSettings> for Sampling {
+    fn from(EstimateSettings { sampler, seed, unit_samples, samples }: EstimateSettings) -> Self {
+        let sampler = if sampler == SamplerName::Walk { AnySampler::Walk } else { AnySampler::Beliefs1 };
+        Self { sampler, seed, unit_samples, samples }
+    }
+}
+
+/// What decides the batches of an estimate by one of the first two samplers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EstimateSettings {
@@ -73,19 +113,20 @@ impl EstimateSettings {
     }
 }
 
-/// The settings of an endless job. Without a name, it takes the best sampler for the puzzle.
+/// The settings of an endless job of engine 1. Without a name, it takes the better sampler for the puzzle.
 pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u64) -> EstimateSettings {
     let best = if EndClues::of(puzzle).is_some() { SamplerName::Beliefs } else { SamplerName::Walk };
     let unit_samples = (MOVES_PER_UNIT / (puzzle.moves().count() as u64 + 16)).next_power_of_two();
     EstimateSettings { sampler: sampler.unwrap_or(best), seed, unit_samples, samples: None }
 }
 
-pub(super) fn from_flags(puzzle: &Puzzle, tuning: &Tuning) -> Result<EstimateSettings, Unsupported> {
-    let sampler = tuning.get(&SAMPLER)?.map(|index| SAMPLERS[index as usize]);
-    let usual = estimate_settings(puzzle, sampler, tuning.get(&SEED)?.unwrap_or_default());
-    Ok(EstimateSettings {
-        samples: tuning.get(&SAMPLES)?,
+pub(super) fn from_flags(puzzle: &Puzzle, tuning: &Tuning) -> Result<Sampling, Unsupported> {
+    let usual = estimate_settings(puzzle, None, tuning.get(&SEED)?.unwrap_or_default());
+    let best = if usual.sampler == SamplerName::Walk { AnySampler::Walk } else { AnySampler::Beliefs2 };
+    Ok(Sampling {
+        sampler: tuning.get(&SAMPLER)?.map_or(best, |index| SAMPLERS[index as usize]),
+        seed: usual.seed,
         unit_samples: tuning.get(&UNIT_SAMPLES)?.unwrap_or(usual.unit_samples),
-        ..usual
+        samples: tuning.get(&SAMPLES)?,
     })
 }

@@ -8,7 +8,7 @@ use super::LoopsSettings;
 use super::summary::CoverPools;
 use super::units::CoverMoments;
 use crate::estimate::EstimateSettings;
-use crate::estimate::kernel::{Beliefs, Pool, batch_key, check_limits, check_moments};
+use crate::estimate::kernel::{Beliefs, Engine, Pool, batch_key, check_limits, check_moments};
 use crate::estimate::units::{batch_of, batch_unit};
 use crate::toolkit::EndClues;
 use crate::{Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind};
@@ -24,15 +24,14 @@ pub(super) struct LoopSampler {
 impl LoopSampler {
     pub(super) fn new(puzzle: &Puzzle, settings: LoopsSettings) -> Result<Self, Unsupported> {
         if settings.engine != ENGINE {
-            let text = format!("the job needs loops engine {}; upgrade leapcount", settings.engine);
-            return Err(Unsupported::new(UnsupportedKind::Version, text));
+            return Err(Unsupported::of_engine("loops", settings.engine));
         }
         check_limits(puzzle, settings.batches())?;
         let Some(clues) = EndClues::of(puzzle) else {
             let text = "covers are sampled for 3 or more cells and no clues in mid-path";
             return Err(Unsupported::new(UnsupportedKind::Puzzle, text));
         };
-        Ok(Self { beliefs: Beliefs::new(puzzle, clues), batches: settings.batches() })
+        Ok(Self { beliefs: Beliefs::new(puzzle, clues, Engine::Covers), batches: settings.batches() })
     }
 }
 
@@ -45,7 +44,7 @@ impl Method for LoopSampler {
         let batch = batch_of(unit).ok_or(RunError::Malformed)?;
         let (key, samples) =
             (batch_key("leapcount loops 1", self.batches.seed, batch), self.batches.batch_samples(batch));
-        let [all, with_loops] = self.beliefs.sample_covers(key, samples, cancel);
+        let [all, with_loops] = self.beliefs.all_and_in_pieces(key, samples, cancel);
         if all.samples < samples {
             return Err(RunError::Cancelled);
         }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::kernel::LoopSampler;
 use self::units::CoverMoments;
 use crate::estimate::tiling::Batches;
-use crate::estimate::{EstimateSettings, SAMPLES, SamplerName, UNIT_SAMPLES};
+use crate::estimate::{EstimateSettings, SAMPLES, SamplerName, Sampling, UNIT_SAMPLES};
 use crate::flags::SEED;
 use crate::{Crew, JobSettings, Method, MethodKind, TilingRule, Tuning, Unsupported};
 
@@ -46,8 +46,7 @@ impl LoopsSettings {
 
 impl JobSettings for LoopsSettings {
     fn choose(puzzle: &Puzzle, tuning: &Tuning, crew: Crew<'_>) -> Result<Self, Unsupported> {
-        let EstimateSettings { seed, unit_samples, samples, .. } =
-            EstimateSettings::choose(puzzle, tuning, crew)?;
+        let Sampling { seed, unit_samples, samples, .. } = Sampling::choose(puzzle, tuning, crew)?;
         Ok(Self { engine: kernel::ENGINE, seed, unit_samples, samples })
     }
 

@@ -29,11 +29,11 @@ use crate::estimate::units::{Moments, batch_of, batch_unit};
 use crate::{Finding, Magnitude, Outcome, Unit};
 use leapcount_puzzle::Puzzle;
 
-pub(crate) use self::beliefs::Beliefs;
+pub(crate) use self::beliefs::{Beliefs, Engine};
 pub(crate) use self::pool::Pool;
 use self::sampler::Sampler;
 use self::walk::Walk;
-use super::settings::{EstimateSettings, SamplerName};
+use super::settings::{AnySampler, EstimateSettings, Sampling};
 use super::totals::Estimate;
 use crate::toolkit::EndClues;
 use crate::{Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
@@ -46,7 +46,8 @@ const ROUGH_SAMPLES: u64 = 8192;
 
 /// A quick estimate that is the same on every machine; zero if no sample reaches a solution.
 pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
-    let moments = Beliefs::new(puzzle, clues).sample([0; 32], ROUGH_SAMPLES, &AtomicBool::new(false));
+    let moments =
+        Beliefs::new(puzzle, clues, Engine::Plain).sample([0; 32], ROUGH_SAMPLES, &AtomicBool::new(false));
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
@@ -96,12 +97,14 @@ pub(crate) struct Estimator {
 }
 
 impl Estimator {
-    pub(crate) fn new(puzzle: &Puzzle, settings: EstimateSettings) -> Result<Self, Unsupported> {
+    pub(crate) fn new(puzzle: &Puzzle, sampling: Sampling) -> Result<Self, Unsupported> {
+        let settings = sampling.batches();
         check_limits(puzzle, settings)?;
-        let sampler: Box<dyn Sampler> = match (settings.sampler, EndClues::of(puzzle)) {
-            (SamplerName::Walk, _) => Box::new(Walk::new(puzzle)),
-            (SamplerName::Beliefs, Some(clues)) => Box::new(Beliefs::new(puzzle, clues)),
-            (SamplerName::Beliefs, None) => {
+        let sampler: Box<dyn Sampler> = match (sampling.sampler, EndClues::of(puzzle)) {
+            (AnySampler::Walk, _) => Box::new(Walk::new(puzzle)),
+            (AnySampler::Beliefs1, Some(clues)) => Box::new(Beliefs::new(puzzle, clues, Engine::Plain)),
+            (AnySampler::Beliefs2, Some(clues)) => Box::new(Beliefs::new(puzzle, clues, Engine::Resampling)),
+            (_, None) => {
                 return Err(Unsupported::new(
                     UnsupportedKind::Puzzle,
                     "the beliefs sampler cannot keep clues in mid-path; use the walk sampler",

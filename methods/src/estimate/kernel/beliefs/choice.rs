@@ -51,9 +51,10 @@ impl<'a, L: Lanes> MoveChoice<'a, L> {
         links: &'a [Link],
         chooser: CellState<L>,
         moves_left: L,
-        room: &'a mut [Vec<L>; 3],
+        [odds, first, second]: [&'a mut [L]; 3],
     ) -> Self {
-        let [odds, first, second] = room.each_mut().map(|room| &mut room[..links.len()]);
+        let count = links.len();
+        let (odds, first, second) = (&mut odds[..count], &mut first[..count], &mut second[..count]);
         let (needs_two, is_early) = (chooser.need.equals(L::integer(2)), moves_left.exceeds(chooser.need));
         Self { links, chooser, needs_two, is_early, odds, first, second }
     }

@@ -30,7 +30,7 @@ fn options_get_whole_numbers_of_rolls() {
 #[test]
 fn the_next_turn_goes_to_a_near_cell_with_few_choices() {
     let board = Board::Grid(Grid::rectangle(2, 3, "wazir".parse().unwrap()).unwrap());
-    let order = TurnOrder::new(&Puzzle::new(board, Vec::new(), false).unwrap());
+    let order = TurnOrder::new(&Puzzle::new(board, Vec::new(), false).unwrap(), false);
     assert_eq!([0, 3, 4, 1, 2, 5].map(|cell| order.turn_of[cell]), [0, 1, 2, 3, 4, 5]);
 }
 
@@ -38,9 +38,10 @@ fn the_next_turn_goes_to_a_near_cell_with_few_choices() {
 fn a_pair_of_moves_is_as_likely_as_the_product_of_its_odds() {
     let cell = |piece| CellState { need: Portable::integer(2), piece: Portable::integer(piece) };
     let (mut cells, links) = ([0, 1, 2].map(cell), [0, 1, 2].map(|neighbour| Link { neighbour, back: 0 }));
-    let (mut random, mut room) = (LaneRandom::new([0; 32]), [(); 3].map(|()| vec![Portable::integer(0); 3]));
+    let (mut random, mut room) = (LaneRandom::new([0; 32]), [[Portable::integer(0); 3]; 3]);
     let odds = [1.0, 2.0, 3.0];
-    let mut choice = MoveChoice::new(&links, cell(3), Portable::integer(9), &mut room);
+    let mut choice =
+        MoveChoice::new(&links, cell(3), Portable::integer(9), room.each_mut().map(|room| &mut room[..]));
     choice.weigh_first(&cells, &odds.map(Portable::float));
     let first_chance = choice.draw_first(&mut random);
     choice.weigh_second();

@@ -7,12 +7,13 @@
 //! |---|---|
 //! | `messages.rs` | Belief propagation, which gives the odds |
 //! | `turns.rs` | The order of the cells, and which messages are refreshed when |
-//! | `lanes.rs` | Arithmetic on sixteen samples at once, with masks for branches |
+//! | `lanes/` | Arithmetic on sixteen samples at once, with masks for branches |
 //! | `random.rs` | Choices whose probabilities are exact |
 //! | `ends.rs` | Drawing a path's two ends |
 //! | `prepared.rs` | All that is worked out once for a puzzle |
-//! | `choice.rs` | One cell's choice of moves |
-//! | `round.rs` | Sixteen samples from start to finish |
+//! | `refreshing.rs`, `choice.rs` | One cell's messages, and its choice of moves |
+//! | `resampling.rs` | Replacing poor samples by copies of good ones |
+//! | `samples.rs`, `round.rs` | The state of sixteen samples, and taking them from start to finish |
 //!
 //! This file runs a batch of rounds, and `examples.rs` computes the worked examples.
 
@@ -24,7 +25,10 @@ mod lanes;
 mod messages;
 mod prepared;
 mod random;
+mod refreshing;
+mod resampling;
 mod round;
+mod samples;
 mod turns;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -32,34 +36,34 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::Magnitude;
 use crate::estimate::units::Moments;
 
-use self::lanes::{LANES, LaneWork, Lanes, run_on_best_lanes};
-pub(crate) use self::prepared::Beliefs;
+use self::lanes::{LANES, LaneWork, Lanes, run_on_each_kind};
+pub(crate) use self::prepared::{Beliefs, Engine};
 use self::round::LaneSampler;
 use super::sampler::Sampler;
 
-struct Batch<'a, const ANY_COVER: bool> {
+#[derive(Clone, Copy)]
+struct Batch<'a> {
     beliefs: &'a Beliefs,
     key: [u8; 32],
     samples: u64,
     cancel: &'a AtomicBool,
 }
 
-impl<const ANY_COVER: bool> LaneWork for Batch<'_, ANY_COVER> {
+impl LaneWork for Batch<'_> {
     /// Of all the samples, and of those in several pieces.
     type Output = [Moments; 2];
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> [Moments; 2] {
-        let mut sampler = LaneSampler::<L, ANY_COVER>::new(self.beliefs, self.key);
+        let mut sampler = LaneSampler::<L>::new(self.beliefs, self.key);
         let [mut all, mut in_pieces] = [Moments::default(); 2];
         while all.samples < self.samples && !self.cancel.load(Ordering::Relaxed) {
-            // A whole round is one draw, which keeps the scalar sums off the hot path.
+            // A whole round is one draw, since resampling makes its samples depend on each other.
             let lanes = (self.samples - all.samples).min(LANES as u64);
             let scale = Magnitude::from(self.beliefs.numberings / lanes as f64);
-            all.add_draw(sampler.round(lanes as usize) * scale, lanes);
-            if ANY_COVER {
-                in_pieces.add_draw(sampler.weight_in_pieces() * scale, lanes);
-            }
+            let [weight, weight_in_pieces] = sampler.round(lanes as usize);
+            all.add_draw(weight * scale, lanes);
+            in_pieces.add_draw(weight_in_pieces * scale, lanes);
         }
         [all, in_pieces]
     }
@@ -67,14 +71,15 @@ impl<const ANY_COVER: bool> LaneWork for Batch<'_, ANY_COVER> {
 
 impl Sampler for Beliefs {
     fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments {
-        run_on_best_lanes(Batch::<false> { beliefs: self, key, samples, cancel })[0]
+        self.all_and_in_pieces(key, samples, cancel)[0]
     }
 }
 
 impl Beliefs {
-    /// Draws covers, each weighed by its numberings: all of them, and those that have a spare loop.
-    pub(crate) fn sample_covers(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> [Moments; 2] {
-        run_on_best_lanes(Batch::<true> { beliefs: self, key, samples, cancel })
+    /// The sums over all samples, and over those that have a spare loop. Only covers can have one.
+    pub(crate) fn all_and_in_pieces(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> [Moments; 2] {
+        let batch = Batch { beliefs: self, key, samples, cancel };
+        run_on_each_kind(batch).next().expect("every processor has the portable lanes")
     }
 }
 
@@ -82,25 +87,25 @@ impl Beliefs {
 mod tests {
     use leapcount_puzzle::{Board, Grid, Puzzle};
 
-    use super::lanes::Portable;
     use super::*;
     use crate::toolkit::EndClues;
 
     #[test]
-    fn the_portable_path_gives_the_same_bits() {
+    fn every_kind_of_lanes_gives_the_same_bits() {
         for (side, moves, closed) in
-            [(10, "3,0+2,2", false), (8, "knight", true), (5, "wazir", false), (6, "king+knight", false)]
+            [(10, "3,0+2,2", false), (8, "knight", true), (7, "wazir", false), (6, "king+knight", false)]
         {
             let board = Board::Grid(Grid::rectangle(side, side, moves.parse().unwrap()).unwrap());
             let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
-            let beliefs = &Beliefs::new(&puzzle, EndClues::of(&puzzle).unwrap());
-            let cancel = &AtomicBool::new(false);
-            let (key, samples) = ([side as u8; 32], 3001);
-            let [solutions, _] = Batch::<false> { beliefs, key, samples, cancel }.run::<Portable>();
-            let covers = Batch::<true> { beliefs, key, samples, cancel }.run::<Portable>();
-            assert!(!solutions.sum.is_zero() && !covers[1].sum.is_zero());
-            assert_eq!(beliefs.sample(key, samples, cancel), solutions);
-            assert_eq!(beliefs.sample_covers(key, samples, cancel), covers);
+            for engine in [Engine::Plain, Engine::Resampling, Engine::Covers] {
+                let beliefs = &Beliefs::new(&puzzle, EndClues::of(&puzzle).unwrap(), engine);
+                let batch =
+                    Batch { beliefs, key: [side as u8; 32], samples: 3001, cancel: &AtomicBool::new(false) };
+                let results: Vec<_> = run_on_each_kind(batch).collect();
+                let [all, in_pieces] = results[0];
+                assert!(!all.sum.is_zero() && in_pieces.sum.is_zero() != (engine == Engine::Covers));
+                assert!(results.iter().all(|result| *result == results[0]), "{puzzle}, {engine:?}");
+            }
         }
     }
 }

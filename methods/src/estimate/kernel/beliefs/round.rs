@@ -2,7 +2,7 @@
 //!
 //! A round draws the ends, and then gives each cell its turn: refresh the messages nearby, choose
 //! the cell's moves, and merge the pieces of path that they join. A turn's time is linear in the
-//! links refreshed and in the frontier.
+//! links refreshed and in the frontier. Some turns begin by resampling.
 //!
 //! Pieces have names so that loops can be refused. A path's two ends begin as one piece, as if a
 //! move joined them, so a path too is finished by the one move that may close a loop. For a path
@@ -16,174 +16,145 @@
 //! 2 takes 2-3       . . . 0                  the last move closes it
 //! ```
 
+use super::choice::MoveChoice;
+use super::lanes::Lanes;
+use super::prepared::{Beliefs, Engine};
+use super::random::LaneRandom;
+use super::refreshing::Refresher;
+use super::resampling::Copies;
+use super::samples::Samples;
+use super::turns::{CellLinks, Turn};
 use crate::Magnitude;
 
-use super::choice::{CellState, MoveChoice};
-use super::lanes::{EXPONENT_BIAS, FRACTION, FRACTION_BITS, LANES, Lanes, float};
-use super::messages::MAX_ODDS;
-use super::prepared::Beliefs;
-use super::random::LaneRandom;
-use super::turns::{CellLinks, Turn};
+/// Compiles `$work` again for each of these numbers of links. Its loops then unroll, which saves a
+/// third of the time, mostly in mispredicted branches.
+macro_rules! unrolled {
+    ($cell_links:ident, [$($count:literal),+], $work:expr) => {
+        match $cell_links.links().len() {
+            $($count if L::IS_VECTOR => {
+                let $cell_links = $cell_links.first($count);
+                $work
+            })+
+            _ => $work,
+        }
+    };
+}
 
-/// With `ANY_COVER`, it refuses no loop, and notes the samples that close one early.
-pub(super) struct LaneSampler<'a, L, const ANY_COVER: bool> {
+/// A chooser with up to this many links keeps its options in registers.
+const FEW_LINKS: usize = 4;
+
+pub(super) struct LaneSampler<'a, L> {
     beliefs: &'a Beliefs,
     random: LaneRandom<L>,
-    cells: Vec<CellState<L>>,
-    /// For each link, the odds of using its move, as far as the neighbour's side is concerned.
-    messages: Vec<L>,
-    moves_left: L,
-    /// The probability of the choices so far is `chance × 2^exponent`. Zero is a lost sample.
-    chance: L,
-    exponent: L,
-    /// A mask.
-    is_in_pieces: L,
-    /// Room for the chooser's odds, first choice and second choice.
+    samples: Samples<L>,
+    /// The samples as they were before the tail.
+    saved: Samples<L>,
+    /// A mask, the same in every lane.
+    allows_loops: L,
+    /// Room for the odds, first choice and second choice of a chooser with many links.
     options: [Vec<L>; 3],
 }
 
-impl<'a, L: Lanes, const ANY_COVER: bool> LaneSampler<'a, L, ANY_COVER> {
+impl<'a, L: Lanes> LaneSampler<'a, L> {
     #[inline(always)]
     pub(super) fn new(beliefs: &'a Beliefs, key: [u8; 32]) -> Self {
-        let (zero, order) = (L::integer(0), &beliefs.order);
-        let most_links = order.cells.iter().map(|cell_links| cell_links.links().len()).max().unwrap_or(0);
+        let most_links = beliefs.order.cells.iter().map(|cell| cell.links().len()).max().unwrap_or(0);
+        let room = vec![L::integer(0); most_links];
         Self {
             beliefs,
             random: LaneRandom::new(key),
-            cells: vec![CellState { need: zero, piece: zero }; order.cells.len()],
-            messages: vec![zero; order.links.len()],
-            moves_left: zero,
-            chance: zero,
-            exponent: zero,
-            is_in_pieces: zero,
-            options: std::array::from_fn(|_| vec![zero; most_links]),
+            samples: Samples::new(beliefs),
+            saved: Samples::new(beliefs),
+            allows_loops: L::integer(-i32::from(beliefs.engine == Engine::Covers)),
+            options: [room.clone(), room.clone(), room],
         }
     }
 
-    /// The sum of the weights of `samples` samples, at most one for each lane.
+    /// The sum of the weights of `samples` samples, at most one for each lane, and the part of it
+    /// that is in covers of several pieces.
     #[inline(always)]
-    pub(super) fn round(&mut self, samples: usize) -> Magnitude {
-        self.begin(samples);
-        for turn in &self.beliefs.order.turns {
-            for &cell_links in &turn.refreshed {
-                self.refresh(cell_links);
+    pub(super) fn round(&mut self, samples: usize) -> [Magnitude; 2] {
+        let (head, tail) = self.beliefs.order.turns.split_at(self.beliefs.tail);
+        let (runs_of_tail, [mut all, mut in_pieces]) =
+            (1 + u8::from(!tail.is_empty()), [Magnitude::default(); 2]);
+        // One loop runs both head and tail, so that a turn's code is inlined only once.
+        for run in 0..=runs_of_tail {
+            match (run, tail.first()) {
+                (0, _) => self.samples.begin(self.beliefs, samples, &mut self.random),
+                (1, Some(next)) => self.saved.copy_from(&self.samples, next.chooser),
+                (1, None) => {}
+                _ => std::mem::swap(&mut self.samples, &mut self.saved),
             }
-            self.choose(turn);
-        }
-        self.weight(self.chance)
-    }
-
-    /// The part of the last round's weight that is in covers of several pieces.
-    #[inline(always)]
-    pub(super) fn weight_in_pieces(&self) -> Magnitude {
-        self.weight(self.chance.and(self.is_in_pieces))
-    }
-
-    #[inline(always)]
-    fn weight(&self, chance: L) -> Magnitude {
-        let won = chance.lanes().into_iter().zip(self.exponent.lanes()).filter(|&(chance, _)| chance != 0);
-        won.fold(Magnitude::default(), |sum, (chance, exponent)| {
-            sum + Magnitude::new(1.0 / f64::from(float(chance)), -exponent)
-        })
-    }
-
-    /// Draws the ends, and resets all else. A lane beyond `samples` begins as lost.
-    #[inline(always)]
-    fn begin(&mut self, samples: usize) {
-        let (mut chances, mut firsts, mut lasts) = ([0; LANES], [-1; LANES], [-1; LANES]);
-        let rolls = [self.random.roll().lanes(), self.random.roll().lanes()];
-        for lane in 0..samples {
-            let drawn = self
-                .beliefs
-                .ends
-                .as_ref()
-                .map_or(Some(([-1, -1], 1.0)), |ends| ends.draw(rolls.map(|roll| roll[lane])));
-            if let Some(([first, last], chance)) = drawn {
-                (firsts[lane], lasts[lane], chances[lane]) = (first, last, chance.to_bits() as i32);
+            for turn in if run == 0 { head } else { tail } {
+                self.take_turn(turn);
+            }
+            if run > 0 {
+                all = all + self.samples.weight(L::integer(-1));
+                in_pieces = in_pieces + self.samples.weight(self.samples.is_in_pieces);
             }
         }
-        for (index, cell) in (0..).zip(&mut self.cells) {
-            let is_end = L::new(firsts).equals(L::integer(index)).or(L::new(lasts).equals(L::integer(index)));
-            // As a mask is -1, both ends get the piece -1.
-            *cell = CellState {
-                need: L::integer(2).decrement_where(is_end),
-                piece: L::integer(index).or(is_end),
-            };
-        }
-        for (message, &first) in self.messages.iter_mut().zip(&self.beliefs.first_messages) {
-            *message = L::float(first);
-        }
-        self.moves_left = L::integer(self.cells.len() as i32 - i32::from(self.beliefs.ends.is_some()));
-        (self.chance, self.exponent, self.is_in_pieces) = (L::new(chances), L::integer(0), L::integer(0));
+        [all, in_pieces].map(|sum| sum / f64::from(runs_of_tail).into())
     }
 
-    /// Sends each neighbour the odds of their move: the weight of meeting the cell's need with it,
-    /// over the weight of meeting the need without it. `messages.rs` works an example.
     #[inline(always)]
-    fn refresh(&mut self, cell_links: CellLinks) {
-        let CellState { need, piece } = self.cells[cell_links.cell as usize];
-        // The weights of falling short of the need by two, by one, and not at all.
-        let two_short = need.equals(L::integer(2)).and(L::float(1.0));
-        let mut one_short = need.equals(L::integer(1)).and(L::float(1.0));
-        let mut met = need.equals(L::integer(0)).and(L::float(1.0));
-        for &message in &self.messages[cell_links.links()] {
-            met = met.add_f32(one_short.mul_f32(message));
-            one_short = one_short.add_f32(two_short.mul_f32(message));
+    fn take_turn(&mut self, turn: &Turn) {
+        if !turn.resampled.is_empty() {
+            self.resample(turn);
         }
-        for (index, link) in cell_links.links().zip(&self.beliefs.order.links[cell_links.links()]) {
-            let message = self.messages[index];
-            let with = one_short.sub_f32(two_short.mul_f32(message));
-            let without = met.sub_f32(message.mul_f32(with)).max_i32(L::float(1e-12));
-            let closes_loop = match ANY_COVER {
-                true => L::integer(0),
-                false => self.cells[link.neighbour as usize].piece.equals(piece),
-            };
-            self.messages[link.back as usize] =
-                with.div_f32(without).min_i32(L::float(MAX_ODDS)).unless(closes_loop);
+        let (engine, mut refresher) = (self.beliefs.engine, self.refresher());
+        for &cell in &turn.refreshed {
+            if engine == Engine::Plain {
+                refresher.send_exactly(cell);
+            } else {
+                unrolled!(cell, [1, 2, 3, 4, 5, 6, 7, 8], refresher.send_roughly(cell));
+            }
         }
+        let chooser = turn.chooser;
+        unrolled!(chooser, [2, 3, 4], self.choose(chooser, &turn.frontier));
+    }
+
+    #[inline(always)]
+    fn refresher(&mut self) -> Refresher<'_, L> {
+        let Samples { cells, messages, .. } = &mut self.samples;
+        Refresher { links: &self.beliefs.order.links, cells, messages, allows_loops: self.allows_loops }
+    }
+
+    #[inline(always)]
+    fn resample(&mut self, turn: &Turn) {
+        let (mut ways, mut ways_exponent, mut refresher) = (L::float(1.0), L::integer(0), self.refresher());
+        for &cell in turn.resampled.iter().rev() {
+            let (fraction, exponent) = ways.mul_f32(refresher.send_roughly(cell)).fraction_and_exponent();
+            (ways, ways_exponent) = (fraction, ways_exponent.add_i32(exponent));
+        }
+        let Samples { chance, exponent, .. } = self.samples;
+        let promises = ways.div_f32(chance).and(chance.exceeds(L::integer(0)));
+        let copies = Copies::draw(promises, ways_exponent.sub_i32(exponent), self.random.roll().lanes()[0]);
+        self.samples.replace(copies, turn.chooser);
     }
 
     /// Gives a cell the moves that it still needs.
     #[inline(always)]
-    fn choose(&mut self, turn: &Turn) {
-        let links = &self.beliefs.order.links[turn.chooser.links()];
-        let chooser = self.cells[turn.chooser.cell as usize];
+    fn choose(&mut self, cell_links: CellLinks, frontier: &[u32]) {
+        let (links, samples) = (&self.beliefs.order.links[cell_links.links()], &mut self.samples);
+        let chooser = samples.cells[cell_links.cell as usize];
+        let mut few_options = [[L::integer(0); FEW_LINKS]; 3];
+        let options: [&mut [L]; 3] = match (&mut few_options, &mut self.options) {
+            ([odds, first, second], _) if links.len() <= FEW_LINKS => [odds, first, second],
+            (_, [odds, first, second]) => [odds, first, second],
+        };
         // A move may close a loop if it is the last.
-        let moves_left = if ANY_COVER { L::integer(0) } else { self.moves_left };
-        let mut choice = MoveChoice::new(links, chooser, moves_left, &mut self.options);
-        choice.weigh_first(&self.cells, &self.messages[turn.chooser.links()]);
+        let mut choice =
+            MoveChoice::new(links, chooser, samples.moves_left.unless(self.allows_loops), options);
+        choice.weigh_first(&samples.cells, &samples.messages[cell_links.links()]);
         let first_chance = choice.draw_first(&mut self.random);
         let first_piece = choice.weigh_second();
         let second_chance = choice.draw_second(&mut self.random);
-        let second_piece = choice.take_moves(&mut self.cells);
-        if ANY_COVER {
-            let closes_loop = first_piece.equals(second_piece).and(chooser.need.exceeds(L::integer(0)));
-            self.is_in_pieces = self.is_in_pieces.or(closes_loop.and(self.moves_left.exceeds(chooser.need)));
-        }
-        self.merge_pieces(&turn.frontier, first_piece, second_piece);
-        self.moves_left = self.moves_left.sub_i32(chooser.need);
-        self.set_chance(self.chance.mul_f32(first_chance).mul_f32(second_chance));
-    }
-
-    /// Gives two pieces the lower of their names. The ends' piece is the lowest and keeps its name,
-    /// so no cell beyond the frontier changes.
-    #[inline(always)]
-    fn merge_pieces(&mut self, frontier: &[u32], a: L, b: L) {
-        let (kept, dropped) = (a.min_i32(b), a.max_i32(b));
-        for &cell in frontier {
-            let piece = &mut self.cells[cell as usize].piece;
-            // Where the piece is `dropped`, this flips just the bits in which `kept` differs.
-            *piece = piece.xor(piece.equals(dropped).and(kept.xor(dropped)));
-        }
-    }
-
-    /// Moves the chance's own exponent into `exponent`, so that it stays between 1 and 2 and never
-    /// underflows. Zero stays zero.
-    #[inline(always)]
-    fn set_chance(&mut self, chance: L) {
-        let biased_exponent = chance.shift_right(L::integer(FRACTION_BITS));
-        self.exponent = self.exponent.add_i32(biased_exponent).sub_i32(L::integer(EXPONENT_BIAS));
-        let from_one_to_two = chance.and(L::integer(FRACTION)).or(L::float(1.0));
-        self.chance = chance.exceeds(L::integer(0)).and(from_one_to_two);
+        let second_piece = choice.take_moves(&mut samples.cells);
+        let closes_loop = first_piece.equals(second_piece).and(chooser.need.exceeds(L::integer(0)));
+        samples.is_in_pieces =
+            samples.is_in_pieces.or(closes_loop.and(samples.moves_left.exceeds(chooser.need)));
+        samples.merge_pieces(frontier, first_piece, second_piece);
+        samples.moves_left = samples.moves_left.sub_i32(chooser.need);
+        samples.set_chance(samples.chance.mul_f32(first_chance).mul_f32(second_chance));
     }
 }

@@ -30,6 +30,13 @@ const INFLUENCE_REACH: usize = 3;
 /// A cell with more links than this hardly feels any one of them.
 const MOST_LINKS_FELT: usize = 16;
 
+/// Resampling takes a pass over the rest of the board, so it is done this many turns apart, or more
+/// on a large board.
+const TURNS_BETWEEN_RESAMPLINGS: usize = 20;
+const MOST_RESAMPLINGS: usize = 16;
+/// Before this turn the samples hardly differ.
+const FIRST_RESAMPLED_TURN: usize = 10;
+
 /// One direction of a move. Its index is also that of the message that arrives along it.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -48,12 +55,19 @@ pub(super) struct CellLinks {
 
 impl CellLinks {
     #[inline(always)]
+    pub(super) fn first(self, links: usize) -> Self {
+        Self { links: links as u32, ..self }
+    }
+
+    #[inline(always)]
     pub(super) fn links(self) -> Range<usize> {
         self.first_link as usize..self.first_link as usize + self.links as usize
     }
 }
 
 pub(super) struct Turn {
+    /// The chooser and all later cells, if the turn begins by resampling. Otherwise it is empty.
+    pub(super) resampled: Vec<CellLinks>,
     /// The cells that send new messages before the choice, the most influential last.
     pub(super) refreshed: Vec<CellLinks>,
     pub(super) chooser: CellLinks,
@@ -71,7 +85,7 @@ pub(super) struct TurnOrder {
 }
 
 impl TurnOrder {
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, resamples: bool) -> Self {
         let order = greedy_order(puzzle);
         let mut turn_of = vec![0; order.len()];
         order.iter().enumerate().for_each(|(turn, &cell)| turn_of[cell] = turn);
@@ -94,7 +108,7 @@ impl TurnOrder {
         let links =
             neighbours.iter().enumerate().flat_map(|(cell, list)| list.iter().map(move |&next| (cell, next)));
         let links = links.map(|(cell, next)| link(cell, next)).collect();
-        let turns = turns(neighbours, &cells);
+        let turns = turns(neighbours, &cells, resamples);
         Self { turn_of, links, cells, turns }
     }
 }
@@ -121,11 +135,15 @@ fn greedy_order(puzzle: &Puzzle) -> Vec<usize> {
 }
 
 /// Refreshes a cell when its unsent change, times its influence on the chooser, is worth its links.
-fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks]) -> Vec<Turn> {
+fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks], resamples: bool) -> Vec<Turn> {
     let mut unsent_change = vec![0.0; cells.len()];
     let mut frontier: Vec<u32> = Vec::new();
     let turn = |chooser: usize| {
-        let links_left = |cell: usize| CellLinks { links: neighbours[cell].len() as u32, ..cells[cell] };
+        let links_left = |cell: usize| cells[cell].first(neighbours[cell].len());
+        let resampled = match resamples && is_time_to_resample(chooser, cells.len()) {
+            true => (chooser..cells.len()).map(links_left).collect(),
+            false => Vec::new(),
+        };
         let mut influences: Vec<(usize, f64)> = influences(&neighbours, chooser).into_iter().collect();
         influences.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut refreshed = Vec::new();
@@ -147,9 +165,14 @@ fn turns(mut neighbours: Vec<Vec<usize>>, cells: &[CellLinks]) -> Vec<Turn> {
         frontier.sort_unstable();
         frontier.dedup();
         frontier.retain(|&cell| cell > chooser.cell);
-        Turn { refreshed, chooser, frontier: frontier.clone() }
+        Turn { resampled, refreshed, chooser, frontier: frontier.clone() }
     };
     (0..cells.len()).map(turn).collect()
+}
+
+fn is_time_to_resample(turn: usize, turns: usize) -> bool {
+    let apart = TURNS_BETWEEN_RESAMPLINGS.max(turns / MOST_RESAMPLINGS);
+    turn >= FIRST_RESAMPLED_TURN && (turns - turn).is_multiple_of(apart)
 }
 
 /// Roughly how much each nearby cell's messages matter to the chooser.
