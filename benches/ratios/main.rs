@@ -4,7 +4,7 @@ mod dfs;
 mod estimate;
 mod frontier;
 mod measure;
-mod nine;
+mod probes;
 mod release;
 mod scale;
 mod solver;
@@ -21,7 +21,7 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 14] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
@@ -31,8 +31,9 @@ const SECTIONS: [(&str, Section); 13] = [
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
     ("sweeps", frontier::against_first_engine),
-    ("nine-1G", |_| nine::forecast("1G")),
-    ("nine-16G", |_| nine::forecast("16G")),
+    ("nine-1G", |_| probes::nine_by_nine("1G")),
+    ("nine-16G", |_| probes::nine_by_nine("16G")),
+    ("covers", probes::covers),
     ("bound", frontier::bound),
     ("release", release::against_release),
 ];
@@ -45,7 +46,7 @@ struct Arguments {
     /// CASE=COMMAND: a shell command that counts the same case, such as 6x6='./ssham 6x6.gb'
     #[arg(long)]
     peer: Vec<String>,
-    /// A released `leapcount`, for the sections `release` and `sweeps`
+    /// A released `leapcount`, for the sections `release`, `sweeps` and `estimate`
     #[arg(long, value_name = "PROGRAM")]
     release: Option<PathBuf>,
     /// Cargo passes this.

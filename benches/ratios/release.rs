@@ -18,7 +18,8 @@ const COMMANDS: [(&str, usize, &str, &str); 11] = [
     ("count 7x8 --method frontier --threads 1", 3, "solutions", SEVEN_BY_EIGHT),
     ("count 7x8 --method frontier --threads 2", 3, "solutions", SEVEN_BY_EIGHT),
     ("count 7x8 --method frontier --threads 2 --memory 128M", 3, "solutions", SEVEN_BY_EIGHT),
-    ("estimate --samples 1000000 --threads 1", 5, "samples", "1000000"),
+    // Equal samples of two `beliefs` samplers are not equal work, so section `estimate` compares those.
+    ("estimate --sampler walk --samples 300000 --threads 1", 5, "samples", "300000"),
     // It climbs through its rungs to the whole graph, and then ends.
     ("bound 7x8 --closed --threads 1 --time 10m", 5, "at_least", "160561318400"),
     ("solve --limit 20000", 5, "status", "solved"),
