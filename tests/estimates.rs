@@ -63,7 +63,11 @@ fn a_sharp_estimate_lies_near_the_known_count() {
 #[test]
 fn the_bits_depend_on_neither_threads_nor_cluster_nor_release() {
     let place = Place::new();
-    for (sampler, estimate) in [("beliefs", 7.114539259660437e28), ("walk", 5.418821166806395e28)] {
+    for (sampler, estimate) in [
+        ("beliefs", 7.114539259660437e28),
+        ("beliefs-2", 6.963518917892432e28),
+        ("walk", 5.418821166806395e28),
+    ] {
         let job = format!("--sampler {sampler} --samples 20001 --seed 7 --unit-samples 1024");
         let alone = place.json(&format!("estimate {job} --threads 1"));
         assert_eq!(place.json(&format!("estimate {job} --threads 3")), alone);

@@ -9,7 +9,7 @@ use crate::support::{Place, eventually, lasting_address, present};
 const JOBS: [&str; 4] = [
     "5x5 --method dfs --unit-nodes 400 --max-samples 8",
     "5x5 --method frontier --unit-memory 12K",
-    "5x5 --method estimate --samples 640 --unit-samples 64",
+    "5x5 --method estimate --sampler beliefs --samples 640 --unit-samples 64",
     "5x5 --method bound --unit-memory 12K",
 ];
 

@@ -13,7 +13,7 @@ fn merit_of(place: &Place, sampler: &str) -> f64 {
 }
 
 pub(crate) fn merit(peers: &Peers) {
-    let own_samplers = ["beliefs", "beliefs-1", "walk"].map(|sampler| (sampler, Place::new(), sampler));
+    let own_samplers = ["beliefs-2", "beliefs", "walk"].map(|sampler| (sampler, Place::new(), sampler));
     let release = peers.release().map(|release| ("the release", Place::running(release), "beliefs"));
     let cases: Vec<_> = own_samplers.into_iter().chain(release).collect();
     // They take turns, so that all meet the same noise.
@@ -23,7 +23,7 @@ pub(crate) fn merit(peers: &Peers) {
     for (case, (name, ..)) in cases.iter().enumerate().skip(1) {
         let (ours, theirs) = (merit(0), merit(case));
         line(
-            &format!("10x10, beliefs against {name}"),
+            &format!("10x10, beliefs-2 against {name}"),
             format!("{:.1} times better ({ours:.1e}, {theirs:.1e})", theirs / ours),
         );
     }

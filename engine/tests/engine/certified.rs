@@ -40,7 +40,7 @@ fn moments(job: &Job, covers: &Summary) -> Vec<Knowledge> {
 fn over_a_thousand_seeds_few_intervals_ever_miss() {
     // On this board, the walk's few successes weigh up to thousands of times the mean.
     for (side, solutions, sampler, least_useful) in
-        [(5, 12_400.0, "beliefs", 900), (6, 8_250_272.0, "walk", 100)]
+        [(5, 12_400.0, "beliefs-2", 900), (6, 8_250_272.0, "walk", 100)]
     {
         let puzzle = rectangle(side, side, "3,0+2,2", false);
         let covers = Options::new().count_covers(&puzzle).unwrap();

@@ -22,7 +22,7 @@ fn estimate(puzzle: &Puzzle, sampler: &str, samples: u64) -> Option<Estimation> 
 #[test]
 fn the_samplers_agree_with_the_naive_counter() {
     // These puzzles are too small to be resampled, so the two `beliefs` differ only in their odds.
-    for sampler in ["beliefs", "walk"] {
+    for sampler in ["beliefs-2", "walk"] {
         let mut scores = Vec::new();
         for seed in 0..500 {
             let puzzle = random_puzzle(&mut Rng::with_seed(seed));
@@ -53,7 +53,7 @@ fn resampling_agrees_with_the_sweep_on_random_shapes() {
             Puzzle::new(Board::Grid(Grid::shaped(&shape, moves).unwrap()), Vec::new(), rng.bool()).unwrap();
         let options = Options::new().threads(1).method("frontier");
         let exact: f64 = options.count(&puzzle).unwrap().solutions().to_string().parse().unwrap();
-        for sampler in ["beliefs", "beliefs-1"].into_iter().take(1 + usize::from(seed < 10)) {
+        for sampler in ["beliefs-2", "beliefs"].into_iter().take(1 + usize::from(seed < 10)) {
             let estimate = estimate(&puzzle, sampler, 20_001).unwrap();
             assert!(exact > 0.0 || estimate.solutions().is_none(), "seed {seed}");
             if let Some(mean) = estimate.solutions().filter(|_| estimate.warning().is_none()) {
@@ -73,7 +73,7 @@ fn an_estimate_can_pass_the_range_of_a_double() {
     let edges: Vec<_> = (0..200).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
     let puzzle = Puzzle::new(graph(&edges, 200), Vec::new(), false).unwrap();
     let log_factorial: f64 = (1..=200).map(|factor| f64::from(factor).log10()).sum();
-    for sampler in ["beliefs", "walk"] {
+    for sampler in ["beliefs-2", "walk"] {
         let mean = estimate(&puzzle, sampler, 1500).unwrap().solutions().unwrap();
         assert!(
             (mean.log10() - log_factorial).abs() < 0.1 && mean.to_f64().is_infinite(),
@@ -126,7 +126,7 @@ fn a_job_of_the_second_sampler_shows_released_programs_the_first() {
     let options = Options::new().method("estimate").seed(5).samples(640).setting("unit-samples", 320);
     let job_of =
         |sampler| options.clone().setting("sampler", sampler).jobs(&Puzzle::default()).unwrap().remove(0);
-    let (first, second) = (job_of("beliefs-1"), job_of("beliefs"));
+    let (first, second) = (job_of("beliefs"), job_of("beliefs-2"));
     assert_eq!(first, Job::new(Puzzle::default(), settings(&Puzzle::default(), 640, 320)));
     assert_eq!(second.method(), first.method());
     assert_eq!(

@@ -16,9 +16,9 @@ pub(super) const SAMPLER: Flag = Flag::choice(
     "sampler",
     "How to draw samples [default: the best for the puzzle]",
     &[
-        ("beliefs", "Chooses moves by belief propagation"),
+        ("beliefs-2", "Chooses moves by belief propagation, and replaces poor samples"),
         ("walk", "Plays random games: far slower, but independent, and it takes any clues"),
-        ("beliefs-1", "The beliefs sampler of version 0.1.0, for its exact results or its workers"),
+        ("beliefs", "Replaces none: it gives the bits of version 0.1.0, whose workers can run it"),
     ],
 );
 const SAMPLERS: [AnySampler; SAMPLER.choices.len()] =
