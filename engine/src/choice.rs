@@ -111,11 +111,12 @@ impl Options<'_> {
         let candidates = others.filter_map(|method| Job::choose(method, puzzle, tuning, crew).ok());
         let guess = |job: &Job| job.settings().rough_core_seconds(puzzle);
         let fastest = candidates.map(|job| (guess(&job), job)).min_by(|a, b| a.0.total_cmp(&b.0));
+        // Choosing the search's settings takes a guess too.
+        if let Some((_, job)) = fastest.as_ref().filter(|(seconds, _)| *seconds <= SHORT_SECONDS) {
+            return Ok(job.clone());
+        }
         let fallback = Job::choose(&FALLBACK, puzzle, tuning, crew)?;
-        Ok(match fastest {
-            Some((seconds, job)) if seconds <= SHORT_SECONDS || seconds <= guess(&fallback) => job,
-            _ => fallback,
-        })
+        Ok(fastest.filter(|(seconds, _)| *seconds <= guess(&fallback)).map_or(fallback, |(_, job)| job))
     }
 }
 

@@ -111,6 +111,8 @@ impl Options<'_> {
     pub(crate) fn sampling(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Sampling, Error> {
         let tuning = self.tuning()?;
         let mut settings = Sampling::choose(puzzle, &tuning, crew)?;
+        // Nothing is stored here, and a large batch could not stop on time.
+        settings.grows = false;
         if tuning.get(&UNIT_SAMPLES)?.is_none() {
             settings.unit_samples = settings.unit_samples.div_ceil(SMALLER_UNITS);
         }

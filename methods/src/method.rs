@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use leapcount_puzzle::Puzzle;
 
-use crate::{Crew, Finding, Inconsistent, Outcome, Rejection, RunError, Summary, Totals, Unit};
+use crate::{Crew, Finding, Inconsistent, Outcome, Rejection, RunError, Summary, Totals, Unit, UnitKey};
 
 /// A method, prepared for one job. Every function gives the same result on every machine.
 pub trait Method: Send + Sync {
@@ -45,6 +45,17 @@ pub trait Method: Send + Sync {
 
     /// The units that follow from a checked outcome. Their keys must sort after the unit's own.
     fn split(&self, unit: &Unit, finding: &Finding) -> Vec<Unit>;
+
+    /// Whether the unit with this key may follow from `unit`, at any remove. Of several that may lead
+    /// to a key, the one with the greatest key is taken to.
+    fn may_lead_to(&self, unit: &Unit, key: &UnitKey) -> bool {
+        unit.key < *key
+    }
+
+    /// Whether an outcome counts only once those of all lower keys are in.
+    fn counts_in_order(&self) -> bool {
+        false
+    }
 
     /// A merger with no outcome in it yet.
     fn merger(&self) -> Box<dyn Merger>;

@@ -32,6 +32,23 @@ fn agrees_with_the_naive_counter_whatever_the_unit_and_memo_size() {
     assert!(solvable > 600 && self_symmetric > 100, "weak puzzles: {solvable}, {self_symmetric}");
 }
 
+#[test]
+fn units_that_grow_give_the_same_totals_and_are_fewer() {
+    let growing = |unit_nodes| MethodSettings::Dfs(DfsSettings { engine: 2, unit_nodes, memo_bits: 6 });
+    for seed in 0..300 {
+        let puzzle = random_puzzle(&mut Rng::with_seed(seed));
+        assert_eq!(totals(&puzzle, growing(1)), Totals::Exact(naive::totals(&puzzle)), "seed {seed}");
+    }
+    let job = Job::new(rectangle(6, 6, "3,0+2,2", false), growing(4));
+    let (mut units, mut nodes, crew) = (0, 0, leapcount_engine::Crew::alone(GO_ON));
+    let totals = leapcount_engine::run_locally(prepare(&job).unwrap().as_ref(), crew, |_, outcome, _| {
+        units += 1;
+        nodes += outcome.finding.work;
+    });
+    assert_eq!(totals.unwrap().exact().unwrap().solutions, 8_250_272u32.into());
+    assert!(nodes > 20 * 4 * units, "{nodes} nodes in {units} units");
+}
+
 /// A ladder of n rungs has 2(n² - n + 2) directed Hamiltonian paths and one cycle.
 #[test]
 fn counts_ladders_in_every_width_of_bit_set() {

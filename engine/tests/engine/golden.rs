@@ -10,7 +10,7 @@ use std::sync::Arc;
 use leapcount_engine::{
     Crew, Method, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare,
 };
-use leapcount_methods::{MethodKind, Tuning, bound, covers, estimate, frontier, loops};
+use leapcount_methods::{MethodKind, Tuning, bound, covers, dfs, estimate, frontier, loops};
 use leapcount_shared::bound::Task;
 use leapcount_shared::dfs::{Interval, Term};
 use leapcount_shared::estimate::{EstimateSettings, SamplerName};
@@ -116,6 +116,19 @@ fn dfs_of_10x10_in_a_symmetric_trunk() {
         |unit: &Unit| matches!(Interval::from_unit(unit).unwrap().trunk.term, Term::FixedBy(_));
     transcript.run(&transcript.roots().into_iter().find(is_symmetric).unwrap());
     transcript.assert_matches("dfs-10x10-symmetric");
+}
+
+/// Its first units are small, so that one line of them can be followed until it has stopped growing.
+#[test]
+fn dfs_2_of_10x10_through_its_generations() {
+    let usual = of_method(&dfs::METHOD, Puzzle::default(), &[]).job;
+    let text = usual.text().replace(r#""engine":2,"unit_nodes":33554432"#, r#""engine":2,"unit_nodes":256"#);
+    let mut transcript = Transcript::of_job(Job::parse(text).unwrap());
+    let mut unit = transcript.roots().remove(0);
+    for _ in 0..52 {
+        unit = transcript.run(&unit).pop().unwrap();
+    }
+    transcript.assert_matches("dfs2-10x10");
 }
 
 /// The units are small, so that each root and both of its parts can be run.

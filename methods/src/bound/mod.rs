@@ -56,7 +56,7 @@ impl JobSettings for BoundSettings {
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
         match self.engine {
             engine1::ENGINE => Box::new(Rungs::new()),
-            _ => Box::new(EveryRung::new()),
+            _ => Box::new(EveryRung::new(self.unit_bytes)),
         }
     }
 

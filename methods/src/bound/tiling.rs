@@ -1,20 +1,20 @@
 //! Within a rung, the slices must be disjoint parts of the terms of the one subgraph that the rung
 //! chose. Otherwise their sum could count a solution twice.
 
-use super::subgraph::LAST_RUNG;
-use super::units::{Chosen, RungUnit};
+use super::units::{Chosen, RungUnit, last_rung};
 use crate::slicing::tiling::EveryAnswer;
 use crate::{Finding, TilingRule, Unit};
 
 pub(super) struct EveryRung {
     due: Option<u16>,
+    last: u16,
     /// The rung whose slices are being read, and the moves that it leaves out.
     current: Option<(u16, Vec<u8>, EveryAnswer)>,
 }
 
 impl EveryRung {
-    pub(super) fn new() -> Self {
-        Self { due: Some(0), current: None }
+    pub(super) fn new(unit_bytes: u64) -> Self {
+        Self { due: Some(0), last: last_rung(unit_bytes), current: None }
     }
 }
 
@@ -32,7 +32,7 @@ impl TilingRule for EveryRung {
                 self.current = None;
                 if let Some(finding) = finding {
                     let Chosen { subgraph, orders } = Chosen::of(finding).ok_or("has a malformed outcome")?;
-                    self.due = (!subgraph.is_whole() && rung < LAST_RUNG).then_some(rung + 1);
+                    self.due = (!subgraph.is_whole() && rung < self.last).then_some(rung + 1);
                     self.current = Some((rung, subgraph.left_out, EveryAnswer::new(0..orders.len() as u16)));
                 }
                 Ok(())

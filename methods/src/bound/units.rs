@@ -7,9 +7,19 @@ use serde::{Deserialize, Serialize};
 
 use super::subgraph::{LAST_RUNG, Subgraph};
 use crate::encoding::{decode, encode};
+use crate::flags::JOB_UNIT_BYTES;
 use crate::slicing::Vertex;
 use crate::slicing::units::Slice;
 use crate::{Finding, Unit, UnitKey};
+
+/// With units of the usual size, this rung has some hundred thousand of them.
+const USUAL_LAST_RUNG: u16 = 11;
+
+/// A job ends with this rung, so that its database stays small. Each rung costs four times the one
+/// before, so four times the memory allows one more.
+pub(super) fn last_rung(unit_bytes: u64) -> u16 {
+    USUAL_LAST_RUNG + (unit_bytes / JOB_UNIT_BYTES).max(1).ilog(4) as u16
+}
 
 /// The outcome of choosing a rung.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

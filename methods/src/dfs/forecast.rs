@@ -10,7 +10,8 @@ use leapcount_puzzle::Puzzle;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::settings::{DfsSettings, dfs_memory};
+use super::growing::fewer_units;
+use super::settings::{DfsSettings, GROWING_ENGINE, dfs_memory};
 use crate::estimate::{estimate_settings, pilot};
 use crate::summary::numbers::roughly;
 use crate::{
@@ -99,8 +100,9 @@ pub(super) fn plan(puzzle: &Puzzle, settings: &DfsSettings, crew: Crew<'_>) -> R
     };
     let core_seconds = seconds_left + trial.seconds.into();
     let units_a_second = trial.work / settings.unit_nodes as f64 / trial.seconds.max(1e-9);
+    let units = core_seconds * units_a_second.into() + first_units.into();
     Ok(Plan {
-        units: core_seconds * units_a_second.into() + first_units.into(),
+        units: if settings.engine == GROWING_ENGINE { fewer_units(units) } else { units },
         core_seconds,
         memory_bytes: dfs_memory(puzzle, settings) as f64,
         basis,

@@ -3,6 +3,7 @@
 //! not. docs/dfs.md explains the method.
 
 mod forecast;
+mod growing;
 mod kernel;
 mod settings;
 mod tiling;
@@ -14,9 +15,11 @@ use leapcount_puzzle::Puzzle;
 use num_traits::ToPrimitive;
 
 pub use self::forecast::TreeSize;
+use self::growing::GrowingDfs;
 use self::kernel::Dfs;
+use self::settings::GROWING_ENGINE;
 pub use self::settings::{DfsSettings, UNIT_NODES, dfs_memory};
-use self::tiling::Intervals;
+use self::tiling::{Intervals, OfAnyGeneration};
 use crate::exact::countable;
 use crate::{
     Crew, Error, JobSettings, Method, MethodKind, Outlook, Plan, TilingRule, Totals, Tuning, Unsupported,
@@ -29,19 +32,39 @@ pub const METHOD: MethodKind = MethodKind::new::<DfsSettings>(
     "Exact, by depth-first search",
     &[UNIT_NODES],
 )
-.exact();
+.exact()
+.with_engines_up_to(GROWING_ENGINE);
+
+/// A search of more core-seconds than this would have over a million units of the first size.
+const LONG_SEARCH_SECONDS: f64 = 2e6;
 
 impl JobSettings for DfsSettings {
-    fn choose(_: &Puzzle, tuning: &Tuning, _: Crew<'_>) -> Result<Self, Unsupported> {
-        Ok(Self::new(tuning.get(&UNIT_NODES)?))
+    fn choose(puzzle: &Puzzle, tuning: &Tuning, _: Crew<'_>) -> Result<Self, Unsupported> {
+        Ok(match tuning.get(&UNIT_NODES)? {
+            None if forecast::rough_core_seconds(puzzle) > LONG_SEARCH_SECONDS => {
+                Self { engine: GROWING_ENGINE, ..Self::new(None) }
+            }
+            unit_nodes => Self::new(unit_nodes),
+        })
+    }
+
+    fn engine(&self) -> u32 {
+        self.engine
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
-        Ok(Arc::new(Dfs::new(countable(puzzle)?, *self)?))
+        let search = Dfs::new(countable(puzzle)?, *self)?;
+        Ok(match self.engine {
+            GROWING_ENGINE => Arc::new(GrowingDfs::new(search, self.unit_nodes)),
+            _ => Arc::new(search),
+        })
     }
 
     fn tiling<'a>(&self, puzzle: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Intervals::new(puzzle))
+        match self.engine {
+            GROWING_ENGINE => Box::new(OfAnyGeneration(Intervals::new(puzzle))),
+            _ => Box::new(Intervals::new(puzzle)),
+        }
     }
 
     fn solutions_listed(&self, totals: &Totals) -> Option<f64> {

@@ -12,12 +12,14 @@ use crate::{Flag, Unsupported, UnsupportedKind};
 pub const UNIT_NODES: Flag = Flag::new(
     "unit-nodes",
     "N",
-    "The size of a DFS unit, in nodes; the default takes a second or two",
+    "The size of every DFS unit, in nodes [default: a second or two, and more as a long job ages]",
     whole_number,
 );
 
 /// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
 const ENGINE: u32 = 1;
+/// The same, with units that grow.
+pub(super) const GROWING_ENGINE: u32 = 2;
 const DEFAULT_UNIT_NODES: u64 = 1 << 25;
 const POSSIBLE_UNIT_NODES: RangeInclusive<u64> = 1..=1 << 40;
 /// The memo is fastest when it fits in the second-level cache.
@@ -32,14 +34,14 @@ pub struct DfsSettings {
     /// Names the move order, symmetry rule, pruning and way of cutting, which together decide
     /// where a unit stops.
     pub engine: u32,
-    /// A unit stops after about this many nodes.
+    /// A unit stops after about this many nodes. In engine 2, the first units do.
     pub unit_nodes: u64,
     /// The memo has 2 to this power of entries.
     pub memo_bits: u8,
 }
 
 impl DfsSettings {
-    /// The settings of a new job. The default unit takes a second or two.
+    /// The settings of a job whose units are all of one size. The default unit takes a second or two.
     pub fn new(unit_nodes: Option<u64>) -> Self {
         Self {
             engine: ENGINE,
@@ -50,7 +52,7 @@ impl DfsSettings {
 
     pub(super) fn check(self) -> Result<(), Unsupported> {
         let Self { engine, unit_nodes, memo_bits } = self;
-        if engine != ENGINE || !POSSIBLE_MEMO_BITS.contains(&memo_bits) {
+        if ![ENGINE, GROWING_ENGINE].contains(&engine) || !POSSIBLE_MEMO_BITS.contains(&memo_bits) {
             let text = format!(
                 "the job needs DFS engine {engine} with a memo of {memo_bits} bits, which this program lacks; \
                  upgrade leapcount"

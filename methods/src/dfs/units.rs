@@ -100,7 +100,7 @@ impl Interval {
         Unit { key: UnitKey(key), rank, body: encode(&(&self.trunk, self.until.as_deref().map(Bytes::new))) }
     }
 
-    /// `None` if the unit is not an interval.
+    /// `None` if the unit is not an interval of engine 1.
     pub fn from_unit(unit: &Unit) -> Option<Self> {
         let (trunk_index, from) = unit.key.0.split_first_chunk()?;
         let (trunk, until): (_, Option<ByteBuf>) = decode(&unit.body)?;
@@ -131,4 +131,15 @@ impl Remainder {
     pub fn of(finding: &Finding) -> Option<Option<Self>> {
         decode(&finding.detail)
     }
+}
+
+/// A unit of engine 2 is one of engine 1, with its generation as one more byte of its body.
+pub(super) fn with_generation(mut unit: Unit, generation: u8) -> Unit {
+    unit.body.push(generation);
+    unit
+}
+
+pub(super) fn without_generation(unit: &Unit) -> Option<(Unit, u8)> {
+    let mut interval = unit.clone();
+    interval.body.pop().map(|generation| (interval, generation))
 }

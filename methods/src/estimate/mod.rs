@@ -2,6 +2,7 @@
 //! each by one over its probability. A unit is a seeded batch of such samples. The error falls as
 //! the square root of the time. docs/estimate.md explains the method.
 
+pub(crate) mod batches;
 pub(crate) mod certified;
 mod forecast;
 pub(crate) mod kernel;
@@ -49,11 +50,11 @@ impl JobSettings for Sampling {
     }
 
     fn engine(&self) -> u32 {
-        if self.sampler == AnySampler::Beliefs2 { 2 } else { 1 }
+        if self.sampler == AnySampler::Beliefs2 || self.grows { 2 } else { 1 }
     }
 
     fn nearest_closed_settings(&self) -> Option<MethodSettings> {
-        Some(MethodSettings::Estimate(self.batches()))
+        Some(MethodSettings::Estimate(self.nearest_closed()))
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
@@ -61,7 +62,7 @@ impl JobSettings for Sampling {
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Batches::new(self.batches(), units::Moments::of))
+        Box::new(Batches::new(self.schedule(), units::Moments::of))
     }
 
     fn merger_checks_tiling(&self) -> bool {

@@ -3,6 +3,7 @@
 use leapcount_puzzle::Puzzle;
 use serde::{Deserialize, Serialize};
 
+use super::batches::{BATCHES_OF_A_SIZE, Schedule};
 use crate::flags::{SEED, count};
 use crate::toolkit::EndClues;
 use crate::{Flag, Tuning, Unsupported};
@@ -10,7 +11,12 @@ use crate::{Flag, Tuning, Unsupported};
 /// The number of samples in all.
 pub const SAMPLES: Flag = Flag::new("samples", "N", "End an estimate after this many samples", count);
 /// The number of samples in a batch.
-pub const UNIT_SAMPLES: Flag = Flag::new("unit-samples", "N", "The number of samples in a unit", count);
+pub const UNIT_SAMPLES: Flag = Flag::new(
+    "unit-samples",
+    "N",
+    "The number of samples in every unit [default: more as a job ages]",
+    count,
+);
 /// The sampler, as an index into `SAMPLERS`.
 pub(super) const SAMPLER: Flag = Flag::choice(
     "sampler",
@@ -58,11 +64,17 @@ pub struct Sampling {
     pub seed: u64,
     pub unit_samples: u64,
     pub samples: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub grows: bool,
 }
 
 impl Sampling {
-    /// The same batches, by the nearest of the first two samplers.
-    pub(crate) fn batches(self) -> EstimateSettings {
+    pub(crate) fn schedule(self) -> Schedule {
+        Schedule { unit_samples: self.unit_samples, samples: self.samples, grows: self.grows }
+    }
+
+    /// The same first batches, by the nearest of the first two samplers.
+    pub(crate) fn nearest_closed(self) -> EstimateSettings {
         let Self { seed, unit_samples, samples, .. } = self;
         let sampler = if self.sampler == AnySampler::Walk { SamplerName::Walk } else { SamplerName::Beliefs };
         EstimateSettings { sampler, seed, unit_samples, samples }
@@ -72,7 +84,7 @@ impl Sampling {
 impl From<EstimateSettings> for Sampling {
     fn from(EstimateSettings { sampler, seed, unit_samples, samples }: EstimateSettings) -> Self {
         let sampler = if sampler == SamplerName::Walk { AnySampler::Walk } else { AnySampler::Beliefs1 };
-        Self { sampler, seed, unit_samples, samples }
+        Self { sampler, seed, unit_samples, samples, grows: false }
     }
 }
 
@@ -91,25 +103,15 @@ pub struct EstimateSettings {
 }
 
 impl EstimateSettings {
-    const FIRST_BATCHES: u64 = 64;
-    /// The number of unfinished batches doubles until it passes this.
-    const WIDEST: u64 = 4096;
-
     /// Zero past the job's end.
     pub fn batch_samples(&self, batch: u64) -> u64 {
-        let left = self.samples.unwrap_or(u64::MAX).saturating_sub(batch.saturating_mul(self.unit_samples));
-        left.min(self.unit_samples)
+        Sampling::from(*self).schedule().batch_samples(batch)
     }
 
     /// The batches that are made when one finishes, or, after `None`, when the job begins. Every
     /// batch follows exactly one other or the beginning.
     pub fn batches_after(&self, finished: Option<u64>) -> impl Iterator<Item = u64> {
-        let (first, count) = match finished {
-            None => (0, Self::FIRST_BATCHES),
-            Some(batch @ ..Self::WIDEST) => (2 * batch + Self::FIRST_BATCHES, 2),
-            Some(batch) => (batch.saturating_add(Self::WIDEST + Self::FIRST_BATCHES), 1),
-        };
-        (first..first.saturating_add(count)).filter(|&batch| self.batch_samples(batch) > 0)
+        Sampling::from(*self).schedule().batches_after(finished)
     }
 }
 
@@ -123,10 +125,15 @@ pub fn estimate_settings(puzzle: &Puzzle, sampler: Option<SamplerName>, seed: u6
 pub(super) fn from_flags(puzzle: &Puzzle, tuning: &Tuning) -> Result<Sampling, Unsupported> {
     let usual = estimate_settings(puzzle, None, tuning.get(&SEED)?.unwrap_or_default());
     let best = if usual.sampler == SamplerName::Walk { AnySampler::Walk } else { AnySampler::Beliefs2 };
+    let named = tuning.get(&SAMPLER)?.map(|index| SAMPLERS[index as usize]);
+    let (unit_samples, samples) = (tuning.get(&UNIT_SAMPLES)?, tuning.get(&SAMPLES)?);
+    let is_long = samples.is_none_or(|samples| samples > BATCHES_OF_A_SIZE * usual.unit_samples);
     Ok(Sampling {
-        sampler: tuning.get(&SAMPLER)?.map_or(best, |index| SAMPLERS[index as usize]),
+        sampler: named.unwrap_or(best),
         seed: usual.seed,
-        unit_samples: tuning.get(&UNIT_SAMPLES)?.unwrap_or(usual.unit_samples),
-        samples: tuning.get(&SAMPLES)?,
+        unit_samples: unit_samples.unwrap_or(usual.unit_samples),
+        samples,
+        // Whoever names one of the first samplers gets the job that it always gave.
+        grows: is_long && unit_samples.is_none() && named.is_none_or(|named| named == AnySampler::Beliefs2),
     })
 }

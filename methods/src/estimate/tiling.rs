@@ -3,20 +3,20 @@
 
 use std::collections::BTreeSet;
 
-use super::settings::EstimateSettings;
+use super::batches::Schedule;
 use super::units::{Moments, batch_of};
 use crate::{Finding, TilingRule, Unit};
 
 pub(crate) struct Batches {
-    settings: EstimateSettings,
+    schedule: Schedule,
     due: BTreeSet<u64>,
     read: fn(&Finding) -> Option<Moments>,
 }
 
 impl Batches {
     /// `read` gives a finding's sums.
-    pub(crate) fn new(settings: EstimateSettings, read: fn(&Finding) -> Option<Moments>) -> Self {
-        Self { due: settings.batches_after(None).collect(), settings, read }
+    pub(crate) fn new(schedule: Schedule, read: fn(&Finding) -> Option<Moments>) -> Self {
+        Self { due: schedule.batches_after(None).collect(), schedule, read }
     }
 }
 
@@ -30,11 +30,11 @@ impl TilingRule for Batches {
         }
         if let Some(finding) = finding {
             if (self.read)(finding)
-                .is_none_or(|moments| moments.samples != self.settings.batch_samples(batch))
+                .is_none_or(|moments| moments.samples != self.schedule.batch_samples(batch))
             {
                 return Err("has the wrong number of samples".into());
             }
-            self.due.extend(self.settings.batches_after(Some(batch)));
+            self.due.extend(self.schedule.batches_after(Some(batch)));
         }
         Ok(())
     }

@@ -12,7 +12,11 @@ pub fn batch_unit(batch: u64) -> Unit {
 
 /// A batch's number, or `None` if the unit is not a batch.
 pub fn batch_of(unit: &Unit) -> Option<u64> {
-    unit.key.0.as_slice().try_into().ok().filter(|_| unit.body.is_empty()).map(u64::from_be_bytes)
+    batch_in_key(&unit.key).filter(|_| unit.body.is_empty())
+}
+
+pub(super) fn batch_in_key(key: &UnitKey) -> Option<u64> {
+    key.0.as_slice().try_into().ok().map(u64::from_be_bytes)
 }
 
 /// Sums over independent *draws*, each an unbiased estimate made from one or more samples.

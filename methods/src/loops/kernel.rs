@@ -7,18 +7,21 @@ use leapcount_puzzle::Puzzle;
 use super::LoopsSettings;
 use super::summary::CoverPools;
 use super::units::CoverMoments;
-use crate::estimate::EstimateSettings;
+use crate::estimate::batches::{Schedule, leads_to};
 use crate::estimate::kernel::{Beliefs, Engine, Pool, batch_key, check_limits, check_moments};
 use crate::estimate::units::{batch_of, batch_unit};
 use crate::toolkit::EndClues;
-use crate::{Finding, Merger, Method, Outcome, Rejection, RunError, Unit, Unsupported, UnsupportedKind};
+use crate::{
+    Finding, Merger, Method, Outcome, Rejection, RunError, Unit, UnitKey, Unsupported, UnsupportedKind,
+};
 
 /// Changes whenever the same unit would give other bytes. A stored job keeps its engine.
 pub(super) const ENGINE: u32 = 1;
 
 pub(super) struct LoopSampler {
     beliefs: Beliefs,
-    batches: EstimateSettings,
+    seed: u64,
+    schedule: Schedule,
 }
 
 impl LoopSampler {
@@ -26,24 +29,28 @@ impl LoopSampler {
         if settings.engine != ENGINE {
             return Err(Unsupported::of_engine("loops", settings.engine));
         }
-        check_limits(puzzle, settings.batches())?;
+        check_limits(puzzle, settings.schedule())?;
         let Some(clues) = EndClues::of(puzzle) else {
             let text = "covers are sampled for 3 or more cells and no clues in mid-path";
             return Err(Unsupported::new(UnsupportedKind::Puzzle, text));
         };
-        Ok(Self { beliefs: Beliefs::new(puzzle, clues, Engine::Covers), batches: settings.batches() })
+        Ok(Self {
+            beliefs: Beliefs::new(puzzle, clues, Engine::Covers),
+            seed: settings.seed,
+            schedule: settings.schedule(),
+        })
     }
 }
 
 impl Method for LoopSampler {
     fn roots(&self) -> Vec<Unit> {
-        self.batches.batches_after(None).map(batch_unit).collect()
+        self.schedule.batches_after(None).map(batch_unit).collect()
     }
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
         let batch = batch_of(unit).ok_or(RunError::Malformed)?;
         let (key, samples) =
-            (batch_key("leapcount loops 1", self.batches.seed, batch), self.batches.batch_samples(batch));
+            (batch_key("leapcount loops 1", self.seed, batch), self.schedule.batch_samples(batch));
         let [all, with_loops] = self.beliefs.all_and_in_pieces(key, samples, cancel);
         if all.samples < samples {
             return Err(RunError::Cancelled);
@@ -61,19 +68,27 @@ impl Method for LoopSampler {
         }
         [all, with_loops]
             .into_iter()
-            .try_for_each(|moments| check_moments(moments, self.batches.batch_samples(batch)))
+            .try_for_each(|moments| check_moments(moments, self.schedule.batch_samples(batch)))
     }
 
     fn split(&self, unit: &Unit, _: &Finding) -> Vec<Unit> {
         let batch = batch_of(unit).expect("the unit was checked");
-        self.batches.batches_after(Some(batch)).map(batch_unit).collect()
+        self.schedule.batches_after(Some(batch)).map(batch_unit).collect()
+    }
+
+    fn may_lead_to(&self, unit: &Unit, key: &UnitKey) -> bool {
+        leads_to(unit, key)
+    }
+
+    fn counts_in_order(&self) -> bool {
+        true
     }
 
     fn merger(&self) -> Box<dyn Merger> {
-        Box::new(CoverPools::of(|| Pool::new(self.batches.seed)))
+        Box::new(CoverPools::of(|| Pool::new(self.seed)))
     }
 
     fn part_merger(&self) -> Box<dyn Merger> {
-        Box::new(CoverPools::of(|| Pool::of_confirmed(self.batches.seed)))
+        Box::new(CoverPools::of(|| Pool::of_confirmed(self.seed)))
     }
 }

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use self::kernel::LoopSampler;
 use self::units::CoverMoments;
+use crate::estimate::batches::Schedule;
 use crate::estimate::tiling::Batches;
-use crate::estimate::{EstimateSettings, SAMPLES, SamplerName, Sampling, UNIT_SAMPLES};
+use crate::estimate::{SAMPLES, Sampling, UNIT_SAMPLES};
 use crate::flags::SEED;
 use crate::{Crew, JobSettings, Method, MethodKind, TilingRule, Tuning, Unsupported};
 
@@ -34,20 +35,20 @@ struct LoopsSettings {
     seed: u64,
     unit_samples: u64,
     samples: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    grows: bool,
 }
 
 impl LoopsSettings {
-    /// An estimate with the same batches.
-    fn batches(self) -> EstimateSettings {
-        let Self { seed, unit_samples, samples, .. } = self;
-        EstimateSettings { sampler: SamplerName::Beliefs, seed, unit_samples, samples }
+    fn schedule(self) -> Schedule {
+        Schedule { unit_samples: self.unit_samples, samples: self.samples, grows: self.grows }
     }
 }
 
 impl JobSettings for LoopsSettings {
     fn choose(puzzle: &Puzzle, tuning: &Tuning, crew: Crew<'_>) -> Result<Self, Unsupported> {
-        let Sampling { seed, unit_samples, samples, .. } = Sampling::choose(puzzle, tuning, crew)?;
-        Ok(Self { engine: kernel::ENGINE, seed, unit_samples, samples })
+        let Sampling { seed, unit_samples, samples, grows, .. } = Sampling::choose(puzzle, tuning, crew)?;
+        Ok(Self { engine: kernel::ENGINE, seed, unit_samples, samples, grows })
     }
 
     fn engine(&self) -> u32 {
@@ -59,7 +60,7 @@ impl JobSettings for LoopsSettings {
     }
 
     fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        Box::new(Batches::new(self.batches(), |finding| Some(CoverMoments::of(finding)?.all)))
+        Box::new(Batches::new(self.schedule(), |finding| Some(CoverMoments::of(finding)?.all)))
     }
 
     fn merger_checks_tiling(&self) -> bool {

@@ -2,12 +2,14 @@
 
 mod backlog;
 mod crew;
+mod gaps;
 mod local;
 mod share;
 mod watched;
 
 pub use self::backlog::Backlog;
 pub use self::crew::Crew;
+pub use self::gaps::{Gaps, Redone};
 pub use self::local::{run_locally, run_units};
 pub use self::share::ShareDone;
 pub use self::watched::{Standing, StopCause, run_watched};

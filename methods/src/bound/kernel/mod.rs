@@ -21,8 +21,8 @@ use leapcount_puzzle::{Cell, Puzzle, Symmetries};
 use self::images::BestUnion;
 use super::moves::MoveSet;
 use super::settings::BoundSettings;
-use super::subgraph::{LAST_RUNG, Subgraph};
-use super::units::{Chosen, RungUnit};
+use super::subgraph::Subgraph;
+use super::units::{Chosen, RungUnit, last_rung};
 use crate::flags::LEAST_UNIT_BYTES;
 use crate::frontier::kernel::slicer::Slicer;
 use crate::slicing::Network;
@@ -154,7 +154,7 @@ impl Method for ImageCounter {
         match RungUnit::from_unit(unit).expect("the unit was checked") {
             RungUnit::Choose(rung, _) => {
                 let Chosen { subgraph, orders } = Chosen::of(finding).expect("the outcome was checked");
-                let next = (!subgraph.is_whole() && rung < LAST_RUNG)
+                let next = (!subgraph.is_whole() && rung < last_rung(self.settings.unit_bytes))
                     .then(|| RungUnit::Choose(rung + 1, Some(subgraph.clone())));
                 let counts =
                     whole_slices(&orders).map(|whole| RungUnit::Count(rung, subgraph.clone(), whole));

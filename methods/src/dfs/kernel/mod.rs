@@ -69,6 +69,24 @@ impl Dfs {
         Ok(Self { trunks: trunks::trunks(puzzle, &group), puzzle: puzzle.clone(), group, settings })
     }
 
+    /// Stops after about `budget` nodes.
+    pub(super) fn run_within(
+        &self,
+        unit: &Unit,
+        budget: u64,
+        cancel: &AtomicBool,
+    ) -> Result<Outcome, RunError> {
+        let (interval, tree) = self.read(unit).ok_or(RunError::Malformed)?;
+        let mut counter = match self.puzzle.cell_count() {
+            ..=64 => self.counter::<1>(&tree, &interval.trunk, cancel),
+            65..=128 => self.counter::<2>(&tree, &interval.trunk, cancel),
+            129..=192 => self.counter::<3>(&tree, &interval.trunk, cancel),
+            _ => self.counter::<4>(&tree, &interval.trunk, cancel),
+        };
+        let outcome = count_interval(counter.as_mut(), &tree, &interval, budget);
+        if cancel.load(Ordering::Relaxed) { Err(RunError::Cancelled) } else { Ok(outcome) }
+    }
+
     /// The unit's interval and tree, if the unit can be one of this job's.
     fn read(&self, unit: &Unit) -> Option<(Interval, Tree<'_>)> {
         let interval = Interval::from_unit(unit)?;
@@ -123,15 +141,7 @@ impl Method for Dfs {
     }
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
-        let (interval, tree) = self.read(unit).ok_or(RunError::Malformed)?;
-        let mut counter = match self.puzzle.cell_count() {
-            ..=64 => self.counter::<1>(&tree, &interval.trunk, cancel),
-            65..=128 => self.counter::<2>(&tree, &interval.trunk, cancel),
-            129..=192 => self.counter::<3>(&tree, &interval.trunk, cancel),
-            _ => self.counter::<4>(&tree, &interval.trunk, cancel),
-        };
-        let outcome = count_interval(counter.as_mut(), &tree, &interval, self.settings.unit_nodes);
-        if cancel.load(Ordering::Relaxed) { Err(RunError::Cancelled) } else { Ok(outcome) }
+        self.run_within(unit, self.settings.unit_nodes, cancel)
     }
 
     fn check(&self, unit: &Unit, Outcome { finding, samples }: &Outcome) -> Result<(), Rejection> {

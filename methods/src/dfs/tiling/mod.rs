@@ -2,7 +2,7 @@
 
 mod trunks;
 
-use crate::dfs::units::{Interval, Remainder, Trunk};
+use crate::dfs::units::{Interval, Remainder, Trunk, without_generation};
 use crate::{Finding, TilingRule, Unit};
 use leapcount_puzzle::Puzzle;
 
@@ -58,5 +58,18 @@ impl TilingRule for Intervals<'_> {
             return Err("the last trunk is not covered to its end".into());
         }
         check_trunks(self.puzzle, &self.trunks)
+    }
+}
+
+/// The rule of engine 2. A unit's generation decides where it stops, and not what it covers.
+pub(crate) struct OfAnyGeneration<'a>(pub(crate) Intervals<'a>);
+
+impl TilingRule for OfAnyGeneration<'_> {
+    fn add(&mut self, unit: &Unit, finding: Option<&Finding>) -> Result<(), String> {
+        self.0.add(&without_generation(unit).ok_or("is not an interval")?.0, finding)
+    }
+
+    fn finish(&mut self) -> Result<(), String> {
+        self.0.finish()
     }
 }

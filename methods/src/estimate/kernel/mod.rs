@@ -26,14 +26,15 @@ mod walk;
 use std::sync::atomic::AtomicBool;
 
 use crate::estimate::units::{Moments, batch_of, batch_unit};
-use crate::{Finding, Magnitude, Outcome, Unit};
+use crate::{Finding, Magnitude, Outcome, Unit, UnitKey};
 use leapcount_puzzle::Puzzle;
 
 pub(crate) use self::beliefs::{Beliefs, Engine};
 pub(crate) use self::pool::Pool;
 use self::sampler::Sampler;
 use self::walk::Walk;
-use super::settings::{AnySampler, EstimateSettings, Sampling};
+use super::batches::{MOST_DOUBLINGS, Schedule, leads_to};
+use super::settings::{AnySampler, Sampling};
 use super::totals::Estimate;
 use crate::toolkit::EndClues;
 use crate::{Merger, Method, Rejection, RunError, Unsupported, UnsupportedKind};
@@ -51,7 +52,7 @@ pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
-pub(crate) fn check_limits(puzzle: &Puzzle, settings: EstimateSettings) -> Result<(), Unsupported> {
+pub(crate) fn check_limits(puzzle: &Puzzle, schedule: Schedule) -> Result<(), Unsupported> {
     let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
     if cells > MAX_CELLS || moves > MAX_MOVES {
         return Err(Unsupported::new(
@@ -62,10 +63,11 @@ pub(crate) fn check_limits(puzzle: &Puzzle, settings: EstimateSettings) -> Resul
             ),
         ));
     }
-    if !(1..=MAX_UNIT_SAMPLES).contains(&settings.unit_samples) || settings.samples == Some(0) {
+    let most = MAX_UNIT_SAMPLES >> if schedule.grows { MOST_DOUBLINGS } else { 0 };
+    if !(1..=most).contains(&schedule.unit_samples) || schedule.samples == Some(0) {
         return Err(Unsupported::new(
             UnsupportedKind::Setting,
-            format!("give at least 1 sample, and 1 to {MAX_UNIT_SAMPLES} in a unit"),
+            format!("give at least 1 sample, and 1 to {most} in a unit"),
         ));
     }
     Ok(())
@@ -92,14 +94,14 @@ pub(crate) fn check_moments(moments: Moments, expected_samples: u64) -> Result<(
 }
 
 pub(crate) struct Estimator {
-    settings: EstimateSettings,
+    seed: u64,
+    schedule: Schedule,
     sampler: Box<dyn Sampler>,
 }
 
 impl Estimator {
     pub(crate) fn new(puzzle: &Puzzle, sampling: Sampling) -> Result<Self, Unsupported> {
-        let settings = sampling.batches();
-        check_limits(puzzle, settings)?;
+        check_limits(puzzle, sampling.schedule())?;
         let sampler: Box<dyn Sampler> = match (sampling.sampler, EndClues::of(puzzle)) {
             (AnySampler::Walk, _) => Box::new(Walk::new(puzzle)),
             (AnySampler::Beliefs1, Some(clues)) => Box::new(Beliefs::new(puzzle, clues, Engine::Plain)),
@@ -112,22 +114,22 @@ impl Estimator {
                 .about("sampler walk"));
             }
         };
-        Ok(Self { settings, sampler })
+        Ok(Self { seed: sampling.seed, schedule: sampling.schedule(), sampler })
     }
 
     pub(super) fn sample(&self, purpose: &str, index: u64, samples: u64, cancel: &AtomicBool) -> Moments {
-        self.sampler.sample(batch_key(purpose, self.settings.seed, index), samples, cancel)
+        self.sampler.sample(batch_key(purpose, self.seed, index), samples, cancel)
     }
 }
 
 impl Method for Estimator {
     fn roots(&self) -> Vec<Unit> {
-        self.settings.batches_after(None).map(batch_unit).collect()
+        self.schedule.batches_after(None).map(batch_unit).collect()
     }
 
     fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
         let batch = batch_of(unit).ok_or(RunError::Malformed)?;
-        let samples = self.settings.batch_samples(batch);
+        let samples = self.schedule.batch_samples(batch);
         let moments = self.sample("leapcount batch 1", batch, samples, cancel);
         if moments.samples < samples {
             return Err(RunError::Cancelled);
@@ -142,21 +144,29 @@ impl Method for Estimator {
         if !outcome.samples.is_empty() {
             return Err(Rejection("it has the wrong number of samples".into()));
         }
-        check_moments(moments, self.settings.batch_samples(batch))
+        check_moments(moments, self.schedule.batch_samples(batch))
     }
 
     fn split(&self, unit: &Unit, _: &Finding) -> Vec<Unit> {
-        self.settings
+        self.schedule
             .batches_after(Some(batch_of(unit).expect("the unit was checked")))
             .map(batch_unit)
             .collect()
     }
 
+    fn may_lead_to(&self, unit: &Unit, key: &UnitKey) -> bool {
+        leads_to(unit, key)
+    }
+
+    fn counts_in_order(&self) -> bool {
+        true
+    }
+
     fn merger(&self) -> Box<dyn Merger> {
-        Box::new(Pool::new(self.settings.seed))
+        Box::new(Pool::new(self.seed))
     }
 
     fn part_merger(&self) -> Box<dyn Merger> {
-        Box::new(Pool::of_confirmed(self.settings.seed))
+        Box::new(Pool::of_confirmed(self.seed))
     }
 }
