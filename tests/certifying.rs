@@ -1,6 +1,9 @@
 //! Covers, certified bounds, and the answer that several jobs give together.
 
-use crate::support::{Place, has_null, number};
+use leapcount_proto::Client;
+use leapcount_shared::{Job, Submission};
+
+use crate::support::{Place, has_null, number, present};
 
 const SIX_BY_SIX: f64 = 8_250_272.0;
 
@@ -87,4 +90,21 @@ fn a_coordinator_tells_its_answer_to_a_remote_status() {
     place.succeeds(&format!("worker --coordinator {url} --exit-when-done"));
     let answer = place.json(&format!("status --coordinator {url}"))["answers"][0].take();
     assert!((SIX_BY_SIX..1.5 * SIX_BY_SIX).contains(&number(&answer["certified_at_most"])), "{answer}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn covers_in_many_units_add_up_through_a_coordinator_and_its_ledger() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("7x7 --method covers --unit-memory 8K --db db");
+    let client = Client::new(&url, Default::default()).unwrap();
+    let whole = client.overview().await.unwrap().jobs.remove(0).status.job;
+    let job = Job::parse(whole.text().replace(r#""order":"#, r#""unit_nanoseconds":1,"order":"#)).unwrap();
+    client.submit(Submission { job, weight: 1, max_samples: 0, replicas: 1 }).await.unwrap();
+    place.succeeds(&format!("worker --coordinator {url} --exit-when-done"));
+    place.succeeds("export --db db --out ledger");
+    let verified = place.json("verify ledger --recompute all");
+    let [in_one, in_many] = [0, 1].map(|index| &verified["jobs"][index]);
+    assert!(in_one["units_done"] == 1 && number(&in_many["units_done"]) > 9.0, "{verified}");
+    assert_eq!(present(&in_many["covers"]), &in_one["covers"]);
+    assert!(has_null(&verified["answers"][0], "warning"));
 }

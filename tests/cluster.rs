@@ -155,6 +155,8 @@ fn a_weight_can_be_changed_with_or_without_a_coordinator() {
     assert!(place.succeeds(&again).out.contains("`leapcount job weight 1 5`"));
     place.succeeds("job weight 1 5 --db db");
     assert_eq!(place.json(&again)["not_applied"], serde_json::json!([]));
+    let unchanged = format!("submit 9x9 --method estimate --max-samples 1000 --coordinator {url}");
+    assert_eq!(place.json(&unchanged)["not_applied"], serde_json::json!([]));
     place.run(&format!("job weight 1 0 --coordinator {url}")).fails(2, &["from 1 to"]);
     place.run("job weight 1 --db db").fails(2, &["job weight ID N"]);
     drop(coordinator);

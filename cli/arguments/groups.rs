@@ -44,15 +44,15 @@ pub(crate) struct JobArguments {
     /// How to count [default: dfs, with the fastest method beside it if it is slow; on 10x10, the campaign]
     #[arg(long, value_name = "M", value_parser = method_names::<AnyMethod>())]
     pub(crate) method: Option<String>,
-    /// The job's share of the workers' time, against the other jobs' weights
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
-    pub(crate) weight: u32,
-    /// How many different owners must agree on each unit
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Submission::MAX_REPLICAS.into()))]
-    pub(crate) replicas: u32,
-    /// How many sample solutions to keep
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_SAMPLES, value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
-    pub(crate) max_samples: u32,
+    /// The job's share of the workers' time, against the other jobs' weights [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Submission::MAX_WEIGHT.into()))]
+    pub(crate) weight: Option<u32>,
+    /// How many different owners must agree on each unit [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Submission::MAX_REPLICAS.into()))]
+    pub(crate) replicas: Option<u32>,
+    /// How many sample solutions to keep [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=i64::from(Submission::MAX_SAMPLES)))]
+    pub(crate) max_samples: Option<u32>,
     /// End an estimate when one standard error is about this share of it, such as 0.1%
     #[arg(long, value_name = "P", value_parser = quantities::share, conflicts_with = "samples")]
     precision: Option<f64>,

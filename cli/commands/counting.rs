@@ -94,6 +94,11 @@ pub(super) fn certify(arguments: &Certify, output: Output) -> Done {
         Some(covers) => options.certify_from(covers),
         None => options.certify(&puzzle).map_err(for_covers),
     })?;
+    if covers.is_some() {
+        tracing::info!(
+            "the upper ends trust the ledger's counts; `leapcount verify --recompute` checks those"
+        );
+    }
     let summary = certificate.summary();
     output.print(|| json!(summary.fields()), || format!("{puzzle}\n{}", text::rows(summary)))?;
     if certificate.was_cancelled() {

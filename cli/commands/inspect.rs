@@ -30,8 +30,9 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
         || json::overview(&status),
         || {
             format!(
-                "{}{}\n{}{}",
+                "{}{}{}\n{}{}",
                 text::answers(&status),
+                text::prospects(&status),
                 text::job_blocks(&status),
                 workers(),
                 text::owners(&status.owners)

@@ -1,7 +1,7 @@
 //! `submit` and `job`, and the jobs that a command line names.
 
 use leapcount_methods::dfs;
-use leapcount_shared::{JobState, JobStatus, Puzzle, Submission};
+use leapcount_shared::{JobOverview, JobState, JobStatus, Puzzle, Submission};
 use serde_json::json;
 
 use crate::arguments::{ControlJob, DEFAULT_MAX_SAMPLES, JobAction, JobArguments, Submit};
@@ -13,9 +13,9 @@ pub(super) fn submissions(arguments: &JobArguments, puzzle: &Puzzle) -> Done<Vec
     let &JobArguments { weight, max_samples, replicas, .. } = arguments;
     let submission = |(job, share): (_, u32)| Submission {
         job,
-        weight: (weight * share).min(Submission::MAX_WEIGHT),
-        max_samples,
-        replicas,
+        weight: (weight.unwrap_or(1) * share).min(Submission::MAX_WEIGHT),
+        max_samples: max_samples.unwrap_or(DEFAULT_MAX_SAMPLES),
+        replicas: replicas.unwrap_or(1),
     };
     Ok(arguments.options().weighted_jobs(puzzle)?.into_iter().map(submission).collect())
 }
@@ -30,15 +30,23 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
     let (mut results, mut lines) = (Vec::new(), Vec::new());
     for submission in wanted {
         let (id, is_new) = client.submit(submission.clone()).await.map_err(remote.failed())?;
-        let mut ignored = Vec::new();
-        if !is_new {
-            let overview = client.overview().await.map_err(remote.failed())?;
-            let stored = overview.jobs.iter().filter(|job| job.status.id == id);
-            ignored.extend(stored.flat_map(|job| not_applied(&submission, &job.status)));
-        }
+        let jobs = client.overview().await.map_err(remote.failed())?.jobs;
+        let stored = jobs.iter().filter(|stored| stored.status.id == id && !is_new);
+        let ignored: Vec<_> = stored.flat_map(|stored| not_applied(&job, stored)).collect();
         let (verb, method) = (if is_new { "is" } else { "was already" }, submission.job.method_name());
         lines.push(format!("job {id} {verb} {puzzle}, by {method}"));
         lines.extend(ignored.iter().map(|(flag, reason)| format!("  --{flag} was not applied: {reason}")));
+        let is_alike = |other: &&JobStatus| {
+            other.id != id
+                && !other.state.is_over()
+                && (other.job.puzzle(), other.job.method_name()) == (&puzzle, method)
+        };
+        lines.extend(jobs.iter().map(|other| &other.status).find(is_alike).filter(|_| is_new).map(|other| {
+            format!(
+                "  job {} goes on beside it: it has that puzzle and method, with other settings",
+                other.id
+            )
+        }));
         let flags: Vec<&str> = ignored.iter().map(|&(flag, _)| flag).collect();
         results.push(json!({ "id": id, "is_new": is_new, "method": method, "not_applied": flags }));
     }
@@ -48,23 +56,26 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
 }
 
 /// The flags of a repeated submission that its job does not follow, each with the reason.
-fn not_applied(wanted: &Submission, stored: &JobStatus) -> Vec<(&'static str, String)> {
-    let &JobStatus { id, weight, replicas, .. } = stored;
-    let flags = [
+fn not_applied(given: &JobArguments, stored: &JobOverview) -> Vec<(&'static str, String)> {
+    let JobStatus { id, weight, replicas, .. } = stored.status;
+    let other_than = |given: Option<u32>, kept: u32| given.filter(|&given| given != kept);
+    let reasons = [
         (
-            wanted.weight != weight,
             "weight",
-            format!("the job's weight is {weight}; `leapcount job weight {id} {}` changes it", wanted.weight),
+            other_than(given.weight, weight).map(|given| {
+                format!("the job's weight is {weight}; `leapcount job weight {id} {given}` changes it")
+            }),
         ),
-        (wanted.replicas != replicas, "replicas", format!("the job keeps its {replicas}")),
-        // A status does not say how many that is.
+        ("replicas", other_than(given.replicas, replicas).map(|_| format!("the job keeps its {replicas}"))),
         (
-            wanted.max_samples != DEFAULT_MAX_SAMPLES,
             "max-samples",
-            "the job keeps the number that it began with".into(),
+            given
+                .max_samples
+                .filter(|&given| Some(given) != stored.max_samples)
+                .map(|_| "the job keeps the number that it began with".into()),
         ),
     ];
-    flags.into_iter().filter(|(differs, ..)| *differs).map(|(_, flag, reason)| (flag, reason)).collect()
+    reasons.into_iter().filter_map(|(flag, reason)| Some((flag, reason?))).collect()
 }
 
 pub(super) async fn control(ControlJob { action, id, weight, origin }: ControlJob, output: Output) -> Done {

@@ -52,13 +52,13 @@ pub(super) async fn run(Run { time, threads, priority, verbose, serving }: Run, 
     output.print(
         || json::overview(&overview),
         || {
-            let answers = text::answers(&overview);
-            let jobs = if verbose || answers.is_empty() {
+            let news = text::answers(&overview) + &text::prospects(&overview);
+            let details = if verbose || news.is_empty() {
                 text::job_blocks(&overview) + "\n"
             } else {
-                text::prospects(&overview)
+                text::troubles(&overview)
             };
-            format!("{answers}{jobs}{sample}{advice}")
+            format!("{news}{details}{sample}{advice}")
         },
     )?;
     fail_if_cut_short(&interrupted, &overview)
@@ -83,7 +83,10 @@ pub(super) async fn coordinator(
         work(server.own_client(), own_worker(REFEREE_NAME.into(), serving.memory.get()), end).await;
     let overview = server.stop().await?;
     refereed?;
-    output.print(|| json::overview(&overview), || text::answers(&overview) + &text::job_blocks(&overview))?;
+    output.print(
+        || json::overview(&overview),
+        || text::answers(&overview) + &text::prospects(&overview) + &text::job_blocks(&overview),
+    )?;
     fail_if_cut_short(&interrupted, &overview)
 }
 

@@ -254,7 +254,9 @@ mod tests {
         let released = Client::in_process(Routes::new(CoordinatorServer::new(Service { handle, gate })));
         let overview = released.overview().await.unwrap();
         assert_eq!(overview.jobs[0].summary.headline(), "0 solutions so far");
-        assert_eq!(overview, current.overview().await.unwrap());
+        let extended = current.overview().await.unwrap();
+        assert_eq!(overview.jobs[0].summary, extended.jobs[0].summary);
+        assert_eq!(leapcount_shared::Status::from(overview), extended.into());
         coordinator.stop().unwrap();
     }
 }

@@ -62,7 +62,8 @@ impl Options<'_> {
     fn chosen_jobs(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Vec<(Job, u32)>, Error> {
         let job = |method: &MethodKind| -> Result<Job, Error> {
             let mut tuning = self.tuning()?;
-            if method.name == estimate::METHOD.name && self.precision.is_some() {
+            if [estimate::METHOD.name, loops::METHOD.name].contains(&method.name) && self.precision.is_some()
+            {
                 let samples = self.sampling(puzzle, crew)?.samples;
                 tuning.set(estimate::SAMPLES.name, samples.expect("a precision fixes the samples"));
             }

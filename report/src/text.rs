@@ -72,8 +72,8 @@ pub fn answers(overview: &Overview) -> String {
     known.map(|(puzzle, answer)| format!("answer: {puzzle}\n{}\n", rows(&answer))).collect()
 }
 
-/// A bar for each job that will come to an end, with what more machines would change, and then what
-/// holds the jobs up. Unless it is empty, a blank line follows.
+/// A bar for each job that will come to an end, with what more machines would change. Unless it is
+/// empty, a blank line follows.
 pub fn prospects(overview: &Overview) -> String {
     let prospect = |(job, outlook): (&JobOverview, Outlook)| {
         let JobStatus { id, job, cores, .. } = &job.status;
@@ -90,7 +90,7 @@ pub fn prospects(overview: &Overview) -> String {
             with_more.unwrap_or_default()
         )
     };
-    let text: String = overview.finishing().map(prospect).chain(troubles(overview)).collect();
+    let text: String = overview.finishing().map(prospect).collect();
     if text.is_empty() { text } else { text + "\n" }
 }
 
@@ -158,10 +158,15 @@ fn job_block(overview: &JobOverview) -> String {
 
 /// A paragraph for each job, and what holds them up.
 pub fn job_blocks(overview: &Overview) -> String {
-    overview.jobs.iter().map(job_block).chain(troubles(overview)).collect::<Vec<_>>().join("\n")
+    overview.jobs.iter().map(job_block).chain(each_trouble(overview)).collect::<Vec<_>>().join("\n")
 }
 
-fn troubles(overview: &Overview) -> impl Iterator<Item = String> {
+/// What holds the jobs up, each with a blank line after it.
+pub fn troubles(overview: &Overview) -> String {
+    each_trouble(overview).map(|trouble| trouble + "\n").collect()
+}
+
+fn each_trouble(overview: &Overview) -> impl Iterator<Item = String> {
     let quarantine =
         |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
     let quarantined = overview.quarantined.iter().take(MOST_LISTED).map(quarantine);

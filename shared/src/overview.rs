@@ -34,6 +34,8 @@ pub struct JobOverview {
     pub summary: Summary,
     /// What its confirmed units give alone.
     pub confirmed: Summary,
+    /// The most solutions that it keeps, if its coordinator has said.
+    pub max_samples: Option<u32>,
 }
 
 impl Overview {
@@ -86,7 +88,12 @@ impl JobOverview {
             (&status.totals, status.units_done),
             (&status.confirmed, status.units_confirmed),
         );
-        Self { summary: status.job.settings().with_confirmation(summary, &confirmation), status, confirmed }
+        Self {
+            summary: status.job.settings().with_confirmation(summary, &confirmation),
+            status,
+            confirmed,
+            max_samples: None,
+        }
     }
 
     #[doc(hidden)]

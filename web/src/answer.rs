@@ -1,8 +1,10 @@
 //! What all the jobs on one puzzle say together about its number of solutions.
 
+use leapcount_methods::Knowledge;
+use leapcount_methods::estimate::DEFAULT_RISK;
 use leapcount_report::text::interval;
 use leapcount_shared::estimate::Estimate;
-use leapcount_shared::{JobState, JobStatus, Overview, Totals};
+use leapcount_shared::{JobOverview, JobState, JobStatus, Overview, Totals};
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -40,16 +42,18 @@ pub(crate) fn answer(overview: &Overview) -> Option<PuzzleAnswer> {
     let all = overview.jobs.iter().map(|job| &job.status);
     let puzzle = all.clone().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
     let jobs = || all.clone().filter(|job| job.job.puzzle() == puzzle && job.speaks_of_solutions());
-    let estimate =
-        jobs().filter_map(|job| job.totals.estimate()).max_by_key(|estimate| estimate.moments.samples);
+    let of_puzzle = overview.jobs.iter().filter(|job| job.status.job.puzzle() == puzzle);
+    let results: Vec<_> = of_puzzle.map(JobOverview::result).collect();
+    let known = Knowledge::of(puzzle, &results, DEFAULT_RISK);
+    let is_the_total =
+        |job: &JobStatus| known.solutions.is_some() && job.totals.total() == known.solutions.as_ref();
     let count = jobs()
         .filter(|job| is_exact(&job.totals))
-        .max_by_key(|job| (job.state == JobState::Done, job.totals.counted()));
-    let (_, summary) = overview.answers().into_iter().find(|(own, _)| *own == puzzle)?;
+        .max_by_key(|job| (is_the_total(job), job.totals.counted()));
     Some(PuzzleAnswer {
-        rows: summary.rows().map(|(label, text)| (label.into(), text.into())).collect(),
+        rows: known.summary().rows().map(|(label, text)| (label.into(), text.into())).collect(),
         puzzle: puzzle.to_string(),
-        estimate: estimate.as_ref().and_then(best_estimate),
+        estimate: known.estimate.as_ref().and_then(best_estimate),
         exact: count.map(best_count),
         proven: jobs().filter_map(|job| job.confirmed.counted()).max().map(BigUint::to_string),
         computed: jobs().filter_map(|job| job.totals.counted()).max().map(BigUint::to_string),

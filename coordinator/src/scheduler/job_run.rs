@@ -231,7 +231,7 @@ impl JobRun {
 
     pub(super) fn overview(&self, root: blake3::Hash, roster: &Roster, now: Now) -> JobOverview {
         let pending = &self.pending;
-        self.tally.overview(JobStatus {
+        let mut overview = self.tally.overview(JobStatus {
             weight: self.weight,
             replicas: self.replicas,
             units_unsettled: (pending.copies().len() + pending.leased_copies()) as u64,
@@ -242,7 +242,9 @@ impl JobRun {
             share_done: self.share_done.get(),
             samples_kept: self.samples.iter().len() as u64,
             ..self.tally.status(self.id, self.job.clone(), self.state(), root)
-        })
+        });
+        overview.max_samples = Some(self.samples.capacity());
+        overview
     }
 }
 

@@ -36,33 +36,62 @@ fn moments(job: &Job, covers: &Summary) -> Vec<Knowledge> {
     known
 }
 
-#[test]
-fn over_a_thousand_seeds_few_intervals_ever_miss() {
-    // On this board, the walk's few successes weigh up to thousands of times the mean.
-    for (side, solutions, sampler, least_useful) in
-        [(5, 12_400.0, "beliefs-2", 900), (6, 8_250_272.0, "walk", 100)]
-    {
-        let puzzle = rectangle(side, side, "3,0+2,2", false);
-        let covers = Options::new().count_covers(&puzzle).unwrap();
-        let (mut misses, mut useful) = (0, 0);
-        for seed in 0..SEEDS {
-            let seed = seed.to_string();
-            let settings =
-                [("seed", seed.as_str()), ("samples", "768"), ("unit-samples", "96"), ("sampler", sampler)];
-            let [below, above] = [&estimate::METHOD, &loops::METHOD]
-                .map(|method| moments(&job(method, &puzzle, &settings), covers.summary()));
-            let highest =
-                below.iter().map(|known| known.certified_at_least.unwrap().to_f64()).fold(0.0, f64::max);
-            let lowest =
-                above.iter().map(|known| known.certified_at_most.unwrap().to_f64()).fold(f64::MAX, f64::min);
-            misses += usize::from(highest > solutions || lowest < solutions);
-            useful += usize::from(highest > solutions / 10.0);
-        }
-        assert!(
-            misses as f64 <= RISK * SEEDS as f64 && useful >= least_useful,
-            "{sampler}: {misses} missed, {useful} useful"
-        );
+/// Of so many seeds, how many intervals ever miss, and how many come within `near` of the count at
+/// each end, as a share of it.
+fn misses_and_near_ends(
+    side: usize,
+    solutions: f64,
+    sampler: &str,
+    samples: u64,
+    seeds: u64,
+    near: f64,
+) -> [u64; 3] {
+    let puzzle = rectangle(side, side, "3,0+2,2", false);
+    let covers = Options::new().count_covers(&puzzle).unwrap();
+    let mut tally = [0; 3];
+    for seed in 0..seeds {
+        let [seed, samples, batch] = [seed, samples, samples / 8].map(|number| number.to_string());
+        let settings =
+            [("seed", &*seed), ("samples", &samples), ("unit-samples", &batch), ("sampler", sampler)];
+        let [below, above] = [&estimate::METHOD, &loops::METHOD]
+            .map(|method| moments(&job(method, &puzzle, &settings), covers.summary()));
+        let highest =
+            below.iter().map(|known| known.certified_at_least.unwrap().to_f64()).fold(0.0, f64::max);
+        let lowest =
+            above.iter().map(|known| known.certified_at_most.unwrap().to_f64()).fold(f64::MAX, f64::min);
+        let events = [
+            highest > solutions || lowest < solutions,
+            highest > solutions * (1.0 - near),
+            lowest < solutions * (1.0 + near),
+        ];
+        tally.iter_mut().zip(events).for_each(|(count, event)| *count += u64::from(event));
     }
+    tally
+}
+
+/// On this board, the walk's few successes weigh up to thousands of times the mean.
+#[test]
+fn over_a_thousand_seeds_few_intervals_of_a_poor_sampler_ever_miss() {
+    let [misses, near_below, _] = misses_and_near_ends(6, 8_250_272.0, "walk", 768, SEEDS, 0.9);
+    assert!(misses as f64 <= RISK * SEEDS as f64 && near_below >= 100, "{misses} missed, {near_below} near");
+}
+
+/// Both ends come within 10%, so a bias of that size would show.
+fn assert_that_few_narrow_intervals_miss(seeds: u64) {
+    let tally @ [misses, below, above] = misses_and_near_ends(5, 12_400.0, "beliefs-2", 1 << 15, seeds, 0.1);
+    println!("of {seeds} seeds, missed and near each end: {tally:?}");
+    assert!(misses as f64 <= RISK * seeds as f64 && below.min(above) > seeds * 9 / 10);
+}
+
+#[test]
+fn few_narrow_intervals_ever_miss() {
+    assert_that_few_narrow_intervals_miss(60);
+}
+
+#[test]
+#[ignore = "slow: cargo test --release -p leapcount-engine -- --ignored"]
+fn over_a_thousand_seeds_few_narrow_intervals_ever_miss() {
+    assert_that_few_narrow_intervals_miss(SEEDS);
 }
 
 #[test]

@@ -71,7 +71,8 @@ impl Knowledge {
         if self.is_contradictory() {
             return Some("the jobs contradict each other; find the wrong unit by recomputing their ledger");
         }
-        self.estimate.as_ref().and_then(warning).filter(|_| self.solutions.is_none())
+        let is_known = self.solutions.is_some() || self.at_most == Some(BigUint::ZERO);
+        self.estimate.as_ref().and_then(warning).filter(|_| !is_known)
     }
 
     fn headline(&self) -> String {

@@ -37,7 +37,7 @@ impl JobSettings for CoversSettings {
         let unit_bytes = tuning.get(&UNIT_MEMORY)?.unwrap_or(JOB_UNIT_BYTES);
         let seed = tuning.get(&ORDER_SEED)?.unwrap_or_default();
         let order = kernel::first_order(&CoverNetwork::of(puzzle)?, unit_bytes, seed, crew)?;
-        Ok(Self { engine: kernel::ENGINE, unit_bytes, order })
+        Ok(Self { engine: kernel::ENGINE, unit_bytes, order, unit_nanoseconds: None })
     }
 
     fn engine(&self) -> u32 {

@@ -10,4 +10,7 @@ pub(super) struct CoversSettings {
     pub(super) unit_bytes: u64,
     /// Of the whole network's vertices.
     pub(super) order: Vec<u16>,
+    /// In place of the usual size of a unit, so that a small board can have many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) unit_nanoseconds: Option<u64>,
 }

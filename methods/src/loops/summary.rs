@@ -76,7 +76,11 @@ impl Merger for CoverPools {
             .with_fields(fields)
             .with_fields(&claims)
             .with_claims(claims)
-            .with_evidence(Evidence { non_solutions: Some(with_loops.moments), ..Evidence::default() })
+            .with_evidence(Evidence {
+                non_solutions: Some(with_loops.moments),
+                covers: Some(all.moments),
+                at_most: None,
+            })
     }
 }
 

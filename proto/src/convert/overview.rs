@@ -13,6 +13,7 @@ impl From<Overview> for OverviewReply {
         let summaries = |job: &JobOverview| JobSummaries {
             computed: json(&job.summary),
             confirmed: json(&job.confirmed),
+            max_samples: job.max_samples,
         };
         Self {
             summaries: overview.jobs.iter().map(summaries).collect(),
@@ -43,5 +44,6 @@ fn job_overview((mut status, summaries): (wire::JobStatus, JobSummaries)) -> Che
     let summary = |json: &str| serde_json::from_str(json).map_err(|_| invalid("a summary is malformed"));
     let mut overview = JobOverview::from(job_status(job, status)?);
     (overview.summary, overview.confirmed) = (summary(&summaries.computed)?, summary(&summaries.confirmed)?);
+    overview.max_samples = summaries.max_samples;
     Ok(overview)
 }

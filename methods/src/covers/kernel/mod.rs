@@ -49,7 +49,7 @@ const MEMORY_MARGIN: f64 = 4.0;
 const LEAST_NEEDED_BYTES: f64 = (1 << 20) as f64;
 /// More makes no sweep faster, and a layer's offsets must fit 32 bits.
 const MOST_BYTES: u64 = 4 << 30;
-/// The campaign looks for an order whenever it starts, so this keeps that to a second or two.
+/// A new campaign waits for its order, so this keeps the search to a second or two.
 const MOST_ORDER_VISITS: f64 = 3e7;
 const MOST_WIDTH: usize = 48;
 
@@ -58,6 +58,7 @@ pub(super) struct CoverSweeps {
     pub(super) whole: Slice,
     /// The limit of every unit.
     pub(super) most_bytes: u64,
+    unit_nanoseconds: f64,
 }
 
 fn pricing(most_bytes: u64) -> Pricing<'static, DenseModel> {
@@ -94,7 +95,9 @@ impl CoverSweeps {
             let text = "the job's order or its memory does not fit its puzzle; submit it again";
             return Err(Unsupported::new(UnsupportedKind::Setting, text));
         }
-        let mut sweeps = Self { covers, whole, most_bytes: settings.unit_bytes.min(MOST_BYTES) };
+        let unit_nanoseconds = settings.unit_nanoseconds.map_or(UNIT_NANOSECONDS, |given| given as f64);
+        let mut sweeps =
+            Self { covers, whole, most_bytes: settings.unit_bytes.min(MOST_BYTES), unit_nanoseconds };
         let ample_bytes = MEMORY_MARGIN * LAYERS_HELD * largest_bytes(&sweeps.layers(&sweeps.whole));
         sweeps.most_bytes = sweeps.most_bytes.min(ample_bytes.max(LEAST_NEEDED_BYTES) as u64);
         Ok(sweeps)
@@ -119,7 +122,7 @@ impl CoverSweeps {
     }
 
     pub(super) fn is_cut_into_units(&self, slice: &Slice) -> bool {
-        self.price(slice) > UNIT_NANOSECONDS && !self.fits(slice)
+        self.price(slice) > self.unit_nanoseconds && !self.fits(slice)
     }
 
     /// `None` if the work is cancelled, or no edge is left to choose.
