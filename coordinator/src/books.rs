@@ -1,71 +1,68 @@
 //! The scheduler together with the store that records it and the roots that sum it up.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use leapcount_ledger::RootIndex;
-use leapcount_shared::{History, JobId, JobState, Overview, Quarantine, Sample, Status};
+use leapcount_shared::{History, JobId, Overview, Quarantine, Sample, Status};
 
 use crate::change::Change;
 use crate::clock::Now;
+use crate::growth::Growth;
 use crate::moment::Moment;
+use crate::rebuilds::Rebuilds;
 use crate::refusal::Refusal;
-use crate::restore::{audit, rebuild, restore};
+use crate::restore::{Rebuilt, restore};
 use crate::scheduler::{JobRun, Scheduler};
 use crate::settings::Settings;
-use crate::store::{CommitLog, Fault, Folder, SledTree, Store, StoreError};
+use crate::store::{CommitFile, Fault, Folder, SledTree, Store, StoreError, keep_job_copy};
 use crate::timeline::Timeline;
 
-/// An open database. Opened with [`Books::inspect`], it is a private copy.
+/// sled stores this many in some tens of milliseconds.
+const REPAIRS_PER_COMMIT: usize = 2048;
+
+/// An open database. Opened with [`Books::inspect`], it is a private view.
 pub struct Books {
     pub(crate) scheduler: Scheduler,
     roots: Vec<RootIndex>,
     timelines: Vec<Timeline>,
+    pub(crate) growth: Growth,
+    rebuilds: Rebuilds,
+    pub(crate) repairs_per_commit: usize,
     pub(crate) store: Store,
     path: PathBuf,
-    /// Last, so that the store is closed before its folder is unlocked or removed.
-    place: Place,
-}
-
-enum Place {
-    Own(Folder, CommitLog),
-    Copy(#[expect(dead_code, reason = "dropping it removes the copy")] tempfile::TempDir),
-    #[cfg(test)]
-    NoFolder,
+    /// `None` for a view. It is last, so that the store is closed before its folder is unlocked.
+    own: Option<(Folder, CommitFile)>,
 }
 
 impl Books {
-    /// Opens a database to run it, or makes a new one.
+    /// Opens a database to run it, or makes a new one. A damaged one is not written to.
     pub(crate) fn open(path: &Path, settings: Settings) -> Result<Self, StoreError> {
         let folder = Folder::for_writing(path)?;
         let open = || {
-            let last_commit = folder.last_commit()?;
-            let tried = folder
-                .trial_copy()?
-                .map(|trial| restore(&Store::open(trial.path())?, last_commit, settings))
-                .transpose()?;
+            let view = Store::view(&folder.sled_path())?;
+            let restored = restore(&view, folder.last_commit()?, settings)?;
+            let commits = folder.make_current()?;
             let store = Store::open(&folder.sled_path())?;
-            let restored = tried.map_or_else(|| restore(&store, last_commit, settings), Ok)?;
-            folder.write_format()?;
+            if store.stamp() != view.stamp() {
+                return Err(Fault::damaged("sled does not find its last commit"));
+            }
             SledTree::sync_files(&folder.sled_path())?;
-            let commits = folder.commit_log()?;
-            Self::new(path, restored, store, Place::Own(folder, commits))
+            for Rebuilt { run, .. } in &restored.1 {
+                keep_job_copy(path, run.id, &run.submission(), run.asked)?;
+            }
+            Self::new(path, restored, store, Some((folder, commits)))
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
 
-    /// Reads a database that no coordinator holds, without changing it.
+    /// Reads a database that no coordinator holds, without changing it or writing anywhere else.
+    /// A coordinator may start on it afterwards, and an export may then fail.
     pub fn inspect(path: &Path) -> Result<Self, StoreError> {
         let folder = Folder::for_reading(path)?;
         let open = || {
-            let copy = tempfile::tempdir()?;
-            folder.copy_sled_to(copy.path())?;
-            let last_commit = folder.last_commit()?;
-            drop(folder);
-            let store = Store::open(copy.path())?;
-            let restored = restore(&store, last_commit, Settings::default())?;
-            Self::new(path, restored, store, Place::Copy(copy))
+            let view = Store::view(&folder.sled_path())?;
+            Self::new(path, restore(&view, folder.last_commit()?, Settings::default())?, view, None)
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -73,7 +70,7 @@ impl Books {
     /// Restores a store that must hold at least `last_commit`, as [`Self::open`] does.
     #[cfg(test)]
     pub(crate) fn without_folder(store: Store, last_commit: u64, settings: Settings) -> Result<Self, Fault> {
-        Self::new(Path::new(""), restore(&store, last_commit, settings)?, store, Place::NoFolder)
+        Self::new(Path::new(""), restore(&store, last_commit, settings)?, store, None)
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -81,29 +78,51 @@ impl Books {
     }
 
     pub(crate) fn publish_address(&self, address: &str) -> Result<(), StoreError> {
-        let Place::Own(folder, _) = &self.place else { return Ok(()) };
+        let Some((folder, _)) = &self.own else { return Ok(()) };
         folder.publish_address(address).map_err(|cause| Fault::Io(cause).at(&self.path))
     }
 
-    /// Stores the scheduler's changes. A job that they finish is audited before anyone hears of it.
+    /// Stores the scheduler's changes, and takes each rebuild one step further.
     pub(crate) fn commit(&mut self) -> Result<(), StoreError> {
         self.try_commit().map_err(|fault| fault.at(&self.path))
+    }
+
+    /// Whether the next commit has work to do, even if no request comes.
+    pub(crate) fn has_repairs(&self) -> bool {
+        !self.rebuilds.read.is_empty()
     }
 
     /// Also stores what the rebuild at start-up has changed.
     fn new(
         path: &Path,
-        (scheduler, roots): (Scheduler, Vec<RootIndex>),
+        (scheduler, jobs): (Scheduler, Vec<Rebuilt>),
         store: Store,
-        place: Place,
+        own: Option<(Folder, CommitFile)>,
     ) -> Result<Self, Fault> {
-        let timelines = scheduler
-            .jobs()
-            .iter()
-            .map(|run| store.moments(run.id).map(Timeline))
-            .collect::<Result<_, _>>()?;
-        let mut books = Self { scheduler, roots, timelines, store, path: path.into(), place };
-        books.try_commit().map(|()| books)
+        let mut books = Self {
+            scheduler,
+            roots: Vec::new(),
+            timelines: Vec::new(),
+            growth: Growth::default(),
+            rebuilds: Rebuilds::default(),
+            repairs_per_commit: REPAIRS_PER_COMMIT,
+            store,
+            path: path.into(),
+            own,
+        };
+        for Rebuilt { run, mut repairs, root } in jobs {
+            while !repairs.is_empty() {
+                books.write(repairs.take(REPAIRS_PER_COMMIT))?;
+            }
+            books.timelines.push(Timeline(books.store.moments(run.id)?));
+            books.roots.push(root);
+            books.scheduler.add_job(run);
+        }
+        while books.scheduler.rebuilding().next().is_some() {
+            books.rebuilds.collect(true)?;
+            books.try_commit()?;
+        }
+        Ok(books)
     }
 
     /// They are stored with the next commit.
@@ -134,29 +153,31 @@ impl Books {
     }
 
     fn try_commit(&mut self) -> Result<(), Fault> {
-        let mut advanced = self.store_changes()?;
-        while let Some(run) = self.scheduler.next_to_rebuild() {
-            let (run, changes, root) = rebuild(&self.store, run, &self.scheduler.quarantines)?;
-            self.roots[run.id as usize - 1] = root;
-            self.scheduler.install(run, changes);
-            advanced.extend(self.store_changes()?);
+        self.store_changes()?;
+        while let Some((job, units)) = self.scheduler.begin_rebuild() {
+            self.rebuilds.begin(&self.store, job, units)?;
         }
-        let jobs = advanced.into_iter().map(|id| &self.scheduler.jobs()[id as usize - 1]);
-        jobs.filter(|run| run.state() == JobState::Done)
-            .try_for_each(|run| audit(&self.store, run.id, &run.job, drop))
+        self.rebuilds.collect(false)?;
+        for mut rebuilt in std::mem::take(&mut self.rebuilds.read) {
+            self.write(rebuilt.repairs.take(self.repairs_per_commit))?;
+            if rebuilt.repairs.is_empty() {
+                self.roots[rebuilt.run.id as usize - 1] = rebuilt.root;
+                self.scheduler.end_rebuild(rebuilt.run);
+            } else {
+                self.rebuilds.read.push(rebuilt);
+            }
+        }
+        Ok(())
     }
 
-    /// Returns the jobs that have new outcomes.
-    fn store_changes(&mut self) -> Result<BTreeSet<JobId>, Fault> {
+    fn store_changes(&mut self) -> Result<(), Fault> {
         let changes = std::mem::take(&mut self.scheduler.changes);
         let jobs = self.scheduler.jobs();
         self.roots.extend(jobs[self.roots.len()..].iter().map(|run| RootIndex::new(&run.job)));
-        let mut advanced = BTreeSet::new();
         for change in &changes {
             match change {
                 Change::Unit { id, history } if history.counted().is_some() => {
                     self.roots[*id as usize - 1].insert(&history.unit.key);
-                    advanced.insert(*id);
                 }
                 Change::Quarantine(Quarantine { author, reason }) => {
                     tracing::warn!(
@@ -166,16 +187,21 @@ impl Books {
                 _ => {}
             }
         }
-        if !changes.is_empty() {
-            self.write(changes)?;
-        }
-        Ok(advanced)
+        self.write(changes)
     }
 
     pub(crate) fn write(&mut self, changes: Vec<Change>) -> Result<(), Fault> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        for change in changes.iter().filter(|_| self.own.is_some()) {
+            if let Change::Job { id, submission, state } = change {
+                keep_job_copy(&self.path, *id, submission, *state)?;
+            }
+        }
         self.store.commit(changes)?;
-        if let Place::Own(_, commits) = &mut self.place {
-            commits.note(self.store.last_commit())?;
+        if let Some((_, commits)) = &mut self.own {
+            commits.note(self.store.stamp().commit)?;
         }
         Ok(())
     }
@@ -201,7 +227,9 @@ impl Books {
             })
         };
         let roots: Result<_, Fault> = self.scheduler.jobs().iter().zip(&mut self.roots).map(root).collect();
-        Ok(self.scheduler.overview(roots.map_err(|fault| fault.at(&self.path))?, now))
+        let mut overview = self.scheduler.overview(roots.map_err(|fault| fault.at(&self.path))?, now);
+        overview.disk = Some(self.growth.disk_use(&self.path, now));
+        Ok(overview)
     }
 
     /// Up to `limit` of the solutions that a job keeps, after the first `offset`.

@@ -79,11 +79,12 @@ impl CommitLoop {
     pub(crate) fn run(mut self, requests: &Receiver<Request>) -> Result<Overview, StoreError> {
         let (mut next_tick, mut next_moment) = (Now::ZERO, Now::ZERO);
         loop {
-            let first = match requests.recv_timeout(TICK) {
-                Ok(request) => Some(request),
-                Err(RecvTimeoutError::Timeout) => None,
-                Err(RecvTimeoutError::Disconnected) => Some(Request::Stop),
-            };
+            let first =
+                match requests.recv_timeout(if self.books.has_repairs() { Duration::ZERO } else { TICK }) {
+                    Ok(request) => Some(request),
+                    Err(RecvTimeoutError::Timeout) => None,
+                    Err(RecvTimeoutError::Disconnected) => Some(Request::Stop),
+                };
             let (mut answers, mut stopping) = (Vec::new(), false);
             for request in first.into_iter().chain(requests.try_iter()).take(LARGEST_GROUP) {
                 match request {
@@ -124,13 +125,14 @@ impl CommitLoop {
         for name in self.books.scheduler.expire(now) {
             tracing::warn!("worker {name:?} went silent; its units go to others");
         }
+        let path = self.books.path().to_owned();
+        self.books.growth.measure(&path, now);
         let least = self.settings.min_free_bytes;
-        let is_low = fs4::available_space(self.books.path()).is_ok_and(|free| free < least);
+        let is_low = fs4::available_space(&path).is_ok_and(|free| free < least);
         let hold = is_low.then(|| {
             format!(
-                "paused: the disk of {:?} has under {} MiB free; work resumes when you free some space, \
+                "paused: the disk of {path:?} has under {} MiB free; work resumes when you free some space, \
                  or start again with a lower --min-free",
-                self.books.path(),
                 least >> 20
             )
         });

@@ -1,8 +1,10 @@
 //! How other threads send requests to the commit loop.
 
 use std::io::{BufWriter, Seek};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use leapcount_engine::prepare;
 use leapcount_proto::Engines;
@@ -23,6 +25,8 @@ use crate::transfer::{Export, TransferError};
 
 /// Each keeps a whole ledger on the database's disk.
 const MOST_DOWNLOADS: usize = 2;
+/// How often a request that must wait for a rebuild looks again.
+const REBUILD_PAUSE: Duration = Duration::from_millis(200);
 
 /// Sends requests to a coordinator. Each returns `None` if the coordinator has stopped.
 #[derive(Clone)]
@@ -82,16 +86,27 @@ impl Handle {
         }
     }
 
-    pub(crate) async fn report(&self, report: Report) -> Option<Verdict> {
-        self.act(|commit_loop| {
-            let (key, now) = (report.name.key.clone(), commit_loop.now());
-            let verdict = commit_loop.books.scheduler.report(report, now);
-            if let Verdict::Rejected(reason) = &verdict {
-                tracing::warn!("rejected an outcome of unit {key}: {reason}");
-            }
-            verdict
-        })
-        .await
+    /// It waits while the unit's job is being rebuilt.
+    pub(crate) async fn report(&self, mut report: Report) -> Option<Verdict> {
+        loop {
+            let judge = |commit_loop: &mut CommitLoop| {
+                let (key, now) = (report.name.key.clone(), commit_loop.now());
+                let scheduler = &mut commit_loop.books.scheduler;
+                if scheduler.is_too_early_for(&report.name) {
+                    return ControlFlow::Continue(report);
+                }
+                let verdict = scheduler.report(report, now);
+                if let Verdict::Rejected(reason) = &verdict {
+                    tracing::warn!("rejected an outcome of unit {key}: {reason}");
+                }
+                ControlFlow::Break(verdict)
+            };
+            report = match self.act(judge).await? {
+                ControlFlow::Break(verdict) => return Some(verdict),
+                ControlFlow::Continue(report) => report,
+            };
+            tokio::time::sleep(REBUILD_PAUSE).await;
+        }
     }
 
     pub(crate) async fn check_out(&self, checkout: Checkout) -> Option<Result<Bundle, Refusal>> {

@@ -55,6 +55,12 @@ impl Tally {
         Ok(())
     }
 
+    /// Undoes [`Self::finish`].
+    #[doc(hidden)]
+    pub fn reopen(&mut self) {
+        self.final_totals = None;
+    }
+
     /// How many outcomes were added.
     pub fn units_done(&self) -> u64 {
         self.units_done

@@ -22,5 +22,5 @@ pub use leapcount_puzzle::{
     Board, Cell, Clue, Flaw, Graph, Grid, Moves, PRESET_NAMES, Path, Puzzle, PuzzleError, PuzzleErrorKind,
     Renumbering, SolutionId, Symmetries, Symmetry, preset,
 };
-pub use overview::{JobOverview, Overview};
+pub use overview::{DiskUse, JobOverview, Overview, SetAside};
 pub use status::{JobStatus, OwnerStatus, Sample, Status, WorkerStatus};

@@ -3,7 +3,7 @@
 use leapcount_methods::estimate::DEFAULT_RISK;
 use leapcount_methods::{Confirmation, JobResult, Knowledge, Outlook, Summary};
 
-use crate::{JobState, JobStatus, OwnerStatus, Puzzle, Quarantine, Status, WorkerStatus};
+use crate::{JobId, JobState, JobStatus, OwnerStatus, Puzzle, Quarantine, Status, UnitKey, WorkerStatus};
 
 /// A year of a thousand cores.
 const ENDLESS_CORE_SECONDS: f64 = 3e10;
@@ -22,6 +22,51 @@ pub struct Overview {
     pub quarantined: Vec<Quarantine>,
     /// Why no work is being handed out, if something stops it.
     pub hold: Option<String>,
+    /// The units that keep failing, up to 100 of each job.
+    pub set_aside: Vec<SetAside>,
+    /// The jobs whose stored units are being checked again, after a quarantine or at their end.
+    /// Their totals may be about to change.
+    pub rereading: Vec<JobId>,
+    /// `None` where there is no database, or its coordinator does not say.
+    pub disk: Option<DiskUse>,
+}
+
+/// A unit whose workers keep dying, or whose outcomes keep being rejected. It is tried ever more rarely.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// Its job.
+    pub job: JobId,
+    /// Its name within that job.
+    pub unit: UnitKey,
+    /// How often it has failed.
+    pub failures: u32,
+    /// How it last failed.
+    pub cause: String,
+}
+
+impl SetAside {
+    #[doc(hidden)]
+    pub fn new(job: JobId, unit: UnitKey, failures: u32, cause: String) -> Self {
+        Self { job, unit, failures, cause }
+    }
+}
+
+/// The space that a database takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DiskUse {
+    /// Now.
+    pub bytes: u64,
+    /// Its growth, as measured over the last hour. `None` unless a coordinator has run for some seconds.
+    pub bytes_a_day: Option<f64>,
+}
+
+impl DiskUse {
+    #[doc(hidden)]
+    pub fn new(bytes: u64, bytes_a_day: Option<f64>) -> Self {
+        Self { bytes, bytes_a_day }
+    }
 }
 
 /// One job's state and its result.
@@ -130,12 +175,19 @@ impl From<JobStatus> for JobOverview {
 
 impl From<Status> for Overview {
     fn from(Status { jobs, workers, owners, quarantined, hold }: Status) -> Self {
-        Self { jobs: jobs.into_iter().map(JobOverview::from).collect(), workers, owners, quarantined, hold }
+        Self {
+            jobs: jobs.into_iter().map(JobOverview::from).collect(),
+            workers,
+            owners,
+            quarantined,
+            hold,
+            ..Self::default()
+        }
     }
 }
 
 impl From<Overview> for Status {
-    fn from(Overview { jobs, workers, owners, quarantined, hold }: Overview) -> Self {
+    fn from(Overview { jobs, workers, owners, quarantined, hold, .. }: Overview) -> Self {
         Self { jobs: jobs.into_iter().map(|job| job.status).collect(), workers, owners, quarantined, hold }
     }
 }

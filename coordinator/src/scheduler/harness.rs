@@ -55,13 +55,21 @@ impl Harness {
         id
     }
 
+    /// Commits until no job is being rebuilt.
     pub(super) fn commit(&mut self) {
+        self.commit_once();
+        while self.books.scheduler.rebuilding().next().is_some() {
+            self.commit_once();
+        }
+    }
+
+    pub(super) fn commit_once(&mut self) {
         self.books.commit().unwrap();
-        self.acknowledged = self.books.store.last_commit();
+        self.acknowledged = self.books.store.stamp().commit;
     }
 
     /// Begins a commit, loses power after at most this many of its writes, and restarts. The
-    /// first write holds the scheduler's changes, and each later one a job's rebuild.
+    /// first write holds the scheduler's changes, and a later one some of a rebuild's.
     pub(super) fn crash_in_commit(&mut self, writes: u32) {
         self.disk.cut_power_after(writes);
         let committed = self.books.commit();
@@ -106,6 +114,8 @@ fn open_books(disk: &Arc<TestDisk>, last_commit: u64, spot_checks: SpotChecks) -
     let settings = Settings { lease_time: LEASE_TIME, ..Settings::default() };
     let mut books = Books::without_folder(Store::on(disk.clone()).unwrap(), last_commit, settings).unwrap();
     books.scheduler.spot_checks = spot_checks;
+    // Small jobs then take several commits to repair, as large ones do.
+    books.repairs_per_commit = 8;
     books
 }
 

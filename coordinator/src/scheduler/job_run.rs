@@ -11,9 +11,11 @@ use leapcount_ledger::Tally;
 use leapcount_methods::ShareDone;
 use leapcount_shared::{
     Attempt, Author, History, Job, JobId, JobOverview, JobState, JobStatus, Submission, Unit, UnitKey,
+    UnitName,
 };
 
 use super::copies::{CopyNeed, Purpose};
+use super::failures::Failures;
 use super::holding::{Demand, Patience};
 use super::kept_samples::KeptSamples;
 use super::pending::Pending;
@@ -29,6 +31,8 @@ pub(super) enum RebuildReason {
     Quarantine,
     /// They contradict each other, so some unconfirmed outcome is wrong.
     Contradiction,
+    /// They are all finished, and are checked once more before anyone hears of the total.
+    End,
 }
 
 pub(crate) struct JobRun {
@@ -42,11 +46,14 @@ pub(crate) struct JobRun {
     /// A hash of each author, to tell that a quarantine leaves the job as it is.
     authors: HashSet<u64>,
     pub(super) rebuild_reason: Option<RebuildReason>,
+    /// Its stored units must stand still meanwhile, so it hands out none and takes no outcome.
+    pub(super) is_being_rebuilt: bool,
+    pub(super) failures: Failures,
     pub(super) method: Arc<dyn Method>,
     pub(super) weight: u32,
     pub(super) replicas: u32,
     /// What the operator asked for. Being done follows from the units, and is not stored.
-    pub(super) asked: JobState,
+    pub(crate) asked: JobState,
     pub(super) pending: Pending,
     pub(crate) tally: Tally,
     share_done: ShareDone,
@@ -82,6 +89,8 @@ impl JobRun {
             credit: BTreeMap::new(),
             authors: HashSet::new(),
             rebuild_reason: None,
+            is_being_rebuilt: false,
+            failures: Failures::default(),
             tally: Tally::new(method.as_ref()),
             method,
             weight,
@@ -93,7 +102,7 @@ impl JobRun {
         }
     }
 
-    pub(super) fn submission(&self) -> Submission {
+    pub(crate) fn submission(&self) -> Submission {
         let Self { weight, replicas, .. } = *self;
         Submission { job: (*self.job).clone(), weight, max_samples: self.samples.capacity(), replicas }
     }
@@ -172,6 +181,14 @@ impl JobRun {
         }
     }
 
+    /// The job is not done until it has been rebuilt.
+    pub(super) fn ask_for_rebuild(&mut self, reason: RebuildReason) {
+        self.tally.reopen();
+        if reason != RebuildReason::End || self.rebuild_reason.is_none() {
+            self.rebuild_reason = Some(reason);
+        }
+    }
+
     pub(super) fn give_up(&mut self, cause: &dyn std::fmt::Display) {
         self.trouble = Some(format!(
             "job {} has no total, because {cause}; test this machine's memory, cancel the job and submit it again",
@@ -187,9 +204,14 @@ impl JobRun {
 
     /// The unit that this worker would get. Copies come first, so that a wrong outcome is found early.
     pub(super) fn next_for(&self, worker: &Worker, roster: &Roster) -> Option<&UnitKey> {
+        if self.is_being_rebuilt {
+            return None;
+        }
         let hash = self.job.hash();
+        let of_job = |name: &&UnitName| name.job_hash == *hash.as_bytes();
         let is_new = |key: &UnitKey| {
-            !worker.heartbeat.held.iter().any(|name| name.key == *key && name.job_hash == *hash.as_bytes())
+            !worker.heartbeat.held.iter().filter(of_job).any(|name| name.key == *key)
+                && self.failures.allow(key, worker.leased.iter().filter(of_job).map(|name| &name.key))
         };
         let mut copies = self.pending.copies().open_to(worker, roster, self.method.needed_bytes());
         let fresh = || self.pending.next_fresh(is_new).filter(|_| !worker.is_referee());
@@ -212,6 +234,7 @@ impl JobRun {
         };
         self.pending.release_overdue(now, &Patience { lease_time, longest_unit: self.usage.longest, demand });
         self.pending.note_neglect(now, lease_time);
+        self.failures.tick(now, lease_time);
     }
 
     /// What the operator must provide, if some copies cannot be made by the workers that are here.

@@ -52,6 +52,12 @@ impl Judge<'_> {
         if receipt.checksum(&run.job, unit) != checksum {
             if run.pending.is_leased_to(key, session) {
                 run.pending.release(key);
+                run.failures.add(
+                    run.id,
+                    key,
+                    format!("the outcome of {author} failed its checksum"),
+                    self.now,
+                );
             }
             return Verdict::Rejected("its checksum does not match".into()).into();
         }
@@ -62,8 +68,21 @@ impl Judge<'_> {
                 run.give_up(&format_args!("this machine miscounts ({reason})"));
                 return verdict.into();
             }
-            return Judgement { verdict, convicted: vec![Quarantine { author, reason }] };
+            // A unit that no one can get right must not put a whole fleet in quarantine.
+            let is_the_units_fault = run.failures.is_set_aside(key);
+            if run.pending.is_leased_to(key, session) {
+                run.pending.release(key);
+                run.failures.add(
+                    run.id,
+                    key,
+                    format!("the outcome of {author} was impossible: {rejection}"),
+                    self.now,
+                );
+            }
+            let convicted = Vec::from_iter((!is_the_units_fault).then_some(Quarantine { author, reason }));
+            return Judgement { verdict, convicted };
         }
+        run.failures.forget(key);
         let Removed { mut history, with_worker_since } = run.pending.remove(key).expect("the unit is open");
         let attempt = Attempt { receipt, checksum, author, took: took.min(LONGEST_UNIT) };
         self.charge(&attempt, with_worker_since);

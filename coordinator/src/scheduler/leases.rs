@@ -148,6 +148,15 @@ impl Scheduler {
     /// Takes back the units of workers that are slow or silent, and returns the silent ones' names.
     pub(crate) fn expire(&mut self, now: Now) -> Vec<String> {
         self.jobs.iter_mut().for_each(|run| run.tick(now, self.lease_time, &self.roster));
+        for worker in self.roster.all().filter(|worker| worker.expires <= now) {
+            let Heartbeat { session, author, .. } = &worker.heartbeat;
+            for name in &worker.leased {
+                let run = self.by_hash.get(&name.job_hash).map(|&index| &mut self.jobs[index]);
+                if let Some(run) = run.filter(|run| run.pending.is_leased_to(&name.key, *session)) {
+                    run.failures.add(run.id, &name.key, format!("{author} died or went silent with it"), now);
+                }
+            }
+        }
         self.forget_all(|worker| worker.expires <= now)
     }
 

@@ -3,6 +3,7 @@
 
 mod bundles;
 mod copies;
+mod failures;
 mod holding;
 mod job_run;
 mod judge;
@@ -12,6 +13,7 @@ mod pending;
 mod quarantines;
 mod rebuild;
 mod recent;
+mod repairs;
 mod roster;
 mod spot_checks;
 
@@ -31,6 +33,7 @@ pub(crate) use self::kept_samples::KeptSamples;
 pub(crate) use self::leases::Dismissal;
 pub(crate) use self::quarantines::Quarantines;
 pub(crate) use self::rebuild::Rebuild;
+pub(crate) use self::repairs::Repairs;
 pub use self::roster::REFEREE_NAME;
 use self::roster::Roster;
 pub(crate) use self::spot_checks::SpotChecks;
@@ -38,7 +41,9 @@ use crate::change::Change;
 use crate::clock::Now;
 use crate::refusal::Refusal;
 
-const MAX_JOBS: usize = 1000;
+pub(crate) const MAX_JOBS: usize = 1000;
+/// For each job.
+const MOST_SET_ASIDE_SHOWN: usize = 100;
 
 pub(crate) struct Scheduler {
     /// Job `id` is at index `id - 1`.
@@ -71,22 +76,42 @@ impl Scheduler {
         }
     }
 
-    /// Takes a job from its rebuild: in place of its earlier version, or as the next job.
-    pub(crate) fn install(&mut self, mut run: JobRun, changes: Vec<Change>) {
-        self.changes.extend(changes);
-        if let Some(earlier) = self.jobs.get_mut(run.id as usize - 1) {
-            run.pending.inherit(std::mem::take(&mut earlier.pending));
-            run.usage = std::mem::take(&mut earlier.usage);
-            *earlier = run;
-        } else {
-            self.by_hash.insert(*run.job.hash().as_bytes(), self.jobs.len());
-            self.jobs.push(run);
+    pub(crate) fn add_job(&mut self, run: JobRun) {
+        self.by_hash.insert(*run.job.hash().as_bytes(), self.jobs.len());
+        self.jobs.push(run);
+    }
+
+    /// The next job that must be rebuilt, once the changes so far are stored. It stands still until
+    /// [`Self::end_rebuild`]. Also returns how many finished units it has.
+    pub(crate) fn begin_rebuild(&mut self) -> Option<(Rebuild, u64)> {
+        let run = self.jobs.iter_mut().find(|run| run.rebuild_reason.is_some() && !run.is_being_rebuilt)?;
+        let rebuild = Rebuild::of(run, &self.quarantines);
+        (run.rebuild_reason, run.is_being_rebuilt) = (None, true);
+        Some((rebuild, run.tally.units_done()))
+    }
+
+    /// Puts a job in the place of its earlier version, with all that has happened to that meanwhile.
+    pub(crate) fn end_rebuild(&mut self, run: JobRun) {
+        let index = run.id as usize - 1;
+        let earlier = std::mem::replace(&mut self.jobs[index], run);
+        let run = &mut self.jobs[index];
+        run.pending.inherit(earlier.pending);
+        (run.usage, run.asked, run.weight, run.failures) =
+            (earlier.usage, earlier.asked, earlier.weight, earlier.failures);
+        run.failures.retain(|key| run.pending.contains(key));
+        if let Some(reason) = earlier.rebuild_reason {
+            run.ask_for_rebuild(reason);
         }
     }
 
-    /// A job that must have a [`Rebuild`] once the changes so far are stored.
-    pub(crate) fn next_to_rebuild(&self) -> Option<&JobRun> {
-        self.jobs.iter().find(|run| run.rebuild_reason.is_some())
+    /// The jobs that are being rebuilt, or are about to be.
+    pub(crate) fn rebuilding(&self) -> impl Iterator<Item = JobId> {
+        self.jobs.iter().filter(|run| run.is_being_rebuilt || run.rebuild_reason.is_some()).map(|run| run.id)
+    }
+
+    /// Whether an outcome of this unit must wait, since its job is being rebuilt.
+    pub(crate) fn is_too_early_for(&self, name: &UnitName) -> bool {
+        self.job_with_hash(&name.job_hash).is_some_and(|run| run.is_being_rebuilt)
     }
 
     pub(crate) fn jobs(&self) -> &[JobRun] {
@@ -155,16 +180,19 @@ impl Scheduler {
             )));
         }
         let id = self.jobs.len() as JobId + 1;
-        let (mut run, mut changes) = (JobRun::new(id, submission, JobState::Running, method), Vec::new());
-        run.set_state(JobState::Running, &mut changes);
-        run.add_fresh(run.method.roots(), &mut changes);
+        let mut run = JobRun::new(id, submission, JobState::Running, method);
+        run.set_state(JobState::Running, &mut self.changes);
+        run.add_fresh(run.method.roots(), &mut self.changes);
         run.settle();
-        self.install(run, changes);
+        self.add_job(run);
         Ok((id, true))
     }
 
     pub(crate) fn control(&mut self, id: JobId, state: JobState) -> Result<(), Refusal> {
         let current = self.job(id)?.state();
+        if state == JobState::Running {
+            self.jobs[id as usize - 1].failures = Default::default();
+        }
         if current == state {
             return Ok(());
         }
@@ -212,8 +240,9 @@ impl Scheduler {
             worker.units_done += 1;
             worker.pace.add(1.0, now);
         }
-        if !was_done {
+        if !was_done && self.jobs[index].tally.is_finished() {
             self.pause_if_answered(index);
+            self.jobs[index].ask_for_rebuild(RebuildReason::End);
         }
         convicted.into_iter().for_each(|quarantine| self.quarantine(quarantine));
         verdict
@@ -223,7 +252,7 @@ impl Scheduler {
         let author = &quarantine.author;
         self.forget_all(|worker| worker.heartbeat.author == *author);
         for run in self.jobs.iter_mut().filter(|run| run.may_have_work_of(author)) {
-            run.rebuild_reason = Some(RebuildReason::Quarantine);
+            run.ask_for_rebuild(RebuildReason::Quarantine);
         }
         self.changes.push(Change::Quarantine(quarantine.clone()));
         self.quarantines.add(quarantine);
@@ -246,6 +275,10 @@ impl Scheduler {
         overview.workers = self.roster.statuses(now);
         overview.owners = owners.into_values().collect();
         overview.quarantined = self.quarantines.list();
+        overview.rereading = self.rebuilding().collect();
+        let open = self.jobs.iter().filter(|run| !run.state().is_over());
+        overview.set_aside =
+            open.flat_map(|run| run.failures.set_aside(run.id).take(MOST_SET_ASIDE_SHOWN)).collect();
         overview.hold = self
             .hold
             .clone()

@@ -68,6 +68,10 @@ impl Pending {
         if history.attempts.is_empty() { self.fresh.push(history.unit) } else { self.copies.push(history) }
     }
 
+    pub(super) fn contains(&self, key: &UnitKey) -> bool {
+        self.leased.contains_key(key) || self.copies.get(key).is_some() || self.fresh.get(key).is_some()
+    }
+
     /// The unit, if it is pending and this owner has not run it.
     pub(super) fn open_to(&self, key: &UnitKey, owner: &str) -> Option<&Unit> {
         match self.leased.get(key).map(|leased| &leased.history).or_else(|| self.copies.get(key)) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use leapcount_shared::{Author, Quarantine};
 
 /// Each with the reason.
+#[derive(Clone)]
 pub(crate) struct Quarantines(BTreeMap<Author, String>);
 
 impl Quarantines {

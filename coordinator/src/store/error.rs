@@ -35,8 +35,8 @@ pub enum StoreError {
     },
     /// It fails its checks.
     #[error(
-        "the database {path:?} is damaged: {reason}; restore it from a backup, \
-         or start again with another --db"
+        "the database {path:?} is damaged: {reason}. `leapcount salvage` saves all that can still be \
+         read of it, and `leapcount restore` brings back a backup"
     )]
     Damaged {
         /// Its folder.
@@ -88,20 +88,39 @@ impl From<io::Error> for Fault {
 impl From<sled::Error> for Fault {
     fn from(error: sled::Error) -> Self {
         match error {
-            // sled reports unreadable files as I/O errors too, and keeps only the kind of a real one.
-            sled::Error::Io(cause)
-                if !matches!(cause.kind(), InvalidData | InvalidInput | UnexpectedEof | Other) =>
-            {
-                Self::Io(cause)
-            }
+            sled::Error::Io(cause) => match system_error(cause) {
+                // sled reports unreadable files as I/O errors too.
+                cause if matches!(cause.kind(), InvalidData | InvalidInput | UnexpectedEof | Other) => {
+                    Self::damaged(cause)
+                }
+                cause => Self::Io(cause),
+            },
             sled::Error::Corruption { .. } => Self::damaged("its files fail their checksums"),
             other => Self::damaged(other),
         }
     }
 }
 
+/// sled copies an error by writing it out, as `Os { code: 28, kind: StorageFull, … }`.
+fn system_error(cause: io::Error) -> io::Error {
+    let code = |text: String| text.split_once("Os { code: ")?.1.split_once(',')?.0.parse().ok();
+    code(cause.to_string()).map_or(cause, io::Error::from_raw_os_error)
+}
+
 impl From<prost::DecodeError> for Fault {
     fn from(error: prost::DecodeError) -> Self {
         Self::damaged(error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_system_error_that_sled_has_copied_is_told_in_plain_words() {
+        let full = || io::Error::from_raw_os_error(28);
+        let told = Fault::from(sled::Error::Io(full()).clone().clone()).at("db").to_string();
+        assert_eq!(told, Fault::Io(full()).at("db").to_string());
     }
 }

@@ -1,28 +1,27 @@
-//! The files around sled's own: the format marker, the lock, and the record of the last commit.
-//!
-//! sled answers damage by silently dropping what follows it, and writes as soon as it opens. So a
-//! database is compared with a commit number kept outside sled, and a small one is first opened as a copy.
+//! The files around sled's own: the format marker, the lock and the coordinator's address.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Seek, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::commit_file::CommitFile;
 use super::error::{Fault, StoreError};
 
-/// Format 1 is this one without owners, replicas, spot checks and quarantine.
-const FORMAT: u32 = 2;
+/// Format 2 is this one without the digest, the commit file's CRC and the copies of jobs. Format 1
+/// also lacks owners, replicas, spot checks and quarantine.
+const FORMAT: u32 = 3;
 const FORMAT_PREFIX: &str = "leapcount database ";
 const FORMAT_FILE: &str = "FORMAT";
 const NEW_FORMAT_FILE: &str = "FORMAT.new";
 const LOCK_FILE: &str = "lock";
-const COMMIT_FILE: &str = "commit";
 const ADDRESS_FILE: &str = "address";
 const SLED_FOLDER: &str = "sled";
+/// Version 0.1.0 checks a copy here, and a kill may leave it behind.
 const TRIAL_FOLDER: &str = "trial";
-const LARGEST_TRIAL_BYTES: u64 = 128 << 20;
-/// A killed process takes a moment to let go, and a reader a moment to copy.
+/// A killed process takes a moment to let go.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_PAUSE: Duration = Duration::from_millis(20);
 
 /// A database's folder, locked for as long as this lives.
 pub(crate) struct Folder {
@@ -31,32 +30,69 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Makes the database if the folder is new or empty.
+    /// Makes the database if the folder is new or empty. It waits for any readers.
     pub(crate) fn for_writing(path: &Path) -> Result<Self, StoreError> {
-        let io = |cause| Fault::Io(cause).at(path);
-        is_database(path)?;
-        fs::create_dir_all(path).map_err(io)?;
-        let lock = File::options().create(true).append(true).open(path.join(LOCK_FILE)).map_err(io)?;
-        wait_for_lock(path, LOCK_PATIENCE, || lock.try_lock())?;
-        let folder = Self { path: path.into(), _lock: Some(lock) };
-        if !is_database(path)? {
-            folder.write_format().map_err(io)?;
+        format_of(path)?;
+        let folder = Self::locked(path)?;
+        if format_of(path)?.is_none() {
+            folder.write_format().map_err(|cause| Fault::Io(cause).at(path))?;
         }
         Ok(folder)
     }
 
+    /// Makes the folder if need be, and keeps all other processes out of it.
+    pub(crate) fn locked(path: &Path) -> Result<Self, StoreError> {
+        let io = |cause| Fault::Io(cause).at(path);
+        fs::create_dir_all(path).map_err(io)?;
+        let lock =
+            File::options().create(true).read(true).append(true).open(path.join(LOCK_FILE)).map_err(io)?;
+        let mut since = Instant::now();
+        while !is_taken(lock.try_lock()).map_err(io)? {
+            // If this succeeds, only readers hold it, and they will let go.
+            if is_taken(lock.try_lock_shared()).map_err(io)? {
+                lock.unlock().map_err(io)?;
+                since = Instant::now();
+            } else if since.elapsed() >= LOCK_PATIENCE {
+                return Err(locked(path));
+            }
+            std::thread::sleep(LOCK_PAUSE);
+        }
+        Ok(Self { path: path.into(), _lock: Some(lock) })
+    }
+
     pub(crate) fn for_reading(path: &Path) -> Result<Self, StoreError> {
         require_database(path)?;
-        let lock =
-            absent_as_none(File::open(path.join(LOCK_FILE))).map_err(|cause| Fault::Io(cause).at(path))?;
-        if let Some(lock) = &lock {
-            wait_for_lock(path, Duration::ZERO, || lock.try_lock_shared())?;
+        Self::shared(path)
+    }
+
+    /// For reading, whatever has become of the format marker.
+    pub(crate) fn for_salvage(path: &Path) -> Result<Self, StoreError> {
+        if !path.join(SLED_FOLDER).is_dir() {
+            require_database(path)?;
         }
-        Ok(Self { path: path.into(), _lock: lock })
+        Self::shared(path)
+    }
+
+    fn shared(path: &Path) -> Result<Self, StoreError> {
+        let io = |cause| Fault::Io(cause).at(path);
+        let lock = absent_as_none(File::open(path.join(LOCK_FILE))).map_err(io)?;
+        match &lock {
+            Some(lock) if !is_taken(lock.try_lock_shared()).map_err(io)? => Err(locked(path)),
+            _ => Ok(Self { path: path.into(), _lock: lock }),
+        }
+    }
+
+    /// Brings a database that has passed its checks to this format, for a coordinator to run it.
+    pub(crate) fn make_current(&self) -> Result<CommitFile, Fault> {
+        let commits = CommitFile::create(&self.path, self.last_commit()?)?;
+        sync_folder(&self.path)?;
+        self.write_format()?;
+        absent_as_none(fs::remove_dir_all(self.path.join(TRIAL_FOLDER)))?;
+        Ok(commits)
     }
 
     /// Keeps older programs away from what this one will write.
-    pub(crate) fn write_format(&self) -> io::Result<()> {
+    fn write_format(&self) -> io::Result<()> {
         let mut file = File::create(self.path.join(NEW_FORMAT_FILE))?;
         file.write_all(format!("{FORMAT_PREFIX}{FORMAT}\n").as_bytes())?;
         file.sync_all()?;
@@ -69,34 +105,18 @@ impl Folder {
         self.path.join(SLED_FOLDER)
     }
 
-    /// A copy for a writer to check first, unless making one would hold up the start.
-    pub(crate) fn trial_copy(&self) -> io::Result<Option<tempfile::TempDir>> {
-        absent_as_none(fs::remove_dir_all(self.path.join(TRIAL_FOLDER)))?;
-        let log = absent_as_none(self.sled_path().join("db").metadata())?;
-        if log.is_some_and(|log| log.len() > LARGEST_TRIAL_BYTES) {
-            return Ok(None);
-        }
-        let trial = tempfile::Builder::new().prefix(TRIAL_FOLDER).rand_bytes(0).tempdir_in(&self.path)?;
-        self.copy_sled_to(trial.path()).map(|()| Some(trial))
-    }
-
-    pub(crate) fn copy_sled_to(&self, target: &Path) -> io::Result<()> {
-        if self.sled_path().exists() { copy_folder(&self.sled_path(), target) } else { Ok(()) }
-    }
-
     /// At most the number of the last commit that reached the disk.
-    pub(crate) fn last_commit(&self) -> io::Result<u64> {
-        let bytes = absent_as_none(fs::read(self.path.join(COMMIT_FILE)))?.unwrap_or_default();
-        Ok(String::from_utf8_lossy(&bytes).trim().parse().unwrap_or(0))
+    pub(crate) fn last_commit(&self) -> Result<u64, Fault> {
+        // A new database gets its commit file before sled's folder.
+        let is_early = !self.sled_path().exists() || !matches!(format_of(&self.path), Ok(Some(FORMAT)));
+        CommitFile::read(&self.path, is_early)
     }
 
-    pub(crate) fn commit_log(&self) -> io::Result<CommitLog> {
-        File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(self.path.join(COMMIT_FILE))
-            .map(CommitLog)
+    /// The space that sled's files take.
+    pub(crate) fn bytes_in(path: &Path) -> u64 {
+        let sled = path.join(SLED_FOLDER);
+        let files = [sled.join("blobs"), sled].into_iter().flat_map(fs::read_dir).flatten().flatten();
+        files.flat_map(|file| file.metadata()).filter(fs::Metadata::is_file).map(|file| file.len()).sum()
     }
 
     /// Tells readers of this folder where to ask instead.
@@ -105,22 +125,13 @@ impl Folder {
     }
 }
 
-pub(crate) struct CommitLog(File);
-
-impl CommitLog {
-    pub(crate) fn note(&mut self, commit: u64) -> io::Result<()> {
-        self.0.rewind()?;
-        self.0.write_all(format!("{commit:020}\n").as_bytes())
-    }
-}
-
 /// Fails unless there is a database that this program can use.
 pub(crate) fn require_database(path: &Path) -> Result<(), StoreError> {
-    if is_database(path)? { Ok(()) } else { Err(StoreError::Missing(path.into())) }
+    format_of(path)?.map(drop).ok_or_else(|| StoreError::Missing(path.into()))
 }
 
-/// False for a place where a database may be made.
-fn is_database(path: &Path) -> Result<bool, StoreError> {
+/// `None` for a place where a database may be made.
+fn format_of(path: &Path) -> Result<Option<u32>, StoreError> {
     let io = |cause| Fault::Io(cause).at(path);
     if path.is_file() {
         return Err(StoreError::Foreign(path.into()));
@@ -134,13 +145,13 @@ fn is_database(path: &Path) -> Result<bool, StoreError> {
         let is_harmless = |entry: fs::DirEntry| {
             [LOCK_FILE, NEW_FORMAT_FILE, "lost+found"].iter().any(|name| entry.file_name() == *name)
         };
-        return if entries.all(is_harmless) { Ok(false) } else { Err(StoreError::Foreign(path.into())) };
+        return if entries.all(is_harmless) { Ok(None) } else { Err(StoreError::Foreign(path.into())) };
     };
     match String::from_utf8_lossy(&marker)
         .strip_prefix(FORMAT_PREFIX)
         .and_then(|rest| rest.trim().parse().ok())
     {
-        Some(1..=FORMAT) => Ok(true),
+        Some(format @ 1..=FORMAT) => Ok(Some(format)),
         Some(format) if format > FORMAT => {
             Err(Fault::Newer(format!("format {format}, not {FORMAT}")).at(path))
         }
@@ -148,26 +159,20 @@ fn is_database(path: &Path) -> Result<bool, StoreError> {
     }
 }
 
-fn wait_for_lock(
-    path: &Path,
-    patience: Duration,
-    try_lock: impl Fn() -> Result<(), TryLockError>,
-) -> Result<(), StoreError> {
-    let began = Instant::now();
-    loop {
-        match try_lock() {
-            Ok(()) => return Ok(()),
-            Err(TryLockError::Error(cause)) => return Err(Fault::Io(cause).at(path)),
-            Err(TryLockError::WouldBlock) if began.elapsed() >= patience => {
-                let address =
-                    fs::read_to_string(path.join(ADDRESS_FILE)).ok().filter(|address| !address.is_empty());
-                return Err(StoreError::Locked { path: path.into(), address });
-            }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-        }
+fn is_taken(tried: Result<(), TryLockError>) -> io::Result<bool> {
+    match tried {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(cause)) => Err(cause),
     }
 }
 
+fn locked(path: &Path) -> StoreError {
+    let address = fs::read_to_string(path.join(ADDRESS_FILE)).ok().filter(|address| !address.is_empty());
+    StoreError::Locked { path: path.into(), address }
+}
+
+#[cfg(test)]
 pub(crate) fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
     fs::create_dir_all(target)?;
     for entry in fs::read_dir(source)? {

@@ -2,7 +2,7 @@
 //!
 //! | Key | Value |
 //! |---|---|
-//! | `c` | the number of the last commit |
+//! | `c` | a [`Stamp`] |
 //! | `j` id | [`JobRecord`] |
 //! | `t` id piece | a piece of the job's text |
 //! | `u` id unit-key | [`UnitRecord`] |
@@ -14,7 +14,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use leapcount_shared::{
-    Attempt, Author, Finding, History, JobId, JobState, Quarantine, Receipt, Sample, Unit, UnitKey,
+    Attempt, Author, Finding, History, Job, JobId, JobState, Quarantine, Receipt, Sample, Submission, Unit,
+    UnitKey,
 };
 use num_bigint::BigUint;
 use prost::Message;
@@ -46,26 +47,76 @@ pub(super) fn keys_of_job(kind: u8, id: JobId) -> Range<Vec<u8>> {
     key(kind, id, &[])..key(kind, id + 1, &[])
 }
 
+/// What each commit leaves of itself. Formats 1 and 2 have only the number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub(crate) commit: u64,
+    /// The sum of the CRCs of all other records. It shows if any is lost, or has gone back to an
+    /// older version.
+    pub(super) digest: u64,
+}
+
+impl Stamp {
+    pub(super) fn encode(self) -> Vec<u8> {
+        [self.commit, self.digest].map(u64::to_be_bytes).concat()
+    }
+
+    /// The commit's number, and the digest if there is one.
+    pub(super) fn decode(value: &[u8]) -> Result<(u64, Option<u64>), Fault> {
+        match value.as_chunks() {
+            ([commit], []) => Ok((u64::from_be_bytes(*commit), None)),
+            ([commit, digest], []) => Ok((u64::from_be_bytes(*commit), Some(u64::from_be_bytes(*digest)))),
+            _ => Err(Fault::damaged("its last commit is malformed")),
+        }
+    }
+}
+
+/// A record's part in the digest.
+pub(super) fn crc_of(key: &[u8], value: &[u8]) -> u64 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(key.len() as u32);
+    hasher.update(key);
+    hasher.update(value);
+    hasher.finalize().into()
+}
+
 #[derive(Message)]
 pub(super) struct JobRecord {
     #[prost(bytes, tag = "1")]
-    pub(super) hash: Vec<u8>,
+    hash: Vec<u8>,
     #[prost(uint32, tag = "2")]
-    pub(super) state: u32,
+    state: u32,
     #[prost(uint32, tag = "3")]
-    pub(super) weight: u32,
+    weight: u32,
     #[prost(uint32, tag = "4")]
-    pub(super) max_samples: u32,
+    max_samples: u32,
     /// 0 means 1.
     #[prost(uint32, tag = "5")]
-    pub(super) replicas: u32,
+    replicas: u32,
 }
 
-pub(super) fn state_code(state: JobState) -> u32 {
+impl JobRecord {
+    pub(super) fn of(
+        Submission { job, weight, max_samples, replicas }: &Submission,
+        state: JobState,
+    ) -> Self {
+        let (hash, state) = (job.hash().as_bytes().into(), state_code(state));
+        Self { hash, state, weight: *weight, max_samples: *max_samples, replicas: *replicas }
+    }
+
+    pub(super) fn with_text(&self, id: JobId, text: Vec<u8>) -> Result<(Submission, JobState), Fault> {
+        let &Self { ref hash, state, weight, max_samples, replicas } = self;
+        let text = String::from_utf8(text).ok().filter(|text| Job::hash_of(text).as_bytes()[..] == *hash);
+        let text = text.ok_or_else(|| Fault::damaged(format!("job {id} does not match its hash")))?;
+        let job = Job::parse(text).map_err(|_| Fault::Newer(format!("job {id} is of an unknown kind")))?;
+        Ok((Submission { job, weight, max_samples, replicas: replicas.max(1) }, state_of(state)?))
+    }
+}
+
+fn state_code(state: JobState) -> u32 {
     STATES.iter().position(|&known| known == state).expect("done is never stored") as u32
 }
 
-pub(super) fn state_of(code: u32) -> Result<JobState, Fault> {
+fn state_of(code: u32) -> Result<JobState, Fault> {
     STATES.get(code as usize).copied().ok_or_else(|| Fault::Newer(format!("job state {code}")))
 }
 

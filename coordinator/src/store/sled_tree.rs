@@ -4,14 +4,12 @@ use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
 
 use super::error::Fault;
 use super::folder::{absent_as_none, sync_folder};
-use super::tree::{Batch, Bytes, Entries, Tree, Visit};
+use super::tree::{Batch, Bytes, Entries, Tree};
 
 const CACHE_BYTES: u64 = 16 << 20;
-const ENTRIES_PER_HANDOVER: usize = 200;
 
 pub(crate) struct SledTree {
     db: sled::Db,
@@ -24,14 +22,17 @@ pub(crate) struct SledTree {
 
 impl SledTree {
     pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
-        // A kill during `open` leaves a half-written snapshot, which sled would take for corruption.
+        // A kill during `open` can leave half of a snapshot or of the settings, which sled would take
+        // for corruption. It writes both again.
         for entry in absent_as_none(fs::read_dir(path))?.into_iter().flatten() {
             let file = entry?.path();
-            if file.extension().is_some_and(|extension| extension == "generating") {
+            if file.extension().is_some_and(|extension| extension == "generating") || file.ends_with("conf") {
                 fs::remove_file(file)?;
             }
         }
-        let db = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open()?;
+        let open = || sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None).open();
+        let db =
+            std::panic::catch_unwind(open).map_err(|_| Fault::damaged("sled cannot open its files"))??;
         let log = File::options().write(true).open(path.join("db"))?;
         Ok(Self { db, log, blobs: path.join("blobs"), first_unsynced_blob: AtomicU64::new(0) })
     }
@@ -75,42 +76,6 @@ impl Tree for SledTree {
 
     fn range(&self, keys: Range<&[u8]>) -> Entries {
         Box::new(self.db.range(keys).map(|entry| Ok(entry?)))
-    }
-
-    /// sled is read on another thread, which hands over plain bytes: the allocator is slow to free
-    /// on one thread what another allocated.
-    fn scan(&self, keys: Range<&[u8]>, visit: Visit<'_>) -> Result<(), Fault> {
-        let (sender, handovers) = mpsc::sync_channel(4);
-        let read = move || {
-            let mut entries = self.db.range(keys).peekable();
-            while entries.peek().is_some() {
-                let (mut bytes, mut lengths) = (
-                    Vec::with_capacity(ENTRIES_PER_HANDOVER * 512),
-                    Vec::with_capacity(ENTRIES_PER_HANDOVER),
-                );
-                for entry in entries.by_ref().take(ENTRIES_PER_HANDOVER) {
-                    let (key, value) = entry?;
-                    lengths.push([&key, &value].map(|part| part.len()));
-                    [key, value].iter().for_each(|part| bytes.extend_from_slice(part));
-                }
-                if sender.send((bytes, lengths)).is_err() {
-                    break;
-                }
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let reader = scope.spawn(read);
-            for (bytes, lengths) in handovers {
-                let mut rest = bytes.as_slice();
-                for lengths in lengths {
-                    let [key, value] =
-                        lengths.map(|length| rest.split_off(..length).expect("the lengths add up"));
-                    visit(key, value)?;
-                }
-            }
-            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
     }
 
     fn write(&self, batch: Batch) -> Result<(), Fault> {

@@ -26,13 +26,12 @@ impl Snapshots {
     }
 
     /// Must be called before a unit's key is written.
-    pub(super) fn preserve(&mut self, tree: &dyn Tree, key: &[u8]) -> Result<(), Fault> {
+    pub(super) fn preserve(&mut self, key: &Bytes, old: Option<Bytes>) {
         self.0.retain(|old_values| old_values.strong_count() > 0);
         for old_values in self.0.iter().filter_map(Weak::upgrade) {
-            let value = tree.get(key)?;
-            old_values.lock().expect("nothing panics under this lock").entry(key.into()).or_insert(value);
+            let mut old_values = old_values.lock().expect("nothing panics under this lock");
+            old_values.entry(key.clone()).or_insert_with(|| old.clone());
         }
-        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! All that the store needs of a database: ordered keys, and batches that are atomic and durable.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::error::Fault;
@@ -15,24 +16,28 @@ pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Result<(), Fault>
 
 /// Writes that take effect together. Of two to one key, the later holds.
 #[derive(Default)]
-pub(crate) struct Batch(Vec<(Bytes, Option<Bytes>)>);
+pub(crate) struct Batch(BTreeMap<Bytes, Option<Bytes>>);
 
 impl Batch {
     pub(super) fn insert(&mut self, key: impl Into<Bytes>, value: impl Into<Bytes>) {
-        self.0.push((key.into(), Some(value.into())));
+        self.0.insert(key.into(), Some(value.into()));
     }
 
     pub(super) fn remove(&mut self, key: impl Into<Bytes>) {
-        self.0.push((key.into(), None));
+        self.0.insert(key.into(), None);
     }
 
-    /// In order. `None` removes its key.
+    /// `None` removes its key.
+    pub(super) fn writes(&self) -> impl Iterator<Item = (&Bytes, &Option<Bytes>)> {
+        self.0.iter()
+    }
+
     pub(crate) fn into_writes(self) -> impl Iterator<Item = (Bytes, Option<Bytes>)> {
         self.0.into_iter()
     }
 }
 
-/// An ordered map on a disk. It is sled, except in the simulation.
+/// An ordered map on a disk. It is sled, or a view of sled's files, except in the simulation.
 pub(crate) trait Tree: Send + Sync {
     fn get(&self, key: &[u8]) -> Result<Option<Bytes>, Fault>;
 

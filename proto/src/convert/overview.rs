@@ -1,10 +1,10 @@
 //! Conversions of the overview message.
 
-use leapcount_shared::{Job, JobOverview, Overview, Status, Summary};
+use leapcount_shared::{DiskUse, Job, JobOverview, Overview, SetAside, Status, Summary, UnitKey};
 
 use super::status::job_status;
 use super::{Checked, invalid};
-use crate::extensions::{JobSummaries, OverviewReply};
+use crate::extensions::{self, JobSummaries, OverviewReply};
 use crate::wire;
 
 impl From<Overview> for OverviewReply {
@@ -15,7 +15,17 @@ impl From<Overview> for OverviewReply {
             confirmed: json(&job.confirmed),
             max_samples: job.max_samples,
         };
+        let set_aside = |SetAside { job, unit, failures, cause, .. }| extensions::SetAside {
+            job,
+            key: unit.0,
+            failures,
+            cause,
+        };
         Self {
+            set_aside: overview.set_aside.iter().cloned().map(set_aside).collect(),
+            rereading: overview.rereading.clone(),
+            database_bytes: overview.disk.map(|disk| disk.bytes),
+            database_bytes_a_day: overview.disk.and_then(|disk| disk.bytes_a_day),
             summaries: overview.jobs.iter().map(summaries).collect(),
             status: Some(Status::from(overview).into()),
         }
@@ -25,7 +35,9 @@ impl From<Overview> for OverviewReply {
 impl TryFrom<OverviewReply> for Overview {
     type Error = tonic::Status;
 
-    fn try_from(OverviewReply { status, summaries }: OverviewReply) -> Checked<Self> {
+    fn try_from(reply: OverviewReply) -> Checked<Self> {
+        let OverviewReply { status, summaries, set_aside, rereading, database_bytes, database_bytes_a_day } =
+            reply;
         let mut status = status.unwrap_or_default();
         let jobs = std::mem::take(&mut status.jobs);
         if jobs.len() != summaries.len() {
@@ -33,6 +45,12 @@ impl TryFrom<OverviewReply> for Overview {
         }
         let mut overview = Self::from(Status::try_from(status)?);
         overview.jobs = jobs.into_iter().zip(summaries).map(job_overview).collect::<Checked<_>>()?;
+        let unit = |extensions::SetAside { job, key, failures, cause }| {
+            SetAside::new(job, UnitKey(key), failures, cause)
+        };
+        overview.set_aside = set_aside.into_iter().map(unit).collect();
+        overview.rereading = rereading;
+        overview.disk = database_bytes.map(|bytes| DiskUse::new(bytes, database_bytes_a_day));
         Ok(overview)
     }
 }
