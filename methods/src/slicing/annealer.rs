@@ -4,6 +4,8 @@
 //! edges, and puts it back in a random place that is nearly the best. A long order is improved one
 //! window at a time, so a move costs the same on any graph.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::graph::{Degree, Graph};
 use super::network::Vertex;
 use super::profile::Profile;
@@ -141,12 +143,13 @@ impl Annealer {
         moves_per_vertex: usize,
         heat: f64,
         random: &mut Random,
+        cancel: &AtomicBool,
     ) {
         let (mut prefix, mut start) = (self.prefix(), 0);
         loop {
             let end = (start + WINDOW).min(order.len());
             let moves = moves_per_vertex * (end - start);
-            anneal_window(&prefix, &mut order[start..end], layer_cost, moves, heat, random);
+            anneal_window(&prefix, &mut order[start..end], layer_cost, moves, heat, random, cancel);
             if end == order.len() {
                 return;
             }
@@ -165,6 +168,7 @@ pub(super) fn anneal_window(
     moves: usize,
     heat: f64,
     random: &mut Random,
+    cancel: &AtomicBool,
 ) {
     let mut prefix = start.clone();
     let mut best_cost = best.iter().fold(0.0, |cost, &vertex| {
@@ -173,7 +177,7 @@ pub(super) fn anneal_window(
         cost + if takes_a_step { layer_cost(prefix.profile) } else { 0.0 }
     });
     let mut window = Window::new(start, best);
-    for done in 0..moves {
+    for done in (0..moves).take_while(|_| !cancel.load(Ordering::Relaxed)) {
         let cooling = 1.0 - done as f64 / moves as f64;
         let cost = window.make_move(layer_cost, heat * cooling * cooling, random);
         if cost < best_cost {

@@ -146,6 +146,7 @@ impl<M: Model> Cutter<'_, M> {
             moves_per_vertex,
             HEAT / 2.0,
             &mut random,
+            self.crew.cancel,
         );
         let price = self.pricing.price(annealer.profiles(&order).flatten());
         if price < part.price {

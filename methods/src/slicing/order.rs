@@ -43,7 +43,7 @@ pub(crate) fn find_order(
                 0 if round > 0 => (best.clone(), HEAT / 3.0),
                 _ => (greedy(graph, &annealer, layer_cost, attempt % 2 == 1, &mut random), HEAT),
             };
-            annealer.anneal(&mut order, layer_cost, moves_per_vertex, heat, &mut random);
+            annealer.anneal(&mut order, layer_cost, moves_per_vertex, heat, &mut random, crew.cancel);
             (price(&order), order)
         });
         for (price, order) in attempts {

@@ -1,5 +1,7 @@
 //! A network whose edges come and go, with an order that follows them.
 
+use std::sync::atomic::AtomicBool;
+
 use super::annealer::{Annealer, HEAT, Window, anneal_window};
 use super::graph::{Degree, Graph};
 use super::network::{Network, Vertex};
@@ -77,7 +79,15 @@ impl<'a, M: Model> Thinning<'a, M> {
     /// Keeps the best order that it meets.
     pub(crate) fn anneal(&mut self, moves: usize, random: &mut Random) {
         let layer_cost = |layer| self.pricing.layer_cost(layer);
-        anneal_window(&self.annealer.prefix(), &mut self.order, layer_cost, moves, HEAT, random);
+        anneal_window(
+            &self.annealer.prefix(),
+            &mut self.order,
+            layer_cost,
+            moves,
+            HEAT,
+            random,
+            &AtomicBool::new(false),
+        );
     }
 
     /// Keeps the last order, though it may be worse, so that it can leave a shape that the edges suit.
