@@ -50,11 +50,12 @@ fn forecast(method: &MethodKind, side: usize, unit_memory: &str) -> Vec<Finished
     let job = Job::choose(method, &puzzle, &tuning, Crew::alone(&GO_ON)).unwrap();
     let method = prepare(&job).unwrap();
     let (mut random, mut finished, mut hours) = (fastrand::Rng::with_seed(1), BTreeMap::new(), Vec::new());
-    let is_slice = |unit: &Finished| unit.parts.is_empty();
+    let is_slice = |unit: &Finished| unit.work > 0;
     while finished.values().filter(|unit| is_slice(unit)).count() < SLICES {
         let own = probe(method.as_ref(), &mut random, &mut finished) / 3600.0;
         hours.push(own);
-        line(&format!("probe {}", hours.len()), format!("{own:.1} core-hours"));
+        let slices = finished.values().filter(|unit| is_slice(unit)).count();
+        line(&format!("probe {}", hours.len()), format!("{own:.1} core-hours; {slices} slices so far"));
     }
     let probes = hours.len() as f64;
     let mean = hours.iter().sum::<f64>() / probes;
@@ -70,7 +71,8 @@ fn forecast(method: &MethodKind, side: usize, unit_memory: &str) -> Vec<Finished
 fn probe(method: &dyn Method, random: &mut fastrand::Rng, finished: &mut BTreeMap<UnitKey, Finished>) -> f64 {
     let (mut units, mut chance, mut total) = (method.roots(), 1.0, 0.0);
     loop {
-        let shares: Vec<f64> = units.iter().map(|unit| method.share(unit).unwrap()).collect();
+        // The shares themselves would give the least variance, but would meet only the longest slices.
+        let shares: Vec<f64> = units.iter().map(|unit| method.share(unit).unwrap().sqrt()).collect();
         let sum: f64 = shares.iter().sum();
         let mut left = random.f64() * sum;
         let passes = |share: &f64| {
