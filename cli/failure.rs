@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::process::ExitCode;
 
 use leapcount_coordinator::{AdminError, Refusal, StoreError};
 use leapcount_engine::{Error, Unsupported, UnsupportedKind};
@@ -31,7 +30,8 @@ impl Failure {
         Self::BadInput(message.to_string())
     }
 
-    pub(crate) fn report(self, format: LogFormat) -> ExitCode {
+    /// Returns the exit code.
+    pub(crate) fn report(self, format: LogFormat) -> u8 {
         let (code, message) = match self {
             Self::No(message) => (1, message),
             Self::BadInput(message) => (2, message),
@@ -43,7 +43,7 @@ impl Failure {
         } else {
             let _no_one_to_tell = writeln!(std::io::stderr(), "leapcount: {}", printable(&message));
         }
-        ExitCode::from(code)
+        code
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reading the files that the user names, and writing them whole.
+//! Reading the files that the user names.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -6,7 +6,6 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use leapcount_shared::formats::MAX_FILE_BYTES;
-use tempfile::NamedTempFile;
 
 use crate::failure::{Done, Failure};
 
@@ -36,41 +35,8 @@ pub(crate) fn read_bytes(path: &Path) -> Done<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file that takes its name only once it is whole, so that an earlier one is never half replaced.
-pub(crate) struct Draft<'a> {
-    pub(crate) file: NamedTempFile,
-    path: &'a Path,
-}
-
-impl<'a> Draft<'a> {
-    pub(crate) fn new(path: &'a Path) -> Done<Self> {
-        let file = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path));
-        Ok(Self { file: file.map_err(|error| unwritable(path, &error))?, path })
-    }
-
-    /// Only its owner may read it.
-    pub(crate) fn private(path: &'a Path) -> Done<Self> {
-        Ok(Self {
-            file: NamedTempFile::new_in(folder_of(path)).map_err(|error| unwritable(path, &error))?,
-            path,
-        })
-    }
-
-    pub(crate) fn finish_with(mut self, bytes: &[u8]) -> Done {
-        std::io::Write::write_all(&mut self.file, bytes).map_err(|error| unwritable(self.path, &error))?;
-        self.finish()
-    }
-
-    pub(crate) fn finish(self) -> Done {
-        self.file.as_file().sync_all().map_err(|error| unwritable(self.path, &error))?;
-        self.file.persist(self.path).map(drop).map_err(|error| unwritable(self.path, &error.error))
-    }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 pub(crate) fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::BadInput(format!("cannot write {path:?} ({error}); give another --out"))
+    Failure::BadInput(format!(
+        "cannot write {path:?} ({error}); check its disk and its folder, or give another --out"
+    ))
 }

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod commands;
+mod drafts;
 mod failure;
 mod files;
 mod log_format;
@@ -23,6 +24,6 @@ pub fn main() -> ExitCode {
     output::progress::start_logging(log_format);
     match commands::execute(arguments) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(log_format),
+        Err(failure) => failure.report(log_format).into(),
     }
 }

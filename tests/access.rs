@@ -1,4 +1,7 @@
 use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
 
 use leapcount_proto::wire;
 
@@ -153,4 +156,87 @@ fn a_worker_can_take_its_token_from_standard_input() {
         .unwrap();
     assert!(worker.status.success(), "{worker:?}");
     assert_eq!(place.json("status --db db")["jobs"][0]["solutions"], "12400");
+}
+
+#[test]
+fn a_public_url_on_loopback_needs_tokens_and_a_forgotten_flag_opens_nothing() {
+    for (flag, scheme) in [("--public-url https://counts.example", "http"), ("--secure", "https")] {
+        let place = Place::new();
+        for flag in [flag, ""] {
+            let (coordinator, url) = place.coordinator(&format!("{JOB} {flag}"));
+            assert!(
+                url.starts_with(&format!("{scheme}:"))
+                    && coordinator.log().contains("--insecure") == flag.is_empty()
+            );
+            place.run(&format!("job cancel 1 --coordinator {url}")).fails(78, &["token"]);
+            place.json(&format!("status --coordinator {url} --token-file db/access/join-token"));
+            place.json("job weight 1 2 --db db");
+            assert_eq!(coordinator.out().contains("https://counts.example"), scheme == "http");
+        }
+        for flag in ["--insecure", ""] {
+            let (_coordinator, url) = place.coordinator(&format!("{JOB} {flag}"));
+            place.json(&format!("job weight 1 3 --coordinator {url}"));
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_scheme_of_a_token_may_be_in_any_case() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator(&format!("{JOB} --public-url https://counts.example"));
+    let token = fs::read_to_string(place.path("db/access/join-token")).unwrap();
+    let mut client = wire::coordinator_client::CoordinatorClient::connect(url.clone()).await.unwrap();
+    for (scheme, is_let_in) in [("bearer", true), ("BEARER", true), ("Digest", false)] {
+        let value = format!("{scheme} {}", token.trim());
+        let (code, _) = crate::http::ask(&url, "GET /metrics", &format!("authorization: {value}\r\n"), "");
+        let mut request = tonic::Request::new(wire::StatusRequest {});
+        request.metadata_mut().insert("authorization", value.parse().unwrap());
+        assert_eq!([code == 200, client.status(request).await.is_ok()], [is_let_in; 2], "{scheme}");
+    }
+}
+
+#[test]
+fn the_certificate_names_the_public_host_and_its_public_half_stands_alone() {
+    let place = Place::new();
+    let serve = |host: &str| place.coordinator(&format!("{JOB} --secure --public-url https://{host}:7100"));
+    let (first, url) = serve("counts.example");
+    let public = fs::read_to_string(place.path("db/access/certificate.pem")).unwrap();
+    assert!(!public.contains("PRIVATE") && !first.log().contains("was made before"));
+    let token = fs::read_to_string(place.path("db/access/join-token")).unwrap();
+    let secret = token.rsplit_once('_').unwrap().0;
+    place.json(&format!("status --coordinator {url} --token {secret} --ca-cert db/access/certificate.pem"));
+    drop(first);
+    assert!(
+        serve("renamed.example")
+            .0
+            .log()
+            .contains("was made before this coordinator was called renamed.example")
+    );
+    assert_eq!(fs::read_to_string(place.path("db/access/certificate.pem")).unwrap(), public);
+}
+
+#[test]
+fn a_caller_that_sends_half_of_anything_is_cut_off() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator(JOB);
+    let post = |path: &str, kind: &str| {
+        format!(
+            "POST {path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/{kind}\r\ncontent-length: 99\r\n\r\n\0"
+        )
+    };
+    let halves = [
+        post("/api/check", "json"),
+        post("/leapcount.v1.Coordinator/Status", "grpc"),
+        "GET / HT".into(),
+        "PRI * HTTP/2.0".into(),
+        "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".into(),
+    ];
+    let streams = halves.each_ref().map(|half| {
+        let mut stream = TcpStream::connect(url.trim_start_matches("http://")).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(50))).unwrap();
+        stream.write_all(half.as_bytes()).map(|()| stream).unwrap()
+    });
+    for (mut stream, half) in streams.into_iter().zip(halves) {
+        assert!(stream.read_to_end(&mut Vec::new()).is_ok(), "{half:?} keeps its connection");
+    }
 }

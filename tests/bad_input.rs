@@ -7,7 +7,7 @@ use crate::support::{Place, lasting_address, present};
 
 const RUN: &str = "run 5x5 --method dfs --unit-nodes 100 --db db --listen 127.0.0.1:0";
 
-fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub(crate) fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let read = |path: PathBuf| {
         if path.is_dir() { files(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() }
     };
@@ -82,7 +82,7 @@ fn a_damaged_newer_or_foreign_database_is_left_untouched() {
         (&|db| edit_log(db, |bytes| bytes[2000..].fill(0x5a)), "damaged"),
         (&|db| edit_log(db, |bytes| bytes.fill(0)), "damaged"),
         (&|db| fs::remove_dir_all(db.join("sled")).unwrap(), "damaged"),
-        (&|db| fs::write(db.join("sled/conf"), "this is not what sled wrote").unwrap(), "damaged"),
+        (&|db| fs::write(db.join("commit"), "000000").unwrap(), "garbled"),
         (&|db| fs::remove_file(db.join("FORMAT")).unwrap(), "damaged"),
         (&|db| edit_units(db, |tree, key, _| drop(tree.remove(key))), "follows a gap"),
         (

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Place, eventually, present};
+use crate::support::{Place, eventually, number, present};
 
 #[test]
 fn bundles_alone_finish_a_job_through_kills_and_double_returns() {
@@ -31,7 +31,7 @@ fn bundles_alone_finish_a_job_through_kills_and_double_returns() {
     assert_eq!(place.json(&all)["not_needed"], *present(&early));
     assert_eq!(
         place.json(&all),
-        json!({ "accepted": 0, "not_needed": outcomes[0] + outcomes[1], "rejected": 0 })
+        json!({ "accepted": 0, "not_needed": outcomes[0] + outcomes[1], "rejected": 0, "damaged": 0 })
     );
     let job = place.json(&format!("status --watch {at}"))["jobs"][0].take();
     assert_eq!(
@@ -100,4 +100,56 @@ fn one_file_cannot_confirm_itself_through_another_token() {
     );
     let (_other, url) = place.coordinator("6x6 --db other");
     place.run(&format!("bundle return a/1.bundle --coordinator {url}")).fails(2, &["no such job"]);
+}
+
+#[test]
+fn nearly_all_the_batches_of_a_round_are_pooled() {
+    for method in ["estimate", "loops"] {
+        let place = Place::new();
+        let (_coordinator, url) =
+            place.coordinator(&format!("5x5 --method {method} --unit-samples 16 --spot-check 0 --db db"));
+        let pooled_share = |round: &str, flags: &str| {
+            place.json(&format!("bundle checkout --out {round} --bundles 2 {flags} --coordinator {url}"));
+            for bundle in [1, 2] {
+                // Each stops after the same number of lines, as machines of one speed would.
+                let (running, file) = (
+                    place.start(&format!("bundle run {round}/{bundle}.bundle --threads 1")),
+                    format!("{round}/{bundle}.outcomes"),
+                );
+                let lines = eventually("the bundle has run", || {
+                    let text = fs::read_to_string(place.path(&file)).ok()?;
+                    let lines: Vec<&str> = text.split_inclusive("}\n").take(200).collect();
+                    (lines.len() == if flags.is_empty() { 200 } else { 8 }).then(|| lines.concat())
+                });
+                drop(running);
+                place.write(&file, lines);
+            }
+            place.json(&format!("bundle return {round}/1.bundle {round}/2.bundle --coordinator {url}"));
+            let job = place.json("status --db db")["jobs"][0].take();
+            number(&job["samples"]) / 16.0 / number(&job["units_done"])
+        };
+        let shares = [pooled_share("a", "--units 8"), pooled_share("b", ""), pooled_share("c", "")];
+        assert!(shares.iter().all(|&share| share > 0.95), "{method}: {shares:?}");
+    }
+}
+
+#[test]
+fn a_damaged_line_costs_that_line_only() {
+    let place = Place::new();
+    let (_coordinator, url) = place.coordinator("5x5 --method dfs --unit-nodes 100 --db db");
+    place.json(&format!("bundle checkout --out a --coordinator {url}"));
+    let outcomes = place.json("bundle run a/1.bundle --threads 1")["outcomes"].take();
+    let text = fs::read_to_string(place.path("a/1.outcomes")).unwrap();
+    let mut lines: Vec<String> = text.lines().map(|line| format!("{line}\n")).collect();
+    lines[0] = lines[0].replace("count", "c0unt");
+    lines[1] = lines[1].replace(r#""job":""#, r#""job":"~"#);
+    lines[2] = "\0".repeat(300) + "\n";
+    place.write("a/1.outcomes", lines.concat());
+    place.write("again", lines.concat());
+    assert_eq!(place.json("bundle run a/1.bundle --out again")["outcomes"], outcomes);
+    assert_eq!(fs::read_to_string(place.path("again")).unwrap().trim().lines().count(), lines.len() + 4);
+
+    let returned = place.json(&format!("bundle return a/1.outcomes --coordinator {url}"));
+    assert_eq!([&returned["accepted"], &returned["damaged"]], [&outcomes, &2.into()]);
+    assert_eq!(place.json("status --db db")["jobs"][0]["units_waiting"], 0);
 }

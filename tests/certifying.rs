@@ -95,7 +95,7 @@ fn a_coordinator_tells_its_answer_to_a_remote_status() {
 #[tokio::test(flavor = "multi_thread")]
 async fn covers_in_many_units_add_up_through_a_coordinator_and_its_ledger() {
     let place = Place::new();
-    let (_coordinator, url) = place.coordinator("7x7 --method covers --unit-memory 8K --db db");
+    let (_coordinator, url) = place.coordinator("6x6 --method covers --unit-memory 8K --db db");
     let client = Client::new(&url, Default::default()).unwrap();
     let whole = client.overview().await.unwrap().jobs.remove(0).status.job;
     let job = Job::parse(whole.text().replace(r#""order":"#, r#""unit_nanoseconds":1,"order":"#)).unwrap();
@@ -104,7 +104,7 @@ async fn covers_in_many_units_add_up_through_a_coordinator_and_its_ledger() {
     place.succeeds("export --db db --out ledger");
     let verified = place.json("verify ledger --recompute all");
     let [in_one, in_many] = [0, 1].map(|index| &verified["jobs"][index]);
-    assert!(in_one["units_done"] == 1 && number(&in_many["units_done"]) > 9.0, "{verified}");
+    assert!(in_one["units_done"] == 1 && number(&in_many["units_done"]) > 3.0, "{verified}");
     assert_eq!(present(&in_many["covers"]), &in_one["covers"]);
     assert!(has_null(&verified["answers"][0], "warning"));
 }

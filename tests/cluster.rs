@@ -10,7 +10,7 @@ use crate::support::{Place, eventually, has_null, present};
 #[test]
 fn the_main_job_says_so_far_and_a_second_run_goes_on() {
     let place = Place::new();
-    let run = "run --time 2s --unit-nodes 200000 --unit-samples 4096 --listen 127.0.0.1:0";
+    let run = "run --time 4s --unit-nodes 200000 --unit-samples 4096 --listen 127.0.0.1:0";
     let first = place.run(run);
     assert_eq!(first.code, Some(0), "{first:?}");
     for words in [

@@ -113,8 +113,41 @@ fn a_failed_write_stops_the_coordinator_and_loses_nothing() {
             .max((status.code == Some(0)).then(|| status.json()["jobs"][0]["units_done"].as_u64()).flatten());
         (!process.is_running()).then_some(())
     });
-    process.wait().fails(2, &["free space"]);
+    process.wait().fails(2, &["\"db\": File too large", "free space"]);
     let kept = place.json("status --db db")["jobs"][0]["units_done"].as_u64();
     assert!(kept >= acknowledged && acknowledged > Some(0));
     assert!(place.json(&format!("{run} --time 1s"))["jobs"][0]["units_done"].as_u64() > kept);
+}
+
+/// Each waits for a pipe that no one writes to, so it never gets past its set-up.
+#[test]
+fn a_signal_or_the_time_ends_a_command_in_its_set_up() {
+    let place = Place::new();
+    assert!(std::process::Command::new("mkfifo").arg(place.path("pipe")).status().unwrap().success());
+    for command in [
+        "run --graph pipe --listen 127.0.0.1:0",
+        "coordinator --graph pipe --listen 127.0.0.1:0",
+        &format!("worker --token-file pipe --coordinator {}", lasting_address()),
+        "count --graph pipe --db db",
+        "verify pipe",
+        "import pipe --db db",
+    ] {
+        let process = place.start(command);
+        // Opening it waits for the command to do so.
+        let _never_written = std::fs::File::options().write(true).open(place.path("pipe")).unwrap();
+        process.signal("INT");
+        process.ends().fails(75, &["interrupted"]);
+    }
+    place.run("run --graph pipe --time 10ms --listen 127.0.0.1:0").fails(75, &["more --time"]);
+}
+
+#[test]
+fn an_interrupted_command_leaves_no_draft() {
+    let place = Place::new();
+    std::fs::create_dir(place.path("out")).unwrap();
+    let sheet = place.start("sheet 12x12 --puzzles 50 --out out/sheet.html");
+    let drafts = || std::fs::read_dir(place.path("out")).unwrap().count();
+    eventually("it has begun", || (drafts() > 0).then_some(()));
+    sheet.signal("INT");
+    assert_eq!((sheet.ends().code, drafts()), (Some(75), 0));
 }

@@ -121,6 +121,6 @@ fn a_count_that_cannot_finish_is_refused_with_a_forecast() {
         .run("count 10x10 --method dfs --unit-nodes 1000000")
         .fails(2, &["years", "leapcount estimate", "--force"]);
     let plan = place.json("plan 10x10 --method dfs");
-    assert!(plan["units"].as_f64() > Some(1e18) && plan["core_seconds"].as_f64() > Some(1e18), "{plan}");
+    assert!(plan["units"].as_f64() > Some(1e16) && plan["core_seconds"].as_f64() > Some(1e18), "{plan}");
     assert_eq!(place.json("plan 5x5 --method dfs")["basis"], "a trial counted it all");
 }

@@ -23,7 +23,7 @@ fn with_every_method() -> Place {
 }
 
 /// What does not depend on who ran the jobs, or when.
-fn facts(result: &Value) -> Vec<Value> {
+pub(crate) fn facts(result: &Value) -> Vec<Value> {
     let of_job = |job: &Value| {
         let totals: &[&str] = match job["method"].as_str().unwrap() {
             "estimate" => &["estimate"],

@@ -1,6 +1,7 @@
 //! The real binary, driven as users drive it: real processes, real sled and real gRPC.
 
 mod access;
+mod backups;
 mod bad_input;
 mod bounds;
 mod bundles;
@@ -8,6 +9,7 @@ mod certifying;
 mod cluster;
 mod confirmation;
 mod crashes;
+mod damage;
 mod estimates;
 mod http;
 mod known_counts;

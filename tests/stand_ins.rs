@@ -1,7 +1,7 @@
 //! A worker that the test controls, and a network that can go silent. The benchmark uses this too.
 #![allow(dead_code, reason = "the tests and the benchmark each use a part")]
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -71,6 +71,24 @@ pub(crate) struct Relay {
 
 impl Relay {
     pub(crate) fn to(target: &str) -> Self {
+        Self::after(|_| true, target)
+    }
+
+    /// An HTTP proxy that knows one host, and wants the password `secret` of `ada`.
+    pub(crate) fn proxy_of(host: &'static str, target: &str) -> Self {
+        let greet = move |near: &mut TcpStream| {
+            let lines = BufReader::new(&*near).lines().map_while(Result::ok);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let is_welcome = head.first().is_some_and(|line| line.starts_with(&format!("CONNECT {host} ")))
+                && head.iter().any(|line| line.ends_with("Basic YWRhOnNlY3JldA=="));
+            near.write_all(format!("HTTP/1.1 {} .\r\n\r\n", if is_welcome { 200 } else { 407 }).as_bytes())
+                .is_ok()
+                && is_welcome
+        };
+        Self::after(greet, target)
+    }
+
+    fn after(greet: impl Fn(&mut TcpStream) -> bool + Send + 'static, target: &str) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let relay = Self {
             address: listener.local_addr().unwrap().to_string(),
@@ -79,8 +97,8 @@ impl Relay {
         };
         let (target, opened, silenced) = (target.to_owned(), relay.opened.clone(), relay.silenced.clone());
         std::thread::spawn(move || {
-            for near in listener.incoming().flatten() {
-                let Ok(far) = TcpStream::connect(&target) else { continue };
+            for mut near in listener.incoming().flatten() {
+                let Some(Ok(far)) = greet(&mut near).then(|| TcpStream::connect(&target)) else { continue };
                 let number = opened.fetch_add(1, SeqCst);
                 for (from, to) in [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)] {
                     let silenced = silenced.clone();

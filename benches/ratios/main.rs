@@ -21,11 +21,12 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 14] = [
+const SECTIONS: [(&str, Section); 15] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
     ("scale", scale::scale),
+    ("scale-release", scale::scale_of_release),
     ("solver", solver::solver),
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
@@ -46,7 +47,7 @@ struct Arguments {
     /// CASE=COMMAND: a shell command that counts the same case, such as 6x6='./ssham 6x6.gb'
     #[arg(long)]
     peer: Vec<String>,
-    /// A released `leapcount`, for the sections `release`, `sweeps` and `estimate`
+    /// A released `leapcount`, for the sections `release`, `scale-release`, `sweeps` and `estimate`
     #[arg(long, value_name = "PROGRAM")]
     release: Option<PathBuf>,
     /// Cargo passes this.

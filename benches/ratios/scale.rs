@@ -89,16 +89,59 @@ fn grow(place: &Place, coordinator: &Process, units: u64) {
     );
 }
 
+/// Has a worker put in quarantine, which rereads the job as its end would, and withdraws units too.
+fn quarantine(url: &str) {
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let (client, me) =
+            (Client::new(url, Credentials::default()).unwrap(), heartbeat("owner-0", "worker-0"));
+        let before = client.status().await.unwrap().jobs[1].units_done;
+        let lease = client.lease(me.clone()).await.unwrap().leases.remove(0);
+        let lie = report(&me, (&job(), prepare(&job()).unwrap().as_ref()), lease, |outcome| {
+            outcome.finding.detail.clear()
+        });
+        let began = Instant::now();
+        client.report(lie).await.unwrap();
+        let mut longest = began.elapsed();
+        let after = loop {
+            let asked = Instant::now();
+            let overview = client.overview().await.unwrap();
+            longest = longest.max(asked.elapsed());
+            if overview.rereading.is_empty() {
+                break overview.jobs[1].status.units_done;
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        };
+        line(
+            &format!("a quarantine that withdraws {} units", before - after),
+            format!(
+                "{:.1} s; the slowest request took {} ms",
+                began.elapsed().as_secs_f64(),
+                longest.as_millis()
+            ),
+        );
+    });
+}
+
 pub(crate) fn scale(_: &Peers) {
+    scale_of(&Place::new());
+}
+
+/// For a figure beside `scale`.
+pub(crate) fn scale_of_release(peers: &Peers) {
+    if let Some(release) = peers.release() {
+        scale_of(&Place::running(release));
+    }
+}
+
+fn scale_of(place: &Place) {
     #[cfg(unix)]
     {
         use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
         setrlimit(Nofile, Rlimit { current: getrlimit(Nofile).maximum, ..getrlimit(Nofile) }).unwrap();
     }
-    let place = Place::new();
     place.json("run 5x5 --db db --listen 127.0.0.1:0");
     let costs = [100_000, 1_000_000].map(|units| {
-        grow(&place, &place.coordinator("--db db").0, units);
+        grow(place, &place.coordinator("--db db").0, units);
         let began = Instant::now();
         let (coordinator, url) = place.coordinator("--db db");
         let units =
@@ -106,10 +149,10 @@ pub(crate) fn scale(_: &Peers) {
         let restart = (began.elapsed().as_secs_f64(), peak_mebibytes(&coordinator).unwrap_or(f64::NAN));
         line(
             &format!("status with {units} units"),
-            format!("{:.0} ms", median((0..9).map(|_| status_milliseconds(&place, &url)).collect())),
+            format!("{:.0} ms", median((0..9).map(|_| status_milliseconds(place, &url)).collect())),
         );
         let [export, verify] = [format!("export --coordinator {url} --out ledger"), "verify ledger".into()]
-            .map(|command| run_watched(&place, &command))
+            .map(|command| run_watched(place, &command))
             .map(|(seconds, peak, _)| (seconds, peak));
         let after = peak_mebibytes(&coordinator).unwrap_or(f64::NAN);
         for (name, (seconds, peak)) in
@@ -120,6 +163,9 @@ pub(crate) fn scale(_: &Peers) {
         line("the coordinator's peak memory after that export", format!("{after:.0} MiB"));
         let sizes = ["db/sled/db", "ledger"].map(|file| place.path(file).metadata().unwrap().len() >> 20);
         line("the database and the ledger", format!("{} MiB, {} MiB", sizes[0], sizes[1]));
+        if units >= 1e6 {
+            quarantine(&url);
+        }
         [restart.0, export.0, verify.0].map(|seconds| seconds / units)
     });
     for (index, name) in ["restart", "export", "verify"].into_iter().enumerate() {

@@ -27,9 +27,9 @@ pub(crate) struct CheckOut {
     /// How many files; fewer if there are not that many units yet
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=Checkout::MAX_UNITS.into()))]
     pub(crate) bundles: u32,
-    /// The most units in each
-    #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..=Checkout::MAX_UNITS.into()))]
-    pub(crate) units: u32,
+    /// The most units in each. Without it, a job of samples deals out all that wait [default: 64]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Checkout::MAX_UNITS.into()))]
+    pub(crate) units: Option<u32>,
     /// Which job's units [default: the first that is running]
     #[arg(long, value_name = "ID")]
     pub(crate) job: Option<JobId>,

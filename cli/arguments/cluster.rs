@@ -12,7 +12,7 @@ use super::quantities;
 
 #[derive(Args, Debug)]
 pub(crate) struct Run {
-    /// Stop after this long, or `forever` [default: 1m if no puzzle is named, else until done]
+    /// Stop this long after starting, or `forever` [default: 1m if no puzzle is named, else until done]
     #[arg(long, value_name = "T", value_parser = quantities::time)]
     pub(crate) time: Option<Duration>,
     #[command(flatten)]
@@ -194,7 +194,40 @@ pub(crate) struct Verify {
 pub(crate) struct Import {
     /// A file that `export` wrote
     pub(crate) file: PathBuf,
-    /// A new folder for the database
+    /// A new or empty folder for the database
     #[arg(long, value_name = "DIR")]
     pub(crate) db: PathBuf,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Backup {
+    #[command(flatten)]
+    pub(crate) origin: Origin,
+    /// Where to write it; - is standard output. It holds the tokens, so keep it secret
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: PathBuf,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Restore {
+    /// A file that `backup` wrote
+    pub(crate) file: PathBuf,
+    /// A new or empty folder for the database
+    #[arg(long, value_name = "DIR")]
+    pub(crate) db: PathBuf,
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct Salvage {
+    /// The damaged database; it is only read
+    #[arg(long, value_name = "DIR")]
+    pub(crate) db: PathBuf,
+    /// Where to write the ledger; - is standard output
+    #[arg(long, value_name = "LEDGER")]
+    pub(crate) out: PathBuf,
+    /// How long to go on running lost units again, to keep those that follow from them
+    #[arg(long, value_name = "T", default_value = "1h", value_parser = quantities::time)]
+    pub(crate) redo_for: Duration,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
 }

@@ -27,7 +27,7 @@ impl Threads {
 
 #[derive(Args, Debug)]
 pub(crate) struct Memory {
-    /// The most memory to use [default: half of what the machine or its cgroup has free]
+    /// The most memory to use [default: half of what the machine, its cgroup or ulimit leaves free]
     #[arg(long, value_name = "SIZE", value_parser = quantities::memory)]
     memory: Option<u64>,
 }

@@ -74,6 +74,12 @@ pub(crate) enum Command {
     Verify(Verify),
     /// Make a database from a ledger
     Import(Import),
+    /// Write everything that a coordinator needs to one file, even while it runs
+    Backup(Backup),
+    /// Make a database from a backup
+    Restore(Restore),
+    /// Write a ledger of all that a damaged database still holds
+    Salvage(Salvage),
     /// Count a puzzle's solutions exactly
     Count(Count),
     /// Estimate the number of solutions, with an error bar

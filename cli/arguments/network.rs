@@ -43,7 +43,7 @@ pub(crate) struct Serving {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Access")]
 pub(crate) struct Security {
-    /// Ask for TLS and a token on loopback too
+    /// Ask for TLS and a token on loopback too; the database remembers it
     #[arg(long)]
     secure: bool,
     /// Ask for neither, wherever it listens: anyone who reaches it can manage jobs and pose as any owner
@@ -58,7 +58,7 @@ pub(crate) struct Security {
     /// Let anyone see the dashboard and play, with no token
     #[arg(long)]
     pub(crate) public: bool,
-    /// The address in join commands [default: this host's name and port]
+    /// The address in join commands. On loopback it is a reverse proxy's, and tokens are needed [default: this host's name and port]
     #[arg(long, value_name = "URL", value_parser = quantities::url)]
     pub(crate) public_url: Option<String>,
 }

@@ -1,22 +1,26 @@
 //! `bundle`.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
+use leapcount_engine::{Crew, memory, prepare};
 use leapcount_report::numbers::{counted, grouped};
-use leapcount_shared::{Bundle, Checkout};
+use leapcount_shared::{Bundle, Checkout, JobId, JobState, JobStatus, Overview};
 use leapcount_worker::{
-    BundleRun, ReturnError, Returned, deal_bundle, decode_bundle, encode_bundle, host_name, return_outcomes,
-    run_bundle, self_test,
+    BundleRun, OutcomeFile, ReturnError, Returned, deal_bundle, decode_bundle, encode_bundle, host_name,
+    return_outcomes, run_bundle, self_test,
 };
 use serde_json::json;
 
 use super::worker::apply_priority;
 use crate::arguments::{BundleCommand, CheckOut, Return, RunBundle};
+use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
-use crate::files::{Draft, in_file, open, read_bytes, unwritable};
+use crate::files::{in_file, open, read_bytes, unwritable};
 use crate::output::Output;
 use crate::signals::Stop;
-use leapcount_engine::memory;
+
+const USUAL_UNITS: u32 = 64;
 
 pub(super) async fn bundle(command: BundleCommand, output: Output) -> Done {
     match command {
@@ -35,6 +39,10 @@ async fn check_out(
     if entries.map_err(|error| unwritable(&out, &error))?.next().is_some() {
         return Err(Failure::BadInput(format!("{out:?} is not empty; give --out a new folder")));
     }
+    let units = match units {
+        Some(units) => units,
+        None => usual_units(&client.overview().await.map_err(remote.failed())?, job),
+    };
     let checkout = Checkout { job, owner, units: (bundles * units).min(Checkout::MAX_UNITS), hold };
     let all = client.check_out(checkout).await.map_err(remote.failed())?;
     let mut files = Vec::new();
@@ -55,6 +63,15 @@ async fn check_out(
     }
 }
 
+/// Batches count only in order, so the bundles must take them all to go far.
+fn usual_units(overview: &Overview, id: Option<JobId>) -> u32 {
+    let is_meant = |job: &&JobStatus| id.map_or(job.state == JobState::Running, |id| job.id == id);
+    let job = overview.jobs.iter().map(|job| &job.status).find(is_meant);
+    let is_in_order =
+        job.and_then(|job| prepare(&job.job).ok()).is_some_and(|method| method.counts_in_order());
+    if is_in_order { Checkout::MAX_UNITS } else { USUAL_UNITS }
+}
+
 fn read_bundle(path: &Path) -> Done<Bundle> {
     decode_bundle(&read_bytes(path)?).map_err(|error| in_file(path, error))
 }
@@ -72,7 +89,7 @@ fn run(RunBundle { file, out, working }: &RunBundle, output: Output) -> Done {
     let stop = Stop::on_signal_or_after(working.max_runtime);
     let out = out.clone().unwrap_or_else(|| outcomes_of(file));
     tracing::info!(
-        "running {} of {}, and all that is split from them",
+        "running {} of {}, and what follows from them",
         counted(bundle.units.len(), "unit"),
         bundle.job.puzzle()
     );
@@ -96,7 +113,16 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
         let file = &if is_bundle { outcomes_of(given) } else { given.clone() };
         // A bundle that was never run has no outcomes, and only frees its units.
         if !is_bundle || file.exists() {
-            returned += return_outcomes(&client, open(file)?, file).await.map_err(|error| match error {
+            let mut outcomes = OutcomeFile::read(open(file)?, file).map_err(|error| in_file(file, error))?;
+            if let Some(bundle) = bundle.clone().or_else(|| read_bundle(&file.with_extension("bundle")).ok())
+            {
+                outcomes.mend(
+                    &bundle,
+                    memory::for_states(memory::safe_share()),
+                    Crew::alone(&AtomicBool::new(false)),
+                );
+            }
+            returned += return_outcomes(&client, outcomes, file).await.map_err(|error| match error {
                 ReturnError::Call(status) => remote.failed()(status),
                 ReturnError::UnknownJob => in_file(file, format_args!("{error}; check --coordinator")),
                 _ => in_file(file, error),
@@ -106,12 +132,13 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
             client.check_in(bundle).await.map_err(remote.failed())?;
         }
     }
-    let Returned { accepted, not_needed, rejected, .. } = returned;
+    let Returned { accepted, not_needed, rejected, damaged, .. } = returned;
+    let lost = if damaged > 0 { format!(", {} damaged", counted(damaged, "line")) } else { String::new() };
     output.print(
-        || json!({ "accepted": accepted, "not_needed": not_needed, "rejected": rejected }),
+        || json!({ "accepted": accepted, "not_needed": not_needed, "rejected": rejected, "damaged": damaged }),
         || {
             format!(
-                "{} accepted, {} not needed, {} rejected",
+                "{} accepted, {} not needed, {} rejected{lost}",
                 counted(accepted, "outcome"),
                 grouped(not_needed),
                 grouped(rejected)

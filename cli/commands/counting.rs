@@ -1,5 +1,6 @@
 //! `count`, `estimate`, `bound`, `certify` and `plan`, which need no database.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
 use leapcount_engine::{Error, Options, Progress, Unsupported, UnsupportedKind};
@@ -13,7 +14,7 @@ use crate::arguments::{Bound, Certify, Count, Estimate, Plan};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
-use crate::signals::cancel_flag;
+use crate::signals::{cancel_flag, patient_flag};
 
 const COVERS_INTERRUPTED: &str =
     "interrupted; `leapcount run --method covers` counts the covers in a way that can resume";
@@ -34,7 +35,7 @@ pub(super) fn count(arguments: &Count, output: Output) -> Done {
         format!("{}, {}{remaining}", report.headline, counted(report.units, "unit"))
     };
     if arguments.covers {
-        let covers = watched(arguments.options(), describe, COVERS_INTERRUPTED, |options| {
+        let covers = watched(arguments.options(), &cancel_flag(), describe, COVERS_INTERRUPTED, |options| {
             options.count_covers(&puzzle).map_err(for_covers)
         })?;
         return output.print(
@@ -43,7 +44,7 @@ pub(super) fn count(arguments: &Count, output: Output) -> Done {
         );
     }
     let interrupted = "interrupted; with --db DIR, the same command saves its work and can resume";
-    let (count, starts) = watched(arguments.options(), describe, interrupted, |options| {
+    let (count, starts) = watched(arguments.options(), &cancel_flag(), describe, interrupted, |options| {
         let count = options.count(&puzzle)?;
         let starts = arguments.per_start.then(|| options.count_by_start(&puzzle, &count)).transpose()?;
         Ok((count, starts))
@@ -60,9 +61,10 @@ pub(super) fn count(arguments: &Count, output: Output) -> Done {
 
 pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
-    let estimate = watched(arguments.options(), briefly, "interrupted during the pilot", |options| {
-        options.estimate(&puzzle)
-    })?;
+    let estimate =
+        watched(arguments.options(), &patient_flag(), briefly, "interrupted during the pilot", |options| {
+            options.estimate(&puzzle)
+        })?;
     if let Some(warning) = estimate.warning().filter(|_| output.json) {
         tracing::warn!("{warning}");
     }
@@ -78,7 +80,9 @@ pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
 
 pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
-    let bound = watched(arguments.options(), briefly, "interrupted", |options| options.bound(&puzzle))?;
+    let bound = watched(arguments.options(), &patient_flag(), briefly, "interrupted", |options| {
+        options.bound(&puzzle)
+    })?;
     output
         .print(|| json!(bound.summary().fields()), || format!("{puzzle}\n{}", text::rows(bound.summary())))?;
     if bound.was_cancelled() {
@@ -90,10 +94,16 @@ pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
 pub(super) fn certify(arguments: &Certify, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
     let covers = arguments.ledger.as_deref().map(|ledger| finished_covers(ledger, &puzzle)).transpose()?;
-    let certificate = watched(arguments.options(), briefly, COVERS_INTERRUPTED, |options| match &covers {
-        Some(covers) => options.certify_from(covers),
-        None => options.certify(&puzzle).map_err(for_covers),
-    })?;
+    let certificate = watched(
+        arguments.options(),
+        &patient_flag(),
+        briefly,
+        COVERS_INTERRUPTED,
+        |options| match &covers {
+            Some(covers) => options.certify_from(covers),
+            None => options.certify(&puzzle).map_err(for_covers),
+        },
+    )?;
     if covers.is_some() {
         tracing::info!(
             "the upper ends trust the ledger's counts; `leapcount verify --recompute` checks those"
@@ -130,15 +140,16 @@ fn briefly(report: &Progress<'_>) -> String {
 /// Runs the work with a progress bar, until a signal comes. `interrupted` is then the message.
 fn watched<T>(
     options: Options<'static>,
+    cancel: &AtomicBool,
     describe: impl Fn(&Progress<'_>) -> String + Sync,
     interrupted: &str,
     work: impl FnOnce(&Options<'_>) -> Result<T, Error>,
 ) -> Done<T> {
-    let (cancel, display) = (cancel_flag(), Mutex::new(ProgressDisplay::new()));
+    let display = Mutex::new(ProgressDisplay::new());
     let show = |report: &Progress<'_>| {
         display.lock().unwrap_or_else(PoisonError::into_inner).show(report.share, || describe(report));
     };
-    work(&options.cancel_on(&cancel).on_progress(&show)).map_err(|error| match error {
+    work(&options.cancel_on(cancel).on_progress(&show)).map_err(|error| match error {
         Error::Cancelled => Failure::Interrupted(interrupted.into()),
         other => other.into(),
     })

@@ -2,38 +2,39 @@
 
 use std::time::Duration;
 
-use leapcount_coordinator::{Admin, AdminError};
+use leapcount_coordinator::{Admin, AdminError, Reading};
 use leapcount_proto::CallError;
 use leapcount_report::{json, text};
+use leapcount_shared::Sample;
 use leapcount_shared::formats::write_path;
-use leapcount_shared::{Overview, Sample};
 use serde_json::{Value, json};
 
 use crate::arguments::{Samples, ShowStatus};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
-use crate::signals::interruption;
+use crate::signals::brief_interruption;
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Output) -> Done {
     let admin = origin.admin()?;
-    let (mut status, is_live) =
-        admin.read().await.map(|reading| (reading.overview().clone(), reading.is_live()))?;
+    let mut reading = admin.read().await?;
     if watch {
-        interruption().run_until_cancelled(follow(&admin, &mut status)).await.transpose()?;
+        brief_interruption().run_until_cancelled(follow(&admin, &mut reading)).await.transpose()?;
     }
+    let (status, is_live) = (reading.overview(), reading.is_live());
     let workers =
         || if is_live { text::workers(&status.workers) } else { "no coordinator is running\n".into() };
     output.print(
-        || json::overview(&status),
+        || json::overview(status),
         || {
             format!(
-                "{}{}{}\n{}{}",
-                text::answers(&status),
-                text::prospects(&status),
-                text::job_blocks(&status),
+                "{}{}{}\n{}{}{}",
+                text::answers(status),
+                text::prospects(status),
+                text::job_blocks(status),
+                text::disk(status),
                 workers(),
                 text::owners(&status.owners)
             )
@@ -41,20 +42,39 @@ pub(super) async fn status(ShowStatus { origin, watch }: ShowStatus, output: Out
     )
 }
 
-/// Keeps `status` up to date until every job is over, through any restart of the coordinator.
-async fn follow(admin: &Admin, status: &mut Overview) -> Done {
-    let mut progress = ProgressDisplay::new();
-    while !status.all_over() {
+/// Keeps `reading` up to date until every job is over, through any restart of the coordinator.
+async fn follow(admin: &Admin, reading: &mut Reading) -> Done {
+    let (mut progress, mut was_live) = (ProgressDisplay::new(), reading.is_live());
+    let mut workers = reading.overview().workers.clone();
+    if !was_live && !reading.overview().all_over() {
+        tracing::warn!("no coordinator is running; waiting for one");
+    }
+    while !reading.overview().all_over() {
         tokio::time::sleep(WATCH_INTERVAL).await;
-        let news = match admin.read().await {
-            Ok(reading) => {
-                *status = reading.overview().clone();
-                text::progress_lines(status)
+        if reading.is_still_true() {
+            continue;
+        }
+        let outage = match admin.read().await {
+            Ok(new) => {
+                *reading = new;
+                (!reading.is_live()).then(|| "no coordinator is running".into())
             }
-            Err(AdminError::Call(outage @ CallError::NoAnswer { .. })) => outage.to_string(),
+            Err(AdminError::Call(outage @ CallError::NoAnswer { .. })) => Some(outage.to_string()),
             Err(error) => return Err(error.into()),
         };
-        progress.show(status.least_share(), || news);
+        let status = reading.overview();
+        match (std::mem::replace(&mut was_live, outage.is_none()), &outage) {
+            (true, Some(_)) if !status.all_over() => {
+                tracing::warn!("the coordinator is gone; waiting for it")
+            }
+            (false, None) => tracing::info!("the coordinator is running"),
+            _ => {}
+        }
+        if outage.is_none() {
+            let before = std::mem::replace(&mut workers, status.workers.clone());
+            text::comings_and_goings(&before, &workers).iter().for_each(|line| tracing::info!("{line}"));
+        }
+        progress.show(status.least_share(), || outage.unwrap_or_else(|| text::progress_lines(status)));
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! `submit` and `job`, and the jobs that a command line names.
 
+use std::time::Duration;
+
 use leapcount_methods::dfs;
 use leapcount_shared::{JobOverview, JobState, JobStatus, Puzzle, Submission};
 use serde_json::json;
@@ -9,7 +11,12 @@ use crate::failure::{Done, Failure};
 use crate::output::Output;
 
 /// The jobs that the arguments name. Each is known to be one that this program can run.
-pub(super) fn submissions(arguments: &JobArguments, puzzle: &Puzzle) -> Done<Vec<Submission>> {
+/// `time` limits the search for their settings.
+pub(super) fn submissions(
+    arguments: &JobArguments,
+    puzzle: &Puzzle,
+    time: Option<Duration>,
+) -> Done<Vec<Submission>> {
     let &JobArguments { weight, max_samples, replicas, .. } = arguments;
     let submission = |(job, share): (_, u32)| Submission {
         job,
@@ -17,7 +24,7 @@ pub(super) fn submissions(arguments: &JobArguments, puzzle: &Puzzle) -> Done<Vec
         max_samples: max_samples.unwrap_or(DEFAULT_MAX_SAMPLES),
         replicas: replicas.unwrap_or(1),
     };
-    Ok(arguments.options().weighted_jobs(puzzle)?.into_iter().map(submission).collect())
+    Ok(arguments.options().weighted_jobs(puzzle, time)?.into_iter().map(submission).collect())
 }
 
 pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -> Done {
@@ -26,7 +33,7 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
     if puzzle == Puzzle::default() {
         job.method.get_or_insert(dfs::METHOD.name.into());
     }
-    let (wanted, client) = (submissions(&job, &puzzle)?, remote.client()?);
+    let (wanted, client) = (submissions(&job, &puzzle, None)?, remote.client()?);
     let (mut results, mut lines) = (Vec::new(), Vec::new());
     for submission in wanted {
         let (id, is_new) = client.submit(submission.clone()).await.map_err(remote.failed())?;

@@ -1,8 +1,7 @@
-//! `export`, `verify` and `import`.
+//! `verify`, and the ledger that `certify` reads.
 
 use std::path::Path;
 
-use leapcount_coordinator::TransferError;
 use leapcount_engine::Crew;
 use leapcount_ledger::{LedgerError, Seen, ValidLedger};
 use leapcount_methods::covers;
@@ -11,9 +10,9 @@ use leapcount_report::{json, text};
 use leapcount_shared::{JobOverview, JobState, Overview, Puzzle, Summary};
 use serde_json::json;
 
-use crate::arguments::{Export, Import, Verify};
+use crate::arguments::Verify;
 use crate::failure::{Done, Failure};
-use crate::files::{Draft, open};
+use crate::files::open;
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
 use crate::signals::cancel_flag;
@@ -21,21 +20,7 @@ use crate::signals::cancel_flag;
 const CERTIFIED_TRUST: &str = "\nWhat is certified also trusts the random generator, and that no seed was picked, and no \
                                job left out, for its result. It assumes nothing about the weights.";
 
-pub(super) async fn export(Export { origin, job, out }: Export, output: Output) -> Done {
-    let mut reading = origin.admin()?.read().await?;
-    if out == Path::new("-") {
-        return Ok(reading.export(job, std::io::stdout()).await?);
-    }
-    let mut draft = Draft::new(&out)?;
-    reading.export(job, &mut draft.file).await?;
-    draft.finish()?;
-    output.print(
-        || json!({ "out": out.to_string_lossy() }),
-        || format!("wrote {out:?}; `leapcount verify` checks it"),
-    )
-}
-
-fn failure(path: &Path, error: &LedgerError) -> Failure {
+pub(super) fn failure(path: &Path, error: &LedgerError) -> Failure {
     let message = format!("{}: {error}", path.display());
     match error {
         LedgerError::Unreadable(_) => Failure::BadInput(message),
@@ -121,17 +106,5 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
                 text::job_blocks(&overview)
             )
         },
-    )
-}
-
-pub(super) fn import(Import { file, db }: &Import, output: Output) -> Done {
-    let jobs = match leapcount_coordinator::import(open(file)?, db, Crew::alone(&cancel_flag())) {
-        Ok(verified) => verified.jobs.len(),
-        Err(TransferError::Ledger(error)) => return Err(failure(file, &error)),
-        Err(error) => return Err(Failure::bad_input(error)),
-    };
-    output.print(
-        || json!({ "db": db.to_string_lossy(), "jobs": jobs }),
-        || format!("made {db:?} with {}", counted(jobs, "job")),
     )
 }

@@ -14,18 +14,20 @@ mod sheet;
 mod solve;
 mod stored_count;
 mod tokens;
+mod transfers;
 mod worker;
 
 use crate::arguments::{Arguments, Command};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 
-pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
+pub(crate) fn execute(Arguments { command, json, log_format }: Arguments) -> Done {
     let output = Output { json };
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build();
     let runtime = runtime
         .map_err(|error| Failure::Interrupted(format!("cannot start threads ({error}); try again")))?;
     let result = runtime.block_on(async {
+        crate::signals::listen(log_format);
         match command {
             Command::Run(arguments) => serve::run(arguments, output).await,
             Command::Coordinator(arguments) => serve::coordinator(arguments, output).await,
@@ -36,9 +38,12 @@ pub(crate) fn execute(Arguments { command, json, .. }: Arguments) -> Done {
             Command::Bundle(command) => bundles::bundle(command, output).await,
             Command::Status(arguments) => inspect::status(arguments, output).await,
             Command::Samples(arguments) => inspect::samples(arguments, output).await,
-            Command::Export(arguments) => ledgers::export(arguments, output).await,
+            Command::Export(arguments) => transfers::export(arguments, output).await,
             Command::Verify(arguments) => ledgers::verify(&arguments, output),
-            Command::Import(arguments) => ledgers::import(&arguments, output),
+            Command::Import(arguments) => transfers::import(&arguments, output),
+            Command::Backup(arguments) => transfers::backup(arguments, output).await,
+            Command::Restore(arguments) => transfers::restore(&arguments, output),
+            Command::Salvage(arguments) => transfers::salvage(&arguments, output),
             Command::Count(arguments) => match &arguments.db {
                 Some(db) => stored_count::count(&arguments, db, output).await,
                 None => counting::count(&arguments, output),

@@ -12,13 +12,12 @@ use leapcount_worker::{WorkerSettings, host_name, work};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::server::{IfTaken, start};
+use super::server::{IfTaken, Started, start};
 use crate::arguments::quantities::FOREVER;
 use crate::arguments::{Coordinator, Priority, Run};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::output::progress::ProgressDisplay;
-use crate::signals::interruption;
 use leapcount_engine::memory;
 
 const BARE_RUN_TIME: Duration = Duration::from_secs(60);
@@ -27,11 +26,12 @@ pub(super) const INTERRUPTED: &str =
 pub(super) const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) async fn run(Run { time, threads, priority, verbose, serving }: Run, output: Output) -> Done {
-    let interrupted = interruption();
-    let (server, db) = start(&serving, IfTaken::UseAnyPort, output).await?;
+    let began = Instant::now();
     let time = time
         .or((!serving.job.puzzle.names_a_puzzle()).then_some(BARE_RUN_TIME))
         .filter(|&time| time < FOREVER);
+    let Started { server, db, interrupted } = start(&serving, IfTaken::UseAnyPort, time, output).await?;
+    let time = time.map(|time| time.saturating_sub(began.elapsed()));
     let settings = WorkerSettings {
         threads: threads.get(),
         is_idle_priority: priority == Priority::Idle,
@@ -68,8 +68,7 @@ pub(super) async fn coordinator(
     Coordinator { exit_when_done, serving }: Coordinator,
     output: Output,
 ) -> Done {
-    let interrupted = interruption();
-    let (server, _) = start(&serving, IfTaken::Fail, output).await?;
+    let Started { server, interrupted, .. } = start(&serving, IfTaken::Fail, None, output).await?;
     // Workers that started with the coordinator, or have waited for it, need time to find it.
     let found = sleep(Duration::from_secs(if server.is_resumed() { 3 } else { 1 }));
     let all_over = async { tokio::join!(server.handle().all_over(), found) };
@@ -123,8 +122,9 @@ async fn supervise(
                     tracing::info!("job {id} is done: {}", job.summary.headline());
                 }
             }
-            let share =
-                time.map(|time| began.elapsed().div_duration_f64(time)).or_else(|| overview.least_share());
+            let share = time
+                .map(|time| began.elapsed().div_duration_f64(time.max(PROGRESS_INTERVAL)))
+                .or_else(|| overview.least_share());
             progress.show(share, || {
                 if is_verbose { text::progress_lines(&overview) } else { text::brief_progress(&overview) }
             });

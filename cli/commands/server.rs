@@ -2,16 +2,23 @@
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use leapcount_coordinator::Settings;
 use leapcount_server::{Listener, Resume, Server, default_database};
 use leapcount_shared::{Overview, Submission};
+use tokio_util::sync::CancellationToken;
 
 use super::jobs::submissions;
 use super::tokens::join_command;
 use crate::arguments::{DEFAULT_ADDRESS, JobArguments, Serving};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
+use crate::signals::{exit_after, interruption};
+
+/// The search for a sweep's order gets at most one of this many parts of the time.
+const CHOOSING_PARTS: u32 = 4;
+const TIME_RAN_OUT: &str = "the time ran out before any work could begin; give more --time";
 
 /// What to do when no address was asked for, and the usual one cannot be had.
 #[derive(Clone, Copy)]
@@ -34,9 +41,23 @@ pub(super) async fn listen(asked: Option<&str>, usual: &str, if_taken: IfTaken) 
     })
 }
 
-/// Also returns the database's folder.
-pub(super) async fn start(serving: &Serving, if_taken: IfTaken, output: Output) -> Done<(Server, PathBuf)> {
-    let wanted = submissions(&serving.job, &serving.job.puzzle.puzzle()?)?;
+pub(super) struct Started {
+    pub(super) server: Server,
+    pub(super) db: PathBuf,
+    pub(super) interrupted: CancellationToken,
+}
+
+/// `time` is that of the whole command.
+pub(super) async fn start(
+    serving: &Serving,
+    if_taken: IfTaken,
+    time: Option<Duration>,
+    output: Output,
+) -> Done<Started> {
+    let _deadline = exit_after(time.unwrap_or(Duration::MAX), TIME_RAN_OUT);
+    let (began, choosing_time) = (Instant::now(), time.map(|time| time / CHOOSING_PARTS));
+    let wanted = submissions(&serving.job, &serving.job.puzzle.puzzle()?, choosing_time)?;
+    let was_hurried = choosing_time.is_some_and(|time| began.elapsed() >= time);
     let db = serving.db.clone().unwrap_or_else(|| default_database(wanted[0].job.puzzle()));
     let listener = listen(serving.listen.as_deref(), DEFAULT_ADDRESS, if_taken).await?;
     let address = listener.address();
@@ -53,15 +74,21 @@ pub(super) async fn start(serving: &Serving, if_taken: IfTaken, output: Output) 
         .public_pages(serving.security.public)
         .start(listener)
         .await?;
+    let interrupted = interruption();
     say_how_to_join(&server, output)?;
+    if was_hurried && !server.is_resumed() {
+        tracing::info!(
+            "so short a --time left little for choosing the jobs' settings, so they may be slower"
+        );
+    }
     tracing::info!("the dashboard is at {}/", server.local_url());
     let verb = if server.is_resumed() { "resuming" } else { "starting" };
-    let scheme = if server.is_secure() { "https" } else { "http" };
+    let scheme = server.local_url().split(':').next().unwrap_or_default();
     tracing::info!("{verb} {db:?}; listening on {scheme}://{address}");
     if let Some(overview) = server.handle().overview().await {
         say_what_is_missing(&wanted, &overview);
     }
-    Ok((server, db))
+    Ok(Started { server, db, interrupted })
 }
 
 /// A database that was begun with fewer of the usual jobs keeps just those.
@@ -95,7 +122,7 @@ fn say_how_to_join(server: &Server, output: Output) -> Done {
     if let Some(token) = server.join_token().filter(|_| !output.json) {
         let command = join_command(url, token);
         output.print(Default::default, || format!("To add a machine, run this on it:\n  {command}"))?;
-    } else if server.is_secure() {
+    } else if server.needs_token() {
         tracing::info!("`leapcount token create --owner NAME --db DIR` prints a command to join {url}");
     }
     Ok(())

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::solve::gave_up;
 use crate::arguments::Sheet;
+use crate::drafts::{Draft, is_standard_output};
 use crate::failure::{Done, Failure};
-use crate::files::Draft;
 use crate::output::Output;
 use crate::signals::cancel_flag;
 
@@ -45,7 +45,8 @@ pub(super) fn sheet(arguments: &Sheet, output: Output) -> Done {
             sheet::MAX_CELLS
         )));
     }
-    let draft = arguments.out.as_deref().filter(|out| out.as_os_str() != "-").map(Draft::new).transpose()?;
+    let draft =
+        arguments.out.as_deref().filter(|out| !is_standard_output(out)).map(Draft::new).transpose()?;
     let made = arguments.puzzles.map(|count| make(&puzzle, count, arguments)).transpose()?;
     let page = made.as_ref().map_or_else(
         || sheet::blank(&puzzle, arguments.grids as usize),

@@ -22,7 +22,7 @@ use crate::signals::interruption;
 const MOST_UNIT_BYTES: u64 = 1 << 30;
 
 pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done {
-    let (puzzle, interrupted, memory) = (arguments.puzzle.puzzle()?, interruption(), arguments.memory.get());
+    let (puzzle, memory) = (arguments.puzzle.puzzle()?, arguments.memory.get());
     let job = arguments.job_options(memory::for_states(memory).min(MOST_UNIT_BYTES)).jobs(&puzzle)?.remove(0);
     let method = job.method_name().to_owned();
     let own_job = |overview: &Overview| -> Option<JobOverview> {
@@ -36,7 +36,7 @@ pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done 
     let wanted = vec![Submission { job, weight: 1, max_samples: DEFAULT_MAX_SAMPLES, replicas: 1 }];
     let listener = listen(None, "127.0.0.1:0", IfTaken::Fail).await?;
     let server = Server::builder(db).jobs(wanted, Resume::SameMethod).start(listener).await?;
-    let mut hold = None;
+    let (interrupted, mut hold) = (interruption(), None);
     let watch = async {
         let mut progress = ProgressDisplay::new();
         while let Some(overview) = server.handle().overview().await {

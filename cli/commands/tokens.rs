@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::arguments::TokenCommand;
+use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
-use crate::files::Draft;
 use crate::output::Output;
 
 #[derive(Serialize)]

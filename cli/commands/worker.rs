@@ -25,8 +25,8 @@ pub(super) async fn worker(
     Worker { remote, working, owner, state_dir, exit_when_done, idle_timeout }: Worker,
     output: Output,
 ) -> Done {
-    let stop = Stop::on_signal_or_after(working.max_runtime);
     let credentials = remote.credentials()?;
+    let stop = Stop::on_signal_or_after(working.max_runtime);
     let client = Client::new(&remote.coordinator, credentials.clone())?;
     let spool = match &state_dir {
         Some(folder) => Some(named_spool(folder)?),

@@ -11,8 +11,8 @@ use crate::clock::Now;
 use crate::growth::Growth;
 use crate::moment::Moment;
 use crate::rebuilds::Rebuilds;
+use crate::recovery::{Rebuilt, recover};
 use crate::refusal::Refusal;
-use crate::restore::{Rebuilt, restore};
 use crate::scheduler::{JobRun, Scheduler};
 use crate::settings::Settings;
 use crate::store::{CommitFile, Fault, Folder, SledTree, Store, StoreError, keep_job_copy};
@@ -41,7 +41,7 @@ impl Books {
         let folder = Folder::for_writing(path)?;
         let open = || {
             let view = Store::view(&folder.sled_path())?;
-            let restored = restore(&view, folder.last_commit()?, settings)?;
+            let restored = recover(&view, folder.last_commit()?, settings)?;
             let commits = folder.make_current()?;
             let store = Store::open(&folder.sled_path())?;
             if store.stamp() != view.stamp() {
@@ -62,15 +62,15 @@ impl Books {
         let folder = Folder::for_reading(path)?;
         let open = || {
             let view = Store::view(&folder.sled_path())?;
-            Self::new(path, restore(&view, folder.last_commit()?, Settings::default())?, view, None)
+            Self::new(path, recover(&view, folder.last_commit()?, Settings::default())?, view, None)
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
 
-    /// Restores a store that must hold at least `last_commit`, as [`Self::open`] does.
+    /// Recovers a store that must hold at least `last_commit`, as [`Self::open`] does.
     #[cfg(test)]
     pub(crate) fn without_folder(store: Store, last_commit: u64, settings: Settings) -> Result<Self, Fault> {
-        Self::new(Path::new(""), restore(&store, last_commit, settings)?, store, None)
+        Self::new(Path::new(""), recover(&store, last_commit, settings)?, store, None)
     }
 
     pub(crate) fn path(&self) -> &Path {

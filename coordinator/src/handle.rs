@@ -13,7 +13,7 @@ use leapcount_shared::{
     UnitName, Verdict,
 };
 use tokio::fs::File;
-use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
 use crate::commit_loop::{AfterCommit, CommitLoop, Phase, Request};
@@ -21,9 +21,9 @@ use crate::moment::Moment;
 use crate::refusal::Refusal;
 use crate::scheduler::Dismissal;
 use crate::store::StoreError;
-use crate::transfer::{Export, TransferError};
+use crate::transfer::{Contents, Export, Pieces, TransferError, in_pieces};
 
-/// Each keeps a whole ledger on the database's disk.
+/// Each takes a core.
 const MOST_DOWNLOADS: usize = 2;
 /// How often a request that must wait for a rebuild looks again.
 const REBUILD_PAUSE: Duration = Duration::from_millis(200);
@@ -33,19 +33,12 @@ const REBUILD_PAUSE: Duration = Duration::from_millis(200);
 pub struct Handle {
     requests: Sender<Request>,
     phases: watch::Receiver<Phase>,
-    /// Ledgers are written one at a time, since each takes a core.
-    exporting: Arc<Mutex<()>>,
     downloads: Arc<Semaphore>,
 }
 
 impl Handle {
     pub(crate) fn new(requests: Sender<Request>, phases: watch::Receiver<Phase>) -> Self {
-        Self {
-            requests,
-            phases,
-            exporting: Arc::default(),
-            downloads: Arc::new(Semaphore::new(MOST_DOWNLOADS)),
-        }
+        Self { requests, phases, downloads: Arc::new(Semaphore::new(MOST_DOWNLOADS)) }
     }
 
     pub(crate) fn stop(&self) {
@@ -179,24 +172,49 @@ impl Handle {
     }
 
     /// The ledger as of one moment, in a nameless file on the database's disk, and the turn
-    /// to keep while it is read.
+    /// to keep while it is read. [`Admin`](crate::Admin) gets one without the file.
     pub async fn export(
         &self,
         only: Option<JobId>,
     ) -> Option<Result<(File, OwnedSemaphorePermit), TransferError>> {
-        let Ok(download) = self.downloads.clone().try_acquire_owned() else {
-            return Some(Err(TransferError::Busy));
-        };
-        let turn = self.exporting.clone().lock_owned().await;
-        let begun =
-            self.call(|_| (), move |commit_loop, ()| Ok(commit_loop.books.begin_export(only))).await?;
-        let write = move |export: Export| {
-            let (_turn, mut file) = (turn, tempfile::tempfile_in(&export.db)?);
+        let begun = self.begin_export(Contents::Ledger(only)).await?;
+        let write = |(export, turn): (Export, _)| {
+            let mut file = tempfile::tempfile_in(&export.db)?;
             export.write(BufWriter::new(&file))?;
             file.rewind()?;
-            Ok((file.into(), download))
+            Ok((file.into(), turn))
         };
-        spawn_blocking(|| begun.and_then(write)).await.ok()
+        spawn_blocking(move || begun.and_then(write)).await.ok()
+    }
+
+    /// The ledger as of one moment, as it is written.
+    #[doc(hidden)]
+    pub async fn ledger(&self, only: Option<JobId>) -> Option<Result<Pieces, TransferError>> {
+        self.stream(Contents::Ledger(only)).await
+    }
+
+    pub(crate) async fn stream(&self, contents: Contents) -> Option<Result<Pieces, TransferError>> {
+        Some(self.begin_export(contents).await?.map(|(export, turn)| in_pieces(export, turn)))
+    }
+
+    /// It waits until no job is being rebuilt.
+    async fn begin_export(
+        &self,
+        contents: Contents,
+    ) -> Option<Result<(Export, OwnedSemaphorePermit), TransferError>> {
+        let Ok(turn) = self.downloads.clone().try_acquire_owned() else {
+            return Some(Err(TransferError::Busy));
+        };
+        let begin = move |CommitLoop { books, .. }: &mut CommitLoop, ()| {
+            let is_settled = books.scheduler.rebuilding().next().is_none();
+            Ok(is_settled.then(|| books.begin_export(contents)))
+        };
+        loop {
+            if let Some(begun) = self.call(|_| (), begin).await? {
+                return Some(begun.map(|export| (export, turn)));
+            }
+            tokio::time::sleep(REBUILD_PAUSE).await;
+        }
     }
 
     /// Waits until every job is done or cancelled.

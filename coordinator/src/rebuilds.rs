@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
-use crate::restore::{Rebuilt, rebuild};
+use crate::recovery::{Rebuilt, rebuild};
 use crate::scheduler::Rebuild;
 use crate::store::{Fault, Reader};
 

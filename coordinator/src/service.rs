@@ -1,25 +1,23 @@
 //! The gRPC service: it converts each message and passes it to the commit loop.
 
-use std::time::Duration;
-
 use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
-use leapcount_proto::extensions::{OverviewReply, OverviewRequest, SetWeightReply, SetWeightRequest};
+use leapcount_proto::extensions::{
+    BackupRequest, OverviewReply, OverviewRequest, SetWeightReply, SetWeightRequest,
+};
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
 use leapcount_proto::{Engines, wire};
 use leapcount_shared::{Author, Checkout, Heartbeat, Job, Report};
-use tokio::io::AsyncReadExt;
-use tokio_stream::wrappers::ReceiverStream;
+use tokio_stream::StreamExt;
+use tonic::codegen::BoxStream;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
 use crate::scheduler::Dismissal;
+use crate::transfer::Contents;
 use crate::{
     Access, Caller, Gate, Grant, Handle, Refusal, Revocation, StoreError, TokenEntry, TransferError,
 };
 
-const EXPORT_PIECE_BYTES: u64 = 1 << 18;
-/// A caller that stops reading gives up its turn after this long.
-const EXPORT_PATIENCE: Duration = Duration::from_secs(60);
 const SAMPLES_PER_PAGE: u32 = 1000;
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -45,7 +43,10 @@ impl Service {
         {
             return Err(Status::permission_denied("this is for gRPC clients, not for browsers"));
         }
-        let token = header("authorization").map(|value| value.strip_prefix("Bearer ").unwrap_or_default());
+        let token = header("authorization").map(|value| match value.split_once(' ') {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token,
+            _ => "",
+        });
         Ok((self.gate.admit(token)?, request.into_inner()))
     }
 
@@ -53,10 +54,23 @@ impl Service {
         match self.admit(request)? {
             (Caller { is_operator: true, .. }, message) => Ok(message),
             _ => Err(Status::permission_denied(
-                "a worker's token cannot manage jobs or tokens; give --token-file the file access/operator-token \
+                "a worker's token cannot manage jobs, tokens or backups; give --token-file the file access/operator-token \
                  in the coordinator's database",
             )),
         }
+    }
+
+    async fn download(&self, contents: Contents) -> Reply<BoxStream<wire::ExportPiece>> {
+        let failed = |error| match error {
+            TransferError::Refused(Refusal(reason)) => Status::invalid_argument(reason),
+            TransferError::Write(cause) => {
+                Status::deadline_exceeded(format!("the download ended, since {cause}"))
+            }
+            error => Status::resource_exhausted(error.to_string()),
+        };
+        let pieces = heard(self.handle.stream(contents).await)?.map_err(failed)?;
+        let messages = pieces.map(move |piece| piece.map(|text| wire::ExportPiece { text }).map_err(failed));
+        Ok(Response::new(Box::pin(messages)))
     }
 
     async fn with_access<T: Send + 'static>(
@@ -153,32 +167,10 @@ impl Coordinator for Service {
         Ok(Response::new(status.into()))
     }
 
-    type ExportStream = ReceiverStream<Result<wire::ExportPiece, Status>>;
+    type ExportStream = BoxStream<wire::ExportPiece>;
 
     async fn export(&self, request: Request<wire::ExportRequest>) -> Reply<Self::ExportStream> {
-        let failed = |error| match error {
-            TransferError::Refused(Refusal(reason)) => Status::invalid_argument(reason),
-            error => Status::resource_exhausted(error.to_string()),
-        };
-        let (mut file, turn) = heard(self.handle.export(self.admit(request)?.1.id).await)?.map_err(failed)?;
-        let (pieces, stream) = tokio::sync::mpsc::channel(4);
-        tokio::spawn(async move {
-            loop {
-                let mut text = Vec::new();
-                let piece = match (&mut file).take(EXPORT_PIECE_BYTES).read_to_end(&mut text).await {
-                    Ok(0) => return,
-                    read => read.map(|_| wire::ExportPiece { text }).map_err(Status::from),
-                };
-                if pieces.send_timeout(piece, EXPORT_PATIENCE).await.is_err() {
-                    // The stream must not end as if the ledger were whole.
-                    drop((file, turn));
-                    return drop(
-                        pieces.send(Err(Status::deadline_exceeded("the ledger was not read in time"))).await,
-                    );
-                }
-            }
-        });
-        Ok(Response::new(ReceiverStream::new(stream)))
+        self.download(Contents::Ledger(self.admit(request)?.1.id)).await
     }
 
     async fn samples(&self, request: Request<wire::SamplesRequest>) -> Reply<wire::SamplesReply> {
@@ -225,6 +217,13 @@ impl Extensions for Service {
     async fn overview(&self, request: Request<OverviewRequest>) -> Reply<OverviewReply> {
         self.admit(request)?;
         Ok(Response::new(heard(self.handle.overview().await)?.into()))
+    }
+
+    type BackupStream = BoxStream<wire::ExportPiece>;
+
+    async fn backup(&self, request: Request<BackupRequest>) -> Reply<Self::BackupStream> {
+        self.admit_operator(request)?;
+        self.download(Contents::Backup).await
     }
 
     async fn set_weight(&self, request: Request<SetWeightRequest>) -> Reply<SetWeightReply> {

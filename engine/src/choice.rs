@@ -1,5 +1,7 @@
 //! Chooses the jobs for a puzzle, and among the exact methods.
 
+use std::time::Duration;
+
 use leapcount_methods::{
     Crew, Error, Job, MethodKind, Plan, Tuning, Unsupported, UnsupportedKind, bound, covers, dfs, estimate,
     loops, method_named, methods, prepare,
@@ -42,16 +44,15 @@ impl Options<'_> {
     /// The jobs to give a coordinator: one of the method that was named, which need not be exact
     /// here and may be `auto`, or else the usual ones for the puzzle. This program can run each of them.
     pub fn jobs(&self, puzzle: &Puzzle) -> Result<Vec<Job>, Error> {
-        Ok(self.weighted_jobs(puzzle)?.into_iter().map(|(job, _)| job).collect())
+        Ok(self.weighted_jobs(puzzle, None)?.into_iter().map(|(job, _)| job).collect())
     }
 
-    /// The same, each with its share of the workers' time.
+    /// The same, each with its share of the workers' time. After `time`, the best settings so far are taken.
     #[doc(hidden)]
-    pub fn weighted_jobs(&self, puzzle: &Puzzle) -> Result<Vec<(Job, u32)>, Error> {
-        self.with_crew(None, |crew| {
+    pub fn weighted_jobs(&self, puzzle: &Puzzle, time: Option<Duration>) -> Result<Vec<(Job, u32)>, Error> {
+        self.with_crew(time, |crew| {
             let jobs = self.chosen_jobs(puzzle, crew)?;
-            // A search for settings that was cut short leaves poor ones.
-            if crew.is_cancelled() {
+            if self.is_cancelled() {
                 return Err(Error::Cancelled);
             }
             jobs.iter().try_for_each(|(job, _)| prepare(job).map(drop))?;
@@ -64,7 +65,8 @@ impl Options<'_> {
             let mut tuning = self.tuning()?;
             if [estimate::METHOD.name, loops::METHOD.name].contains(&method.name) && self.precision.is_some()
             {
-                let samples = self.sampling(puzzle, crew)?.samples;
+                // A pilot that was hurried would not give the precision.
+                let samples = self.with_crew(None, |crew| self.sampling(puzzle, crew))?.samples;
                 tuning.set(estimate::SAMPLES.name, samples.expect("a precision fixes the samples"));
             }
             Ok(job_or_fallback(method, puzzle, &tuning, crew)?)

@@ -12,13 +12,28 @@ const SCRATCH_BYTES: u64 = 24 << 20;
 /// The least limit that leaves room for any states.
 pub const LEAST_BYTES: u64 = 2 * OWN_BYTES;
 
-/// Half of what is free on the machine, or of its cgroup's limit if that is less.
+/// Half of what is free on the machine, or of the limit of its cgroup or of `ulimit` if that is less.
 pub fn safe_share() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let limit = cgroup_limit(&membership, Path::new("/sys/fs/cgroup")).unwrap_or(u64::MAX);
-    (system.available_memory().min(limit) / 2).max(LEAST_BYTES)
+    (system.available_memory().min(limit).min(process_limit()) / 2).max(LEAST_BYTES)
+}
+
+/// `ulimit -v` and `ulimit -d`, which some schedulers set in place of a cgroup.
+#[cfg(unix)]
+fn process_limit() -> u64 {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(|kind| getrlimit(kind).current)
+        .fold(u64::MAX, u64::min)
+}
+
+#[cfg(not(unix))]
+fn process_limit() -> u64 {
+    u64::MAX
 }
 
 /// The least limit of this process's cgroup and those above it. sysinfo sees only the topmost,

@@ -8,9 +8,9 @@ use tonic::body::Body;
 use tonic::service::Routes;
 use tower::ServiceExt;
 
-use crate::connect::{Transport, connect};
+use crate::connect::{Route, Transport, connect};
 use crate::extensions::extensions_client::ExtensionsClient;
-use crate::extensions::{OverviewRequest, SetWeightRequest};
+use crate::extensions::{BackupRequest, OverviewRequest, SetWeightRequest};
 use crate::wire::coordinator_client::CoordinatorClient;
 use crate::{BadAddress, Credentials, Engines, wire};
 
@@ -24,9 +24,16 @@ const MAX_REPLY_BYTES: usize = 256 << 20;
 pub struct Client(Transport);
 
 impl Client {
-    /// The scheme may be left out. Needs a tokio runtime.
+    /// The scheme may be left out. An `https` address is reached through `HTTPS_PROXY`, if that is
+    /// set and `NO_PROXY` does not name the host. Needs a tokio runtime.
     pub fn new(address: &str, credentials: Credentials) -> Result<Self, BadAddress> {
-        connect(address, credentials).map(Self)
+        connect(address, credentials, Route::ByEnvironment).map(Self)
+    }
+
+    /// The same, but never through a proxy.
+    #[doc(hidden)]
+    pub fn direct(address: &str, credentials: Credentials) -> Result<Self, BadAddress> {
+        connect(address, credentials, Route::Direct).map(Self)
     }
 
     /// Calls a service of this process, with no socket between.
@@ -128,6 +135,18 @@ impl Client {
     /// The ledger of one job or of all, in pieces of text.
     pub async fn export(&self, id: Option<JobId>) -> Reply<tonic::Streaming<wire::ExportPiece>> {
         Ok(self.calls().export(wire::ExportRequest { id }).await?.into_inner())
+    }
+
+    /// A backup's file, in pieces of text. It needs an operator's rights.
+    pub async fn backup(&self) -> Reply<tonic::Streaming<wire::ExportPiece>> {
+        match self.extensions().backup(BackupRequest {}).await {
+            Err(refusal) if refusal.code() == tonic::Code::Unimplemented => {
+                Err(tonic::Status::failed_precondition(
+                    "that coordinator is too old to make a backup; stop it, and back up its folder",
+                ))
+            }
+            reply => Ok(reply?.into_inner()),
+        }
     }
 
     /// Up to `limit` of the solutions that a job keeps.

@@ -1,20 +1,21 @@
 //! The connection under a client: its address, TLS, keepalive and token.
 
 use std::error::Error;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rustls::pki_types::CertificateDer;
 use tonic::body::Body;
 use tonic::codegen::http::header::AUTHORIZATION;
-use tonic::codegen::http::{HeaderValue, Request, Response};
+use tonic::codegen::http::{HeaderValue, Request, Response, StatusCode};
 use tonic::transport::{ClientTlsConfig, Endpoint};
 use tower::ServiceExt;
 use tower::util::BoxCloneSyncService;
 
 use crate::Token;
 use crate::certificates::CertificateVerifier;
+use crate::proxy::{is_loopback, tunnel_to};
+use crate::strangers::from_stranger;
 
 pub(crate) type Transport = BoxCloneSyncService<Request<Body>, Response<Body>, tonic::Status>;
 
@@ -38,9 +39,16 @@ pub struct Credentials {
     pub authorities: Vec<CertificateDer<'static>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    ByEnvironment,
+    Direct,
+}
+
 pub(crate) fn connect(
     address: &str,
     Credentials { token, authorities }: Credentials,
+    route: Route,
 ) -> Result<Transport, BadAddress> {
     let malformed = || BadAddress::Malformed(address.into());
     let fingerprint = token.as_ref().and_then(|token| token.fingerprint);
@@ -49,26 +57,28 @@ pub(crate) fn connect(
     let endpoint = Endpoint::from_shared(url).map_err(|_| malformed())?;
     let uri = endpoint.uri().clone();
     let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(malformed)?.trim_matches(['[', ']']);
-    let is_loopback = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     let endpoint = match uri.scheme_str() {
         Some("https") => {
             let settings = ClientTlsConfig::new().domain_name(host).timeout(Duration::from_secs(10));
             let verifier = Arc::new(CertificateVerifier::new(fingerprint, authorities));
             endpoint.tls_config_with_verifier(settings, verifier).map_err(|_| malformed())?
         }
-        Some("http") if token.is_some() && !is_loopback => {
+        Some("http") if token.is_some() && !is_loopback(&uri) => {
             return Err(BadAddress::InTheClear(address.into()));
         }
         Some("http") if uri.port().is_some() => endpoint,
         _ => return Err(malformed()),
     };
     // Without keepalive, a connection that is dropped silently hangs for ever.
-    let channel = endpoint
+    let endpoint = endpoint
         .connect_timeout(Duration::from_secs(5))
         .timeout(Duration::from_secs(60))
         .http2_keep_alive_interval(Duration::from_secs(10))
-        .keep_alive_timeout(Duration::from_secs(10))
-        .connect_lazy();
+        .keep_alive_timeout(Duration::from_secs(10));
+    let (channel, proxy) = match tunnel_to(&uri).filter(|_| route == Route::ByEnvironment) {
+        Some((tunnel, proxy)) => (endpoint.connect_with_connector_lazy(tunnel), Some(proxy)),
+        None => (endpoint.connect_lazy(), None),
+    };
     let bearer = token.map(|token| {
         let mut value =
             HeaderValue::try_from(format!("Bearer {}", token.reveal())).expect("a token is ASCII");
@@ -79,22 +89,38 @@ pub(crate) fn connect(
         request.headers_mut().extend(bearer.clone().map(|bearer| (AUTHORIZATION, bearer)));
         request
     };
-    Ok(BoxCloneSyncService::new(channel.map_request(sign).map_err(explain)))
+    let explained = channel.map_request(sign).map_err(move |error| explain(error, proxy.as_deref()));
+    Ok(BoxCloneSyncService::new(explained.map_result(|reply: Result<_, _>| reply.and_then(require_grpc))))
 }
 
-/// A failed handshake will fail again, so it is a refusal and not an outage.
-fn explain(error: tonic::transport::Error) -> tonic::Status {
-    let causes = std::iter::successors(error.source(), |&cause| cause.source());
+/// Any other failure than those of the handshake is an outage.
+fn explain(error: tonic::transport::Error, proxy: Option<&str>) -> tonic::Status {
+    let causes = || std::iter::successors(error.source(), |&cause| cause.source());
     let tls =
-        causes.filter_map(|cause| cause.downcast_ref::<std::io::Error>()?.get_ref()?.downcast_ref()).next();
-    match tls {
-        Some(rustls::Error::InvalidCertificate(_)) => tonic::Status::unauthenticated(
+        causes().filter_map(|cause| cause.downcast_ref::<std::io::Error>()?.get_ref()?.downcast_ref()).next();
+    match (tls, proxy.zip(causes().last())) {
+        (Some(rustls::Error::InvalidCertificate(_)), _) => from_stranger(tonic::Status::unauthenticated(
             "the coordinator's certificate is not trusted; give the token of its join command, \
              or the certificate's authority with --ca-cert",
-        ),
-        Some(rustls::Error::InvalidMessage(_)) => {
-            tonic::Status::failed_precondition("that address does not speak TLS; write http:// for https://")
+        )),
+        (Some(rustls::Error::InvalidMessage(_)), _) => from_stranger(tonic::Status::failed_precondition(
+            "that address does not speak TLS; write http:// for https://",
+        )),
+        (_, Some((proxy, cause))) => {
+            tonic::Status::unavailable(format!("through the proxy {proxy}: {cause}"))
         }
         _ => tonic::Status::from_error(error.into()),
     }
+}
+
+/// A coordinator refuses in gRPC's own way, so these come from another web server, or a proxy.
+fn require_grpc(response: Response<Body>) -> Result<Response<Body>, tonic::Status> {
+    let code = match response.status() {
+        _ if response.headers().contains_key("grpc-status") => return Ok(response),
+        StatusCode::UNAUTHORIZED => tonic::Code::Unauthenticated,
+        StatusCode::FORBIDDEN => tonic::Code::PermissionDenied,
+        _ => return Ok(response),
+    };
+    let text = format!("a web server there answers {}; check the address, and any proxy", response.status());
+    Err(from_stranger(tonic::Status::new(code, text)))
 }

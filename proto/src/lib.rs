@@ -8,6 +8,8 @@ mod client;
 mod connect;
 mod convert;
 mod engines;
+mod proxy;
+mod strangers;
 mod token;
 
 pub use call_error::CallError;
@@ -15,6 +17,8 @@ pub use certificates::crypto_provider;
 pub use client::Client;
 pub use connect::{BadAddress, Credentials};
 pub use engines::Engines;
+#[doc(hidden)]
+pub use strangers::is_from_stranger;
 pub use token::{BadToken, Fingerprint, Token};
 
 /// The types generated from `leapcount.proto`.

@@ -3,7 +3,8 @@
 use leapcount_methods::Plan;
 pub use leapcount_methods::summary::{number, path};
 use leapcount_shared::{
-    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Puzzle, Quarantine, Summary, WorkerStatus,
+    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Puzzle, Quarantine, SetAside, Summary,
+    WorkerStatus,
 };
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -73,6 +74,18 @@ struct FleetFields<'a> {
     owners: Vec<OwnerFields<'a>>,
     quarantined: Vec<QuarantineFields<'a>>,
     hold: Option<&'a str>,
+    set_aside: Vec<SetAsideFields<'a>>,
+    rereading: &'a [JobId],
+    database_bytes: Option<u64>,
+    database_bytes_a_day: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct SetAsideFields<'a> {
+    job: JobId,
+    unit: String,
+    failures: u32,
+    cause: &'a str,
 }
 
 #[derive(Serialize)]
@@ -121,11 +134,21 @@ pub fn fleet_fields<'a>(overview: &'a Overview) -> impl Serialize {
         owner: &author.owner,
         reason,
     };
+    let set_aside = |SetAside { job, unit, failures, cause, .. }: &'a SetAside| SetAsideFields {
+        job: *job,
+        unit: unit.to_string(),
+        failures: *failures,
+        cause,
+    };
     FleetFields {
         workers: overview.workers.iter().map(worker).collect(),
         owners: overview.owners.iter().map(owner).collect(),
         quarantined: overview.quarantined.iter().map(quarantine).collect(),
         hold: overview.hold.as_deref(),
+        set_aside: overview.set_aside.iter().map(set_aside).collect(),
+        rereading: &overview.rereading,
+        database_bytes: overview.disk.map(|disk| disk.bytes),
+        database_bytes_a_day: overview.disk.and_then(|disk| disk.bytes_a_day),
     }
 }
 

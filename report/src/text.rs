@@ -1,9 +1,12 @@
 //! Results for people. Every number says what kind it is.
 
+use std::collections::BTreeMap;
+
 use leapcount_methods::{Magnitude, Outlook, Plan};
 use leapcount_shared::formats::write_cells;
 use leapcount_shared::{
-    Board, JobOverview, JobState, JobStatus, Overview, OwnerStatus, Puzzle, Quarantine, Summary, WorkerStatus,
+    Author, Board, DiskUse, JobOverview, JobState, JobStatus, Overview, OwnerStatus, Puzzle, Quarantine,
+    SetAside, Summary, WorkerStatus,
 };
 use num_bigint::BigUint;
 
@@ -11,6 +14,7 @@ pub use crate::compat::text::*;
 use crate::numbers::{counted, grouped, long_time, percent, rough, roughly, time};
 
 const MOST_LISTED: usize = 20;
+const MOST_SET_ASIDE: usize = 5;
 const BAR_WIDTH: usize = 20;
 const MORE_MACHINES: f64 = 10.0;
 /// A job that has had fewer cores of late counts as idle.
@@ -104,7 +108,7 @@ pub fn brief_progress(overview: &Overview) -> String {
     let waits = overview.jobs.iter().filter_map(|job| {
         Some(format!("job {} is waiting for {}", job.status.id, job.status.waiting_for.as_ref()?))
     });
-    answers.chain(finishing).chain(waits).chain(overview.hold.clone()).collect::<Vec<_>>().join("; ")
+    answers.chain(finishing).chain(waits).chain(notices(overview)).collect::<Vec<_>>().join("; ")
 }
 
 /// What the estimates among the jobs say.
@@ -170,7 +174,54 @@ fn each_trouble(overview: &Overview) -> impl Iterator<Item = String> {
     let quarantine =
         |Quarantine { author, reason }: &Quarantine| format!("{author} is in quarantine: {reason}\n");
     let quarantined = overview.quarantined.iter().take(MOST_LISTED).map(quarantine);
-    quarantined.chain(overview.hold.iter().map(|hold| format!("{hold}\n")))
+    quarantined.chain(notices(overview).into_iter().map(|notice| notice + "\n"))
+}
+
+/// A sentence for each thing that holds work back.
+pub fn notices(overview: &Overview) -> Vec<String> {
+    let set_aside = |SetAside { job, unit, failures, cause, .. }: &SetAside| {
+        format!(
+            "unit {unit} of job {job} is set aside after {failures} failures (last, {cause}); it is tried ever \
+             more rarely, or at once after `leapcount job resume {job}`"
+        )
+    };
+    let more = (overview.set_aside.len() > MOST_SET_ASIDE)
+        .then(|| "more units are set aside; --json lists them".into());
+    let rereading =
+        overview.rereading.iter().map(|id| format!("job {id} waits while its stored units are checked"));
+    let units = overview.set_aside.iter().take(MOST_SET_ASIDE).map(set_aside).chain(more);
+    overview.hold.iter().cloned().chain(rereading).chain(units).collect()
+}
+
+/// The database's size and growth.
+pub fn disk(overview: &Overview) -> String {
+    let size = |bytes: f64| match bytes / f64::from(1 << 20) {
+        mebibytes @ ..1024.0 => format!("{} MiB", rough(mebibytes)),
+        mebibytes => format!("{} GiB", rough(mebibytes / 1024.0)),
+    };
+    let line = |disk: DiskUse| {
+        let growth = disk.bytes_a_day.map(|bytes| format!(", and has lately grown by {} a day", size(bytes)));
+        format!("the database takes {}{}\n", size(disk.bytes as f64), growth.unwrap_or_default())
+    };
+    overview.disk.map(line).unwrap_or_default()
+}
+
+/// A line for each worker that has joined or left, or for all of them if they are many.
+pub fn comings_and_goings(before: &[WorkerStatus], now: &[WorkerStatus]) -> Vec<String> {
+    let mut changes: BTreeMap<&Author, isize> = BTreeMap::new();
+    for (workers, change) in [(before, -1), (now, 1)] {
+        workers.iter().for_each(|worker| *changes.entry(&worker.author).or_default() += change);
+    }
+    let lines = |sign: isize, verb: &str| {
+        let times = |(&author, &change): (&&Author, &isize)| {
+            vec![author.to_string(); (sign * change).max(0) as usize]
+        };
+        match changes.iter().flat_map(times).collect::<Vec<_>>() {
+            many if many.len() > MOST_LISTED => vec![format!("{} {verb}", counted(many.len(), "worker"))],
+            few => few.into_iter().map(|author| format!("{author} {verb}")).collect(),
+        }
+    };
+    [lines(1, "joined"), lines(-1, "left")].concat()
 }
 
 /// The connected workers.
@@ -224,7 +275,7 @@ pub fn progress_lines(overview: &Overview) -> String {
         line + &remaining(job.outlook(), status.cores)
     };
     let lines = overview.jobs.iter().filter(|job| !job.status.state.is_over()).map(line);
-    lines.chain(overview.hold.clone()).collect::<Vec<_>>().join("\n")
+    lines.chain(notices(overview)).collect::<Vec<_>>().join("\n")
 }
 
 /// A count for each cell, laid out like the board.

@@ -1,18 +1,28 @@
 //! Accepts connections, and speaks HTTP/1 and HTTP/2 on them, with or without TLS.
 
+use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
+use axum::http::Request;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
+use tower::ServiceExt;
 
-/// How long a caller may take to send its first byte, or to answer a ping.
+use crate::deadline::WithDeadline;
+
+/// How long a caller may take to send its first byte, a request or its body, or to answer a ping.
 const CALLER_PATIENCE: Duration = Duration::from_secs(20);
+/// A connection is closed once it has begun no request for this long. A worker begins one every 5 s.
+const LONGEST_IDLE: Duration = Duration::from_secs(60);
 const TLS_HANDSHAKE_BYTE: u8 = 0x16;
 
 /// What a port serves.
@@ -75,5 +85,24 @@ async fn serve_http(
         .timer(TokioTimer::new())
         .keep_alive_interval(CALLER_PATIENCE)
         .keep_alive_timeout(CALLER_PATIENCE);
-    builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes)).await.ok()
+    let requests = Arc::new(Notify::new());
+    let arrivals = requests.clone();
+    let routes = ServiceExt::<Request<WithDeadline>>::map_request(routes, move |request: Request<_>| {
+        arrivals.notify_one();
+        request.map(|body| WithDeadline::new(Body::new(body), CALLER_PATIENCE))
+    });
+    let mut connection =
+        pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes)));
+    let idleness = async {
+        timeout(CALLER_PATIENCE, requests.notified()).await.ok()?;
+        while timeout(LONGEST_IDLE, requests.notified()).await.is_ok() {}
+        Some(())
+    };
+    tokio::select! {
+        ended = &mut connection => return ended.ok(),
+        was_used = idleness => was_used?,
+    }
+    // A long download goes on to its end.
+    connection.as_mut().graceful_shutdown();
+    connection.await.ok()
 }

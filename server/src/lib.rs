@@ -19,6 +19,7 @@
 #![warn(missing_docs)]
 
 mod connections;
+mod deadline;
 mod default_database;
 mod error;
 mod listener;

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use leapcount_proto::{Fingerprint, crypto_provider};
 use rustls::ServerConfig;
+use rustls::client::verify_server_name;
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use rustls::server::ParsedCertificate;
 use tokio_rustls::TlsAcceptor;
 
 use crate::error::ServerError;
@@ -31,6 +33,13 @@ impl PemFile {
         chain
             .filter(|chain| !chain.is_empty())
             .ok_or_else(|| self.error("it holds no certificate; give a PEM file"))
+    }
+
+    /// Whether its first certificate is valid for this host.
+    pub(crate) fn names(&self, host: &str) -> Result<bool, ServerError> {
+        let certificates = self.certificates()?;
+        let parsed = ParsedCertificate::try_from(&certificates[0]).ok().zip(ServerName::try_from(host).ok());
+        Ok(parsed.is_some_and(|(certificate, name)| verify_server_name(&certificate, &name).is_ok()))
     }
 
     fn private_key(&self) -> Result<PrivateKeyDer<'static>, ServerError> {

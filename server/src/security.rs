@@ -1,8 +1,10 @@
 //! Sets up TLS and tokens for a coordinator's port.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::path::Path;
 
+use axum::http::Uri;
 use leapcount_coordinator::{Access, Gate};
 use leapcount_proto::Token;
 use tokio_rustls::TlsAcceptor;
@@ -14,7 +16,9 @@ use crate::pem::{PemFile, tls_acceptor};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Tls {
-    /// Unless the port is on loopback, with a certificate that the coordinator makes.
+    /// Unless the port is on loopback, with a certificate that the coordinator makes. There, a public
+    /// URL is taken for a reverse proxy's, and callers need a token alone. A database that last asked
+    /// for TLS or tokens asks for them again.
     #[default]
     OffLoopback,
     /// Always, with a certificate that the coordinator makes.
@@ -30,17 +34,56 @@ pub enum Tls {
     Never,
 }
 
-impl Tls {
-    fn is_used_at(&self, address: SocketAddr) -> bool {
-        match self {
-            Self::OffLoopback => !address.ip().to_canonical().is_loopback(),
-            Self::Always | Self::WithCertificate { .. } => true,
-            Self::Never => false,
-        }
-    }
+/// What callers need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lock {
+    Nothing,
+    /// A reverse proxy speaks TLS to them.
+    Token,
+    TlsAndToken,
+}
 
-    pub(crate) fn scheme_at(&self, address: SocketAddr) -> &'static str {
-        if self.is_used_at(address) { "https" } else { "http" }
+/// How other machines come in.
+pub(crate) struct Door {
+    pub(crate) lock: Lock,
+    pub(crate) public_url: String,
+}
+
+impl Door {
+    pub(crate) fn choose(tls: &Tls, address: SocketAddr, public_url: Option<&str>, database: &Path) -> Self {
+        let (lock, remembered_url) = match tls {
+            Tls::Never => (Lock::Nothing, None),
+            Tls::OffLoopback if address.ip().to_canonical().is_loopback() => {
+                on_loopback(public_url, database)
+            }
+            _ => (Lock::TlsAndToken, None),
+        };
+        let own_url = || format!("{}://{}", lock.scheme(), public_host(address));
+        Self { lock, public_url: public_url.map(String::from).or(remembered_url).unwrap_or_else(own_url) }
+    }
+}
+
+/// Also returns the URL of a proxy that is remembered.
+fn on_loopback(public_url: Option<&str>, database: &Path) -> (Lock, Option<String>) {
+    let last = Access::of(database).map_or(Ok(None), |access| access.entrance());
+    let remembered = match (last, public_url) {
+        (Ok(Some(last)), url) if last.has_tls() && url.is_none_or(|url| url == last.url) => {
+            (Lock::TlsAndToken, None)
+        }
+        (_, Some(_)) => return (Lock::Token, None),
+        (Ok(Some(last)), None) if last.needs_token() => (Lock::Token, Some(last.url)),
+        (Ok(_), None) => return (Lock::Nothing, None),
+        // Damage must not open a database.
+        (Err(_), None) => (Lock::TlsAndToken, None),
+    };
+    tracing::warn!("this database last asked for tokens, so it does again; --insecure opens it");
+    remembered
+}
+
+impl Lock {
+    /// Of the port itself.
+    pub(crate) fn scheme(self) -> &'static str {
+        if self == Self::TlsAndToken { "https" } else { "http" }
     }
 }
 
@@ -56,33 +99,60 @@ impl Security {
     /// Also records the URL and the certificate in the database, since new tokens need both.
     pub(crate) fn set_up(
         tls: &Tls,
+        door: &Door,
         address: SocketAddr,
-        public_url: &str,
         database: &Path,
     ) -> Result<Self, ServerError> {
-        let access = Access::of(database)?;
-        if !tls.is_used_at(address) {
-            if !address.ip().is_loopback() {
-                tracing::warn!("anyone who can reach {address} can manage jobs and pose as any owner");
+        let (access, url) = (Access::of(database)?, door.public_url.clone());
+        let acceptor = match door.lock {
+            Lock::Nothing => {
+                if !address.ip().is_loopback() || url != format!("http://{address}") {
+                    tracing::warn!("anyone who can reach {url} can manage jobs and pose as any owner");
+                }
+                access.publish_entrance(url, None)?;
+                return Ok(Self { gate: Gate::Open(access), acceptor: None, join_token: None });
             }
-            access.publish_entrance(public_url.into(), None)?;
-            return Ok(Self { gate: Gate::Open(access), acceptor: None, join_token: None });
-        }
-        let (acceptor, fingerprint) = if let Tls::WithCertificate { chain, key } = tls {
-            tls_acceptor(chain, key)?
-        } else {
-            let pem = access.identity(vec![plain_host_name(), "localhost".into(), "127.0.0.1".into()])?;
-            let identity = PemFile::new(database.join("access/identity.pem"), pem.into());
-            tls_acceptor(&identity, &identity)?
+            Lock::Token => {
+                if url.starts_with("http:") {
+                    tracing::warn!("other machines send no token to {url} in the clear; give the proxy TLS");
+                }
+                access.publish_proxy(url)?;
+                None
+            }
+            Lock::TlsAndToken => {
+                let (acceptor, fingerprint) = if let Tls::WithCertificate { chain, key } = tls {
+                    tls_acceptor(chain, key)?
+                } else {
+                    let identity = own_identity(&access, &url, database)?;
+                    tls_acceptor(&identity, &identity)?
+                };
+                access.publish_entrance(url, Some(fingerprint))?;
+                Some(acceptor)
+            }
         };
-        access.publish_entrance(public_url.into(), Some(fingerprint))?;
         access.renew_operator_token()?;
-        Ok(Self { join_token: access.join_token()?, gate: Gate::Locked(access), acceptor: Some(acceptor) })
+        Ok(Self { join_token: access.join_token()?, gate: Gate::Locked(access), acceptor })
     }
 }
 
+fn own_identity(access: &Access, public_url: &str, database: &Path) -> Result<PemFile, ServerError> {
+    let url: Uri = public_url.parse().unwrap_or_default();
+    let host = url.host().unwrap_or("localhost").trim_matches(['[', ']']);
+    let names = BTreeSet::from([host.into(), plain_host_name(), "localhost".into(), "127.0.0.1".into()]);
+    let identity =
+        PemFile::new(database.join("access/identity.pem"), access.identity(Vec::from_iter(names))?.into());
+    if !identity.names(host)? {
+        tracing::warn!(
+            "the certificate was made before this coordinator was called {host}. Workers do not mind, but a \
+             program that checks the name must ask for localhost; deleting access/identity.pem makes a new one, \
+             and every worker then needs a new join command"
+        );
+    }
+    Ok(identity)
+}
+
 /// The `HOST:PORT` by which other machines most likely reach `address`.
-pub(crate) fn public_host(address: SocketAddr) -> String {
+fn public_host(address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         format!("{}:{}", plain_host_name(), address.port())
     } else {

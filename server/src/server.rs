@@ -13,7 +13,7 @@ use tonic::service::Routes;
 use crate::error::ServerError;
 use crate::listener::Listener;
 use crate::routes::site;
-use crate::security::{Security, Tls, public_host};
+use crate::security::{Door, Lock, Security, Tls};
 use crate::wanted_jobs::{Resume, jobs_to_add};
 
 const USUAL_SETTINGS: Settings =
@@ -50,7 +50,8 @@ impl ServerBuilder {
         Self { tls, ..self }
     }
 
-    /// Where other machines reach the server, if not by this host's name and port.
+    /// Where other machines reach the server, if not by this host's name and port. On loopback it
+    /// is that of a reverse proxy, so callers then need a token.
     pub fn public_url(self, public_url: Option<String>) -> Self {
         Self { public_url, ..self }
     }
@@ -63,15 +64,14 @@ impl ServerBuilder {
     /// Opens or makes the database, submits the jobs that it lacks, and serves in the background.
     pub async fn start(self, listener: Listener) -> Result<Server, ServerError> {
         let address = listener.address();
-        let scheme = self.tls.scheme_at(address);
-        let local_url = format!("{scheme}://{}", listener.address_from_here());
-        let public_url =
-            self.public_url.clone().unwrap_or_else(|| format!("{scheme}://{}", public_host(address)));
+        let door = Door::choose(&self.tls, address, self.public_url.as_deref(), &self.database);
+        let local_url = format!("{}://{}", door.lock.scheme(), listener.address_from_here());
+        let (public_url, needs_token) = (door.public_url.clone(), door.lock != Lock::Nothing);
 
         let coordinator = Coordinator::start(&self.database, &local_url, self.settings)?;
         let handle = coordinator.handle();
         let prepared = self.submit_jobs(&handle).await.and_then(|is_resumed| {
-            Ok((is_resumed, Security::set_up(&self.tls, address, &public_url, &self.database)?))
+            Ok((is_resumed, Security::set_up(&self.tls, &door, address, &self.database)?))
         });
         let (is_resumed, Security { gate, acceptor, join_token }) = match prepared {
             Ok(prepared) => prepared,
@@ -88,8 +88,7 @@ impl ServerBuilder {
             _ if address.ip().is_loopback() => Audience::ThisMachine(public_url.clone()),
             _ => Audience::Anyone,
         };
-        let is_secure = acceptor.is_some();
-        let joining = Joining { url: public_url.clone(), needs_token: is_secure };
+        let joining = Joining { url: public_url.clone(), needs_token };
         let pages = coordinator_site(handle.clone(), audience, joining);
         let site = site(handle.clone(), gate, pages, acceptor).await;
         let accepting = tokio::spawn(listener.serve(site)).abort_handle();
@@ -100,7 +99,7 @@ impl ServerBuilder {
             local_url,
             public_url,
             join_token,
-            is_secure,
+            needs_token,
             is_resumed,
         })
     }
@@ -123,7 +122,7 @@ pub struct Server {
     local_url: String,
     public_url: String,
     join_token: Option<Token>,
-    is_secure: bool,
+    needs_token: bool,
     is_resumed: bool,
 }
 
@@ -161,9 +160,9 @@ impl Server {
         &self.public_url
     }
 
-    /// Whether callers need TLS and a token.
-    pub fn is_secure(&self) -> bool {
-        self.is_secure
+    /// Whether callers need a token.
+    pub fn needs_token(&self) -> bool {
+        self.needs_token
     }
 
     /// A token for workers. `None` if none is needed, or the first one was revoked.

@@ -129,7 +129,7 @@ pub struct Bundle {
 pub struct BundledUnit {
     /// The unit.
     pub unit: Unit,
-    /// It has an outcome already, so others have what was split from it.
+    /// What is split from it is left to others, as for a unit that has an outcome already.
     pub is_copy: bool,
 }
 

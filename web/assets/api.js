@@ -18,7 +18,7 @@
  *   estimate: { middle: string, low: string, high: string, log10: number, samples: number } | null,
  *   exact: { solutions: string, confirmed: string, is_total: boolean } | null,
  *   rows: [string, string][] }} Answer
- * @typedef {{ answer: Answer | null, jobs: Job[], hold: string | null, join: { url: string, needs_token: boolean },
+ * @typedef {{ answer: Answer | null, jobs: Job[], notices: string[], join: { url: string, needs_token: boolean },
  *   workers: { name: string, owner: string, threads: number, units_done: number, units_per_minute: number, seconds_since_seen: number }[],
  *   owners: { name: string, units_done: number, core_seconds: number }[],
  *   quarantined: { name: string, owner: string, reason: string }[],

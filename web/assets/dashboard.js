@@ -86,7 +86,7 @@ function showAnswer(answer) {
 /** @param {Status} status */
 function show(status) {
   if (status.answer) showAnswer(status.answer);
-  fill(byId("hold"), status.hold ? sentence(status.hold) : "");
+  fill(byId("hold"), status.notices.map(sentence).join(" "));
   for (const [id, card] of cards) {
     if (id > status.jobs.length && cards.delete(id)) card.root.remove();
   }

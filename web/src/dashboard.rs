@@ -17,8 +17,6 @@ use leapcount_shared::{Author, Job, JobId, JobOverview, Overview, Sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
-use tokio_stream::StreamExt;
-use tokio_util::io::ReaderStream;
 
 use crate::answer::{PuzzleAnswer, answer};
 use crate::boards::{self, MAX_CELLS, drawing, names};
@@ -100,6 +98,7 @@ struct StatusFields<'a, Job, Listed> {
     #[serde(flatten)]
     listed: Listed,
     answer: Option<PuzzleAnswer>,
+    notices: Vec<String>,
     fleet: FleetSize,
     join: JoinFields<'a>,
 }
@@ -135,6 +134,7 @@ fn describe(overview: &Overview, find: &str, joining: &Joining) -> Value {
         jobs: overview.jobs.iter().map(card).collect(),
         listed: json::fleet_fields(&listed(overview, find)),
         answer: answer(overview),
+        notices: text::notices(overview),
         fleet: FleetSize {
             workers: overview.workers.len(),
             threads: overview.workers.iter().map(|worker| u64::from(worker.threads)).sum(),
@@ -171,6 +171,9 @@ fn listed(overview: &Overview, find: &str) -> Overview {
         overview.quarantined.iter().filter(|entry| is_wanted(&entry.author)).take(MOST_ROWS).cloned(),
     );
     listed.hold.clone_from(&overview.hold);
+    listed.set_aside.extend(overview.set_aside.iter().take(MOST_ROWS).cloned());
+    listed.rereading.clone_from(&overview.rereading);
+    listed.disk = overview.disk;
     listed
 }
 
@@ -217,13 +220,13 @@ async fn starts(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply {
 }
 
 async fn ledger(State(dashboard): Shared, Path(id): Path<JobId>) -> Reply<impl IntoResponse> {
-    let (file, turn) = dashboard.handle.export(Some(id)).await.ok_or_else(Problem::stopping)?.map_err(
-        |error| match error {
-            TransferError::Refused(refusal) => refusal.into(),
-            other => Problem::unavailable(other),
-        },
-    )?;
-    let pieces = ReaderStream::with_capacity(file, 1 << 16).map(move |piece| (&turn, piece).1);
+    let pieces =
+        dashboard.handle.ledger(Some(id)).await.ok_or_else(Problem::stopping)?.map_err(
+            |error| match error {
+                TransferError::Refused(refusal) => refusal.into(),
+                other => Problem::unavailable(other),
+            },
+        )?;
     let headers = [
         (header::CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()),
         (header::CONTENT_DISPOSITION, format!(r#"attachment; filename="job-{id}.ledger""#)),

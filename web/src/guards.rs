@@ -80,9 +80,10 @@ fn is_own_name(request: &Request, url: &str) -> bool {
 /// A browser sends it as a password. gRPC never takes it in that form, so a signed-in browser
 /// cannot be made to manage jobs.
 fn token(request: &Request) -> Option<String> {
-    match text(request, header::AUTHORIZATION)?.split_once(' ')? {
-        ("Bearer", token) => Some(token.into()),
-        ("Basic", pair) => {
+    let (scheme, value) = text(request, header::AUTHORIZATION)?.split_once(' ')?;
+    match (scheme.to_ascii_lowercase().as_str(), value.trim()) {
+        ("bearer", token) => Some(token.into()),
+        ("basic", pair) => {
             let pair = String::from_utf8(base64::prelude::BASE64_STANDARD.decode(pair).ok()?).ok()?;
             Some(pair.split_once(':')?.1.into())
         }

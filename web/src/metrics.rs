@@ -48,6 +48,8 @@ pub(crate) fn metrics(status: &Overview) -> prometheus::Result<String> {
         ("workers", "Connected workers", status.workers.len() as f64),
         ("threads", "Their threads", threads as f64),
         ("quarantined_workers", "Workers in quarantine", status.quarantined.len() as f64),
+        ("units_set_aside", "Units that keep failing", status.set_aside.len() as f64),
+        ("database_bytes", "The size of the database", status.disk.map_or(0.0, |disk| disk.bytes as f64)),
         ("held", "1 while something holds work back", status.hold.is_some().into()),
     ] {
         gauge(name, help, &[])?.with_label_values::<&str>(&[]).set(value);

@@ -1,22 +1,22 @@
 //! Hands the outcomes of bundles back to their coordinator.
 
-use std::collections::HashSet;
-use std::io::BufRead;
+use std::collections::HashMap;
 use std::path::Path;
 
 use leapcount_proto::Client;
-use leapcount_shared::Verdict;
+use leapcount_shared::{Report, Verdict};
 use tonic::Code;
 
-use crate::bundle_files::{BundleError, read_outcomes};
+use crate::outcome_file::OutcomeFile;
+
+/// If the coordinator will not look at so many lines before it looks at one, they are not damaged:
+/// the file or the token is the wrong one.
+const MOST_REFUSALS_AT_FIRST: u64 = 8;
 
 /// Why a file of outcomes was not handed back to its end.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReturnError {
-    /// A line of the file is no outcome.
-    #[error(transparent)]
-    Unreadable(#[from] BundleError),
     /// The outcomes belong to another coordinator.
     #[error("this coordinator has no such job")]
     UnknownJob,
@@ -35,6 +35,8 @@ pub struct Returned {
     pub not_needed: u64,
     /// Those that failed its checks.
     pub rejected: u64,
+    /// The lines that were too damaged to be handed in.
+    pub damaged: u64,
 }
 
 impl std::ops::AddAssign for Returned {
@@ -42,36 +44,70 @@ impl std::ops::AddAssign for Returned {
         self.accepted += more.accepted;
         self.not_needed += more.not_needed;
         self.rejected += more.rejected;
+        self.damaged += more.damaged;
     }
 }
 
-/// Reports each outcome of a file that [`run_bundle`](crate::run_bundle) wrote. Doing it twice is
-/// harmless. `name` names the file in the log, where each rejection is explained.
+/// Reports each outcome. Doing it twice is harmless. `name` names the file in the log, where each
+/// rejection is explained.
 pub async fn return_outcomes(
     client: &Client,
-    file: impl BufRead,
+    file: OutcomeFile,
     name: &Path,
 ) -> Result<Returned, ReturnError> {
-    let (mut returned, mut known_jobs) = (Returned::default(), HashSet::new());
+    let (mut returned, mut known_jobs) = (Returned::default(), HashMap::new());
+    let lines = file.reports.len() as u64;
     // One at a time: a unit exists only once the outcome that it was split from is in.
-    for report in read_outcomes(file) {
-        let report = report?;
-        // Otherwise the wrong coordinator would pass for one that has these outcomes already.
-        if known_jobs.insert(report.name.job_hash) {
-            client.job(report.name.job_hash).await.map_err(|status| match status.code() {
-                Code::NotFound => ReturnError::UnknownJob,
-                _ => status.into(),
-            })?;
-        }
+    for (tried, report) in (1..).zip(file.reports) {
         let key = report.name.key.clone();
-        match client.report(report).await? {
-            Verdict::Accepted => returned.accepted += 1,
-            Verdict::NotNeeded => returned.not_needed += 1,
-            Verdict::Rejected(reason) => {
+        match hand_in(client, report, &mut known_jobs).await {
+            Ok(Verdict::Accepted) => returned.accepted += 1,
+            Ok(Verdict::NotNeeded) => returned.not_needed += 1,
+            Ok(Verdict::Rejected(reason)) => {
                 tracing::warn!("{}: the outcome of unit {key} was rejected: {reason}", name.display());
                 returned.rejected += 1;
             }
+            Err(error) => {
+                returned.damaged += 1;
+                let all_fail = returned.damaged == tried && tried == lines.min(MOST_REFUSALS_AT_FIRST);
+                if all_fail || !may_be_damage(&error) {
+                    return Err(error);
+                }
+            }
         }
     }
-    Ok(returned)
+    if returned.damaged > 0 {
+        tracing::warn!(
+            "{}: {} of its lines name another job or owner, and are left out",
+            name.display(),
+            returned.damaged
+        );
+    }
+    Ok(Returned { damaged: returned.damaged + file.damaged_lines, ..returned })
+}
+
+/// A job's hash and an owner's name are not covered by the checksum that the coordinator checks first.
+fn may_be_damage(error: &ReturnError) -> bool {
+    match error {
+        ReturnError::UnknownJob => true,
+        ReturnError::Call(status) => [Code::InvalidArgument, Code::PermissionDenied].contains(&status.code()),
+    }
+}
+
+async fn hand_in(
+    client: &Client,
+    report: Report,
+    known_jobs: &mut HashMap<[u8; 32], bool>,
+) -> Result<Verdict, ReturnError> {
+    let hash = report.name.job_hash;
+    // Otherwise the wrong coordinator would pass for one that has these outcomes already.
+    let is_known = match known_jobs.get(&hash) {
+        Some(&is_known) => is_known,
+        None => match client.job(hash).await {
+            Err(status) if status.code() != Code::NotFound => return Err(status.into()),
+            job => job.is_ok(),
+        },
+    };
+    known_jobs.insert(hash, is_known);
+    if is_known { Ok(client.report(report).await?) } else { Err(ReturnError::UnknownJob) }
 }

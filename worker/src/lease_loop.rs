@@ -10,12 +10,11 @@ use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::ending::{Ending, Refused};
-use crate::retry::until_answered;
 use crate::runner::Runner;
 use crate::self_test::self_test;
 use crate::settings::WorkerSettings;
 
-const FAREWELL_TIME: Duration = Duration::from_secs(2);
+const FAREWELL_TIME: Duration = Duration::from_millis(700);
 
 /// A unit in hand. Dropping it stops its work.
 struct Held {
@@ -70,10 +69,11 @@ pub async fn work(
         () = stop => Ok(Ending::Stopped),
     };
     holdings.lock().clear();
-    // If this is lost, the leases expire.
+    // Without a farewell the leases expire, and the coordinator learns that those units failed.
+    let ending = ending?;
     let _unheard =
         tokio::time::timeout(FAREWELL_TIME, client.lease(Heartbeat { leaving: true, ..identity })).await;
-    ending
+    Ok(ending)
 }
 
 async fn follow_orders(
@@ -96,14 +96,11 @@ async fn follow_orders(
                     .map(|(name, _)| name.clone())
                     .collect()
             };
-            let mut asking = std::pin::pin!(until_answered(
+            let mut asking = std::pin::pin!(runner.retry.until_answered(
                 || client.lease(Heartbeat { held: held(), ..identity.clone() }),
-                |status| {
+                |cause| {
                     is_cut_off.store(true, Ordering::Relaxed);
-                    tracing::warn!(
-                        "cannot reach the coordinator ({}); trying until it answers",
-                        status.message()
-                    );
+                    tracing::warn!("cannot reach the coordinator ({cause}); trying until it answers");
                 },
             ));
             loop {

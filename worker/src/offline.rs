@@ -1,17 +1,18 @@
 //! Runs a bundle with no coordinator. It goes on to the units that are split from the bundle's
 //! own, so that one trip can do much work.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufReader, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use leapcount_engine::{Crew, LocalError, RunError, prepare, run_units};
 use leapcount_shared::{Author, Bundle, Finding, Report, Unit, UnitKey};
 
-use crate::bundle_files::{BundleError, encode_outcome, read_outcomes};
+use crate::bundle_files::{BundleError, encode_outcome};
+use crate::outcome_file::{OutcomeFile, is_sound};
 use crate::panics::catch_panic;
 use crate::runner::report;
 
@@ -44,27 +45,29 @@ pub fn run_bundle(
     let mut file = File::options().create(true).read(true).append(true).open(out).map_err(unwritable)?;
     let copies: HashSet<UnitKey> =
         units.iter().filter(|bundled| bundled.is_copy).map(|bundled| bundled.unit.key.clone()).collect();
-    let follow = |unit: &Unit, finding: &Finding| {
+    let earlier = OutcomeFile::read(BufReader::new(&file), out);
+    let earlier = earlier.map_err(|error| BundleError(format!("{out:?}, {error}")))?.reports;
+    let parts = |unit: &Unit, finding: &Finding| {
         if copies.contains(&unit.key) { Vec::new() } else { method.split(unit, finding) }
     };
-
-    let mut left: BTreeMap<UnitKey, Unit> =
-        units.into_iter().map(|bundled| (bundled.unit.key.clone(), bundled.unit)).collect();
-    let mut outcomes = 0;
-    for earlier in read_outcomes(BufReader::new(&file)) {
-        let earlier = earlier.map_err(|error| BundleError(format!("{out:?}, {error}")))?;
-        let is_sound = |unit: &&Unit| {
-            earlier.outcome.receipt().checksum(&job, unit) == earlier.checksum
-                && method.check(unit, &earlier.outcome).is_ok()
-        };
-        if let Some(unit) = left.get(&earlier.name.key).filter(is_sound).cloned() {
-            left.remove(&unit.key);
-            left.extend(
-                follow(&unit, &earlier.outcome.finding).into_iter().map(|part| (part.key.clone(), part)),
-            );
-            outcomes += 1;
+    let outcomes = AtomicU64::new(0);
+    // What is left of some units, once those that the file holds are replaced by their parts.
+    let left_of = |mut units: Vec<Unit>| {
+        let mut left = Vec::new();
+        while let Some(unit) = units.pop() {
+            let from = earlier.partition_point(|report| report.name.key < unit.key);
+            let mut of_unit = earlier[from..].iter().take_while(|report| report.name.key == unit.key);
+            match of_unit.find(|report| is_sound(report, &job, method.as_ref(), &unit)) {
+                Some(report) => {
+                    outcomes.fetch_add(1, Ordering::Relaxed);
+                    units.extend(parts(&unit, &report.outcome.finding));
+                }
+                None => left.push(unit),
+            }
         }
-    }
+        left
+    };
+    let left = left_of(units.into_iter().map(|bundled| bundled.unit).collect());
 
     // A kill may have left half a line, which this ends.
     let mut written = if file.metadata().is_ok_and(|file| file.len() > 0) && !left.is_empty() {
@@ -77,7 +80,7 @@ pub fn run_bundle(
         Crew::new(if method.shares_units() { threads } else { threads.min(at_once) }, cancel),
     );
     let ran = catch_panic(|| {
-        run_units(method.as_ref(), left.into_values().collect(), crew, |unit, outcome, took| {
+        run_units(method.as_ref(), left, crew, |unit, outcome, took| {
             let line = encode_outcome(report(
                 &job,
                 unit,
@@ -88,15 +91,15 @@ pub fn run_bundle(
             ));
             written = std::mem::replace(&mut written, Ok(())).and_then(|()| file.write_all(&line));
             cancel.fetch_or(written.is_err(), Ordering::Relaxed);
-            outcomes += 1;
-            follow(unit, &outcome.finding)
+            outcomes.fetch_add(1, Ordering::Relaxed);
+            left_of(parts(unit, &outcome.finding))
         })
     });
     written.and_then(|()| file.sync_all()).map_err(unwritable)?;
     let ran = ran.map_err(|panicked| BundleError(panicked.to_string()))?;
     match ran {
         Ok(()) | Err(LocalError::Run(RunError::Cancelled)) => {
-            Ok(BundleRun { outcomes, is_finished: ran.is_ok() })
+            Ok(BundleRun { outcomes: outcomes.into_inner(), is_finished: ran.is_ok() })
         }
         Err(error) => Err(BundleError(format!("{error}; check the bundle out again"))),
     }

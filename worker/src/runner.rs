@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 use crate::ending::Refused;
 use crate::panics::catch_panic;
 use crate::priority::lower_thread_priority;
-use crate::retry::until_answered;
+use crate::retry::Retry;
 use crate::settings::WorkerSettings;
 use crate::spool::Spool;
 
@@ -42,6 +42,7 @@ pub(crate) fn report(
 
 pub(crate) struct Runner {
     client: Client,
+    pub(crate) retry: Retry,
     session: Session,
     author: Author,
     is_idle_priority: bool,
@@ -58,6 +59,7 @@ impl Runner {
         let WorkerSettings { author, threads, memory, is_idle_priority, spool, .. } = settings;
         Self {
             client,
+            retry: Retry::default(),
             session,
             author,
             is_idle_priority,
@@ -150,7 +152,7 @@ impl Runner {
 
     async fn send(&self, report: &Report) -> Result<(), Refused> {
         if let Verdict::Rejected(reason) =
-            until_answered(|| self.client.report(report.clone()), |_| ()).await?
+            self.retry.until_answered(|| self.client.report(report.clone()), |_| ()).await?
         {
             tracing::warn!("the outcome of unit {} was rejected: {reason}", report.name.key);
         }
@@ -162,7 +164,7 @@ impl Runner {
         if let Some(prepared) = jobs.get(&job_hash) {
             return Ok(prepared.clone());
         }
-        let job = until_answered(|| self.client.job(job_hash), |_| ()).await?;
+        let job = self.retry.until_answered(|| self.client.job(job_hash), |_| ()).await?;
         if !self.author.is_coordinator() {
             tracing::info!("working on {} by {}", job.puzzle(), job.method_name());
         }

@@ -5,6 +5,7 @@ mod certificate;
 mod gate;
 mod tokens;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,13 +14,17 @@ use leapcount_proto::Fingerprint;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use self::certificate::{CERTIFICATE_FILE, IDENTITY_FILE};
 pub use self::gate::{Caller, Gate};
 pub use self::tokens::{Grant, Revocation, TokenEntry};
+use self::tokens::{JOIN_TOKEN_FILE, OPERATOR_TOKEN_FILE, is_token_file};
 use crate::StoreError;
 use crate::store::{Fault, absent_as_none, require_database, sync_folder};
 
 const ACCESS_FOLDER: &str = "access";
 const ENTRANCE_FILE: &str = "entrance.json";
+const SINGLE_FILES: [&str; 5] =
+    [ENTRANCE_FILE, IDENTITY_FILE, CERTIFICATE_FILE, JOIN_TOKEN_FILE, OPERATOR_TOKEN_FILE];
 
 /// A database's tokens and its certificate.
 #[derive(Clone, Debug)]
@@ -33,6 +38,20 @@ pub struct Entrance {
     /// The address in join commands.
     pub url: String,
     fingerprint: Option<[u8; 16]>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_behind_proxy: bool,
+}
+
+impl Entrance {
+    /// Whether the coordinator itself served TLS.
+    pub fn has_tls(&self) -> bool {
+        self.fingerprint.is_some()
+    }
+
+    /// Whether callers needed a token.
+    pub fn needs_token(&self) -> bool {
+        self.has_tls() || self.is_behind_proxy
+    }
 }
 
 impl Access {
@@ -43,7 +62,29 @@ impl Access {
 
     /// Records where the coordinator listens, and the certificate that new tokens are to name.
     pub fn publish_entrance(&self, url: String, fingerprint: Option<Fingerprint>) -> Result<(), StoreError> {
-        self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint: fingerprint.map(|print| print.0) })
+        let fingerprint = fingerprint.map(|print| print.0);
+        self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint, is_behind_proxy: false })
+    }
+
+    /// The same for a coordinator that asks for tokens, and leaves TLS to a reverse proxy at `url`.
+    #[doc(hidden)]
+    pub fn publish_proxy(&self, url: String) -> Result<(), StoreError> {
+        self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint: None, is_behind_proxy: true })
+    }
+
+    /// The text of each file, for a backup.
+    pub(crate) fn files(&self) -> Result<BTreeMap<String, String>, StoreError> {
+        let names = SINGLE_FILES.map(String::from).into_iter().chain(self.token_file_names()?);
+        names.filter_map(|name| Some(self.read(&name).transpose()?.map(|text| (name, text)))).collect()
+    }
+
+    /// Whether [`Self::files`] can give this name. Any other might lead out of the folder.
+    pub(crate) fn has_file(name: &str) -> bool {
+        SINGLE_FILES.contains(&name) || is_token_file(name)
+    }
+
+    pub(crate) fn write_files(&self, files: &BTreeMap<String, String>) -> Result<(), StoreError> {
+        files.iter().try_for_each(|(name, text)| self.write(name, text))
     }
 
     /// `None` until a coordinator has served the database.
@@ -72,7 +113,7 @@ impl Access {
         self.read(name)?.map(|text| serde_json::from_str(&text).map_err(|_| self.damaged(name))).transpose()
     }
 
-    /// Whole or not at all, and readable by its owner alone.
+    /// Whole or not at all, and readable by its owner alone unless it is the public certificate.
     fn write(&self, name: &str, text: &str) -> Result<(), StoreError> {
         let path = self.path(name);
         let folder = path.parent().expect("it is inside the database");
@@ -80,6 +121,10 @@ impl Access {
             fs::create_dir_all(folder)?;
             let mut draft = tempfile::NamedTempFile::new_in(folder)?;
             draft.write_all(text.as_bytes())?;
+            #[cfg(unix)]
+            if name == CERTIFICATE_FILE {
+                draft.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
+            }
             draft.as_file().sync_all()?;
             draft.persist(&path)?;
             folder.ancestors().take_while(|folder| folder.starts_with(&self.db)).try_for_each(sync_folder)

@@ -11,8 +11,8 @@ use crate::StoreError;
 use crate::store::{absent_as_none, sync_folder};
 
 const TOKENS_FOLDER: &str = "tokens";
-const JOIN_TOKEN_FILE: &str = "join-token";
-const OPERATOR_TOKEN_FILE: &str = "operator-token";
+pub(super) const JOIN_TOKEN_FILE: &str = "join-token";
+pub(super) const OPERATOR_TOKEN_FILE: &str = "operator-token";
 
 /// What a token allows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +39,11 @@ pub enum Revocation {
     Id(String),
     /// All of this owner.
     Owner(String),
+}
+
+pub(super) fn is_token_file(name: &str) -> bool {
+    let is_hash = |hash: &str| hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    name.split_once('/').is_some_and(|(folder, hash)| folder == TOKENS_FOLDER && is_hash(hash))
 }
 
 impl Access {
@@ -75,14 +80,17 @@ impl Access {
         self.token_files()?.into_iter().filter(is_named).map(remove).collect()
     }
 
-    fn token_files(&self) -> Result<Vec<(String, TokenEntry)>, StoreError> {
+    pub(super) fn token_file_names(&self) -> Result<Vec<String>, StoreError> {
         let folder =
             absent_as_none(fs::read_dir(self.path(TOKENS_FOLDER))).map_err(|cause| self.fault(cause))?;
-        let names =
-            folder.into_iter().flatten().flatten().filter_map(|file| file.file_name().into_string().ok());
+        let name = |file: fs::DirEntry| format!("{TOKENS_FOLDER}/{}", file.file_name().display());
+        Ok(folder.into_iter().flatten().flatten().map(name).filter(|name| is_token_file(name)).collect())
+    }
+
+    fn token_files(&self) -> Result<Vec<(String, TokenEntry)>, StoreError> {
         let mut files = Vec::new();
-        for hash in names.filter(|name| name.len() == 64 && name.is_ascii()) {
-            let (name, id) = (format!("{TOKENS_FOLDER}/{hash}"), hash[..Token::ID_LENGTH].to_owned());
+        for name in self.token_file_names()? {
+            let id = name[TOKENS_FOLDER.len() + 1..][..Token::ID_LENGTH].to_owned();
             files.extend(self.read_json(&name)?.map(|grant| (name, TokenEntry { id, grant })));
         }
         files.sort_by_key(|(_, entry)| (entry.grant.owner.clone(), entry.id.clone()));
@@ -104,7 +112,7 @@ impl Access {
         self.keep_token(OPERATOR_TOKEN_FILE, kept.filter(|_| is_valid), "operator", true).map(drop)
     }
 
-    /// `None` until a coordinator has served the database with TLS.
+    /// `None` until a coordinator has asked for tokens.
     pub fn operator_token(&self) -> Result<Option<Token>, StoreError> {
         self.kept_token(OPERATOR_TOKEN_FILE)
     }

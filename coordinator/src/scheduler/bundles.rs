@@ -33,6 +33,12 @@ impl Scheduler {
             Engines::own(),
             now,
         );
+        let is_in_order = run.method.counts_in_order();
+        // Workers that were left with nothing would soon be given the bundle's units too.
+        let most = match run.pending.waiting().div_ceil(2) {
+            half if is_in_order && self.roster.threads() > 0 => half.min(units as usize),
+            _ => units as usize,
+        };
         let take = || {
             let key = run.next_for(&taker, &self.roster).filter(|_| self.hold.is_none())?.clone();
             let bundled = BundledUnit {
@@ -41,7 +47,11 @@ impl Scheduler {
             };
             run.pending.lease(&key, Holder::Bundle { until: now + hold }, now).then_some(bundled)
         };
-        let units = std::iter::from_fn(take).take(units as usize).collect();
+        let mut units: Vec<BundledUnit> = std::iter::from_fn(take).take(most).collect();
+        // Running ahead of units that stay behind would give outcomes that cannot count yet.
+        if is_in_order && units.iter().filter(|bundled| !bundled.is_copy).count() < run.pending.unfinished() {
+            units.iter_mut().for_each(|bundled| bundled.is_copy = true);
+        }
         Ok(Bundle { job: (*run.job).clone(), owner, units })
     }
 }

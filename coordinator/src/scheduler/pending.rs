@@ -51,6 +51,11 @@ impl Pending {
         self.fresh.len()
     }
 
+    /// How many have no outcome, whether they wait or are leased.
+    pub(super) fn unfinished(&self) -> usize {
+        self.fresh.len() + self.leased.len() - self.leased_copies
+    }
+
     /// The copies that wait, without those that are leased.
     pub(super) fn copies(&self) -> &Copies {
         &self.copies

@@ -1,9 +1,9 @@
-//! The scheduler, its commits and its restarts, under a fake clock, a hostile network and a lying
-//! worker. One seed picks the job and the faults; then the faults stop, and the job must finish with
+//! The scheduler, its commits and its restarts, under a fake clock, a hostile network, offline
+//! bundles and a lying worker. One seed picks the job and the faults; then the faults stop, and the job must finish with
 //! the outcomes and the root of a calm run. Only the map under the store is a stand-in, and a few
 //! storms use sled.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
@@ -14,11 +14,11 @@ use leapcount_engine::{
 use leapcount_ledger::RootBuilder;
 use leapcount_methods::{Job, MethodKind, Tuning, covers, loops};
 use leapcount_proto::Engines;
-use leapcount_shared::dfs::Remainder;
+use leapcount_shared::dfs::{DfsSettings, Remainder};
 use leapcount_shared::estimate::{EstimateSettings, Moments};
 use leapcount_shared::{
-    Attempt, Author, Heartbeat, JobStatus, Lease, MethodSettings, Orders, Outcome, Receipt, Session, Totals,
-    UnitKey,
+    Attempt, Author, Bundle, BundledUnit, Checkout, Heartbeat, JobStatus, Lease, MethodSettings, Orders,
+    Outcome, Receipt, Session, Totals, UnitKey,
 };
 
 use super::harness::{Harness, author, in_small_slices, square};
@@ -53,6 +53,11 @@ impl Truth {
         );
         Self { totals: totals.unwrap(), submission, calm, outcomes: HashMap::new() }
     }
+
+    fn outcome(&mut self, harness: &Harness, lease: &Lease) -> Outcome {
+        let known = self.outcomes.entry((lease.name.key.clone(), lease.body.clone()));
+        known.or_insert_with(|| harness.run(lease)).clone()
+    }
 }
 
 #[derive(Clone)]
@@ -76,6 +81,8 @@ struct World<'a> {
     harness: Harness,
     machines: Vec<Machine>,
     in_flight: Vec<Message>,
+    /// The outcomes of each bundle that is away, the last one first.
+    bundles: Vec<Vec<Report>>,
 }
 
 fn machine(author: Author, rng: &mut Rng) -> Machine {
@@ -112,14 +119,43 @@ impl World<'_> {
             let held = held.iter().map(|lease| lease.name.clone()).collect();
             return self.in_flight.push(Message::Heartbeat(Heartbeat { held, ..identity.clone() }));
         };
-        let known = self.truth.outcomes.entry((lease.name.key.clone(), lease.body.clone()));
-        let mut outcome = known.or_insert_with(|| self.harness.run(lease)).clone();
+        let mut outcome = self.truth.outcome(&self.harness, lease);
         if name == LIAR && self.rng.u8(..50) < fault_percent {
             lie(&mut outcome, self.truth.submission.job.method(), &mut self.rng);
         }
         let mut report = self.harness.report(identity.session, identity.author.clone(), lease, outcome);
         report.outcome.finding.count += u32::from(self.rng.u32(..400) < fault_percent.into());
         self.in_flight.push(Message::Report(report));
+    }
+
+    /// Checks out a bundle, and runs it for a while.
+    fn send_bundle(&mut self) {
+        let author = author(self.rng.choice(["a9", "o1"]).unwrap());
+        let (units, hold) = (1 << self.rng.u8(..9), Duration::from_secs(self.rng.u64(..1000)));
+        let checkout = Checkout { job: None, owner: author.owner.clone(), units, hold };
+        let Bundle { job, units, .. } = self.harness.books.scheduler.check_out(checkout, self.now).unwrap();
+        let (mut left, mut reports) = (VecDeque::from(units), Vec::new());
+        for _ in 0..self.rng.usize(..20) {
+            let Some(BundledUnit { unit, is_copy }) = left.pop_front() else { break };
+            let name = UnitName { job_hash: *job.hash().as_bytes(), key: unit.key.clone() };
+            let lease = Lease { name, body: unit.body.clone() };
+            let outcome = self.truth.outcome(&self.harness, &lease);
+            let parts = self.harness.books.scheduler.jobs[0].method.split(&unit, &outcome.finding);
+            left.extend(parts.into_iter().filter(|_| !is_copy).map(|unit| BundledUnit { unit, is_copy }));
+            reports.push(self.harness.report(Report::FROM_BUNDLE, author.clone(), &lease, outcome));
+        }
+        reports.reverse();
+        self.bundles.push(reports);
+    }
+
+    /// Returns one outcome of one of the bundles that are away.
+    fn return_outcome(&mut self, crashes: bool) {
+        self.bundles.retain(|reports| !reports.is_empty());
+        if let Some(report) =
+            self.rng.choice(0..self.bundles.len()).and_then(|index| self.bundles[index].pop())
+        {
+            self.deliver(Message::Report(report), crashes);
+        }
     }
 
     fn held_by(&mut self, session: Session) -> Option<&mut Vec<Lease>> {
@@ -137,13 +173,14 @@ impl World<'_> {
                     ));
                 }
             }
+            Message::Report(report) if self.harness.books.scheduler.is_too_early_for(&report.name) => {}
             Message::Report(report) => {
                 let reply = Message::Verdict(report.session, report.name.clone());
                 self.harness.books.scheduler.report(report, self.now);
                 if crashes {
                     return self.harness.crash_in_commit(self.rng.u32(..=2));
                 }
-                self.harness.commit();
+                self.harness.commit_once();
                 self.in_flight.push(reply);
             }
             Message::Orders(session, Orders { leases, cancel, .. }) => {
@@ -163,8 +200,8 @@ impl World<'_> {
 
     fn step(&mut self, fault_percent: u8) {
         self.now += Duration::from_millis(self.rng.u64(..1000));
-        let [lose, double, delay, jump, kill, restart, crash] =
-            [1, 1, 1, 8, 8, 8, 4].map(|rarity: u32| self.rng.u32(..100 * rarity) < fault_percent.into());
+        let [lose, double, delay, jump, kill, restart, crash, bundle] =
+            [1, 1, 1, 8, 8, 8, 4, 12].map(|rarity: u32| self.rng.u32(..100 * rarity) < fault_percent.into());
         self.act(fault_percent);
         if jump {
             self.now += Duration::from_secs(self.rng.u64(..100_000));
@@ -176,8 +213,14 @@ impl World<'_> {
         if restart {
             self.harness.restart();
         }
+        if bundle {
+            self.send_bundle();
+        }
+        self.return_outcome(crash);
+        // A rebuild goes on between requests, and a restart may come between any two of its steps.
+        self.harness.commit_once();
         // Later outcomes can mend a wrong root, so it is checked on the way too.
-        if self.rng.u8(..100) == 0 {
+        if self.rng.u8(..100) == 0 && self.harness.books.scheduler.rebuilding().next().is_none() {
             checked_status(&mut self.harness, self.seed);
         }
         self.harness.books.scheduler.expire(self.now);
@@ -227,7 +270,16 @@ fn storm(truth: &mut Truth, disk: Arc<TestDisk>, seed: u64) -> bool {
     harness.submit(Submission { replicas, ..truth.submission.clone() });
     let machines = names.iter().map(|name| machine(author(name), &mut rng)).collect();
     let fault_percent = rng.u8(1..40);
-    let mut world = World { truth, seed, rng, now: Now::ZERO, harness, machines, in_flight: Vec::new() };
+    let mut world = World {
+        truth,
+        seed,
+        rng,
+        now: Now::ZERO,
+        harness,
+        machines,
+        in_flight: Vec::new(),
+        bundles: Vec::new(),
+    };
     (0..STORMY_STEPS).for_each(|_| world.step(fault_percent));
     let finishes = (0..CALM_STEPS).any(|_| {
         world.step(0);
@@ -281,6 +333,7 @@ fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
     };
     let mut truths = [
         square(5, |_| dfs_settings(Some(200))),
+        square(5, |_| MethodSettings::Dfs(DfsSettings { engine: 2, ..DfsSettings::new(Some(200)) })),
         square(5, |puzzle| MethodSettings::Estimate(batches(puzzle))),
         square(5, |puzzle| {
             MethodSettings::Frontier(frontier_settings(puzzle, 1, 8 << 10, Crew::alone(&never)).unwrap().0)
@@ -304,8 +357,8 @@ fn the_job_survives_400_storms() {
 }
 
 #[test]
-fn the_job_survives_8_storms_on_sled() {
-    simulate(0..8, TestDisk::on_sled);
+fn the_job_survives_9_storms_on_sled() {
+    simulate(0..9, TestDisk::on_sled);
 }
 
 #[test]

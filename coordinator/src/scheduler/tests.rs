@@ -328,3 +328,74 @@ fn samples_are_capped_and_of_different_classes() {
     }
     assert_eq!(harness.stored_samples(1).count(), 20);
 }
+
+/// Returns the units that it got, and dies with them.
+fn die(harness: &mut Harness, name: &str, now: &mut Now) -> Vec<Lease> {
+    let leases = ask(harness, name, &[], *now).leases;
+    *now += LEASE_TIME;
+    harness.books.scheduler.expire(*now);
+    leases
+}
+
+#[test]
+fn a_unit_that_kills_its_workers_is_set_aside_alone_and_tried_ever_more_rarely() {
+    let (harness, now) = (&mut harness(0.0, dfs(6, 100_000)), &mut Now::default());
+    let [killer, innocent] = <[Lease; 2]>::try_from(die(harness, "a1", now)).unwrap();
+    assert_eq!(die(harness, "a1", now), [killer.clone(), innocent.clone()]);
+    let third = die(harness, "a1", now);
+    assert!(third.contains(&killer) && !third.contains(&innocent));
+    let set_aside = harness.books.overview().unwrap().set_aside;
+    assert_eq!((set_aside.len(), &set_aside[0].unit, set_aside[0].failures), (1, &killer.name.key, 3));
+    finish(harness, &["b1"]);
+    assert_eq!((harness.status(1).state, harness.status(1).units_waiting), (JobState::Running, 1));
+
+    let tries: Vec<usize> = (0..30).filter(|_| !die(harness, "a1", now).is_empty()).collect();
+    assert_eq!(tries, [1, 6, 23]);
+    harness.books.scheduler.control(1, JobState::Running).unwrap();
+    assert_eq!(harness.books.overview().unwrap().set_aside, []);
+    finish(harness, &["b1"]);
+    assert_eq!(harness.status(1).state, JobState::Done);
+}
+
+#[test]
+fn a_unit_that_no_one_gets_right_stops_putting_workers_in_quarantine() {
+    let (harness, mut now) =
+        (&mut harness(0.0, square(6, |puzzle| in_small_slices("bound", puzzle))), Now::ZERO);
+    for name in ["a1", "a2", "a3", "a4", "a5"] {
+        now += 1000 * LEASE_TIME;
+        harness.books.scheduler.expire(now);
+        let lease = ask(harness, name, &[], now).leases.remove(0);
+        let report = harness.report(session(name), author(name), &lease, Outcome::default());
+        assert!(matches!(harness.books.scheduler.report(report, now), Verdict::Rejected(_)));
+        harness.commit();
+    }
+    let overview = harness.books.overview().unwrap();
+    assert_eq!((overview.quarantined.len(), overview.set_aside[0].failures), (3, 5));
+}
+
+#[test]
+fn while_one_job_is_rebuilt_it_has_no_total_and_the_others_go_on() {
+    let harness = &mut harness(0.0, dfs(5, 1));
+    finish(harness, &["a1"]);
+    assert!(harness.status(1).state == JobState::Done && harness.status(1).units_done > 5000);
+    harness.submit(dfs(6, 100));
+    let lease = ask(harness, "a1", &[], Now::ZERO).leases.remove(0);
+    harness
+        .books
+        .scheduler
+        .report(harness.report(session("a1"), author("a1"), &lease, Outcome::default()), Now::ZERO);
+    for _ in 0..20 {
+        harness.commit_once();
+        let overview = harness.books.overview().unwrap();
+        assert!(overview.rereading == [1] && overview.jobs[0].status.totals.total().is_none());
+        let lease = ask(harness, "b1", &[], Now::ZERO).leases.remove(0);
+        assert_eq!(
+            harness.books.scheduler.report(honest(harness, "b1", &lease), Now::ZERO),
+            Verdict::Accepted
+        );
+    }
+    harness.books.scheduler.control(1, JobState::Paused).unwrap();
+    harness.commit();
+    assert_eq!((harness.status(1).state, harness.status(1).units_done), (JobState::Paused, 0));
+    assert_eq!((harness.status(2).units_done, harness.stored_samples(1).count()), (20, 0));
+}

@@ -60,6 +60,11 @@ impl Folder {
         Ok(Self { path: path.into(), _lock: Some(lock) })
     }
 
+    /// For a folder that has not become a database after all.
+    pub(crate) fn remove_lock(self) -> io::Result<()> {
+        fs::remove_file(self.path.join(LOCK_FILE))
+    }
+
     pub(crate) fn for_reading(path: &Path) -> Result<Self, StoreError> {
         require_database(path)?;
         Self::shared(path)
@@ -180,7 +185,8 @@ pub(crate) fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
         if entry.file_type()?.is_dir() {
             copy_folder(&entry.path(), &target.join(entry.file_name()))?;
         } else {
-            io::copy(&mut File::open(entry.path())?, &mut File::create(target.join(entry.file_name()))?)?;
+            // sled deletes the blobs that it has replaced, at a time of its own.
+            absent_as_none(fs::copy(entry.path(), target.join(entry.file_name())))?;
         }
     }
     Ok(())

@@ -20,7 +20,7 @@ pub(crate) struct Rebuilt {
 }
 
 /// Returns a scheduler with no jobs yet, and the jobs. The store must hold at least `last_commit`.
-pub(crate) fn restore(
+pub(crate) fn recover(
     store: &Store,
     last_commit: u64,
     settings: Settings,
