@@ -173,8 +173,20 @@ fn a_public_url_on_loopback_needs_tokens_and_a_forgotten_flag_opens_nothing() {
             place.json("job weight 1 2 --db db");
             assert_eq!(coordinator.out().contains("https://counts.example"), scheme == "http");
         }
+        let entrance = fs::read_to_string(place.path("db/access/entrance.json")).unwrap();
+        place.json("count 6x6 --method frontier --db db");
+        assert_eq!(fs::read_to_string(place.path("db/access/entrance.json")).unwrap(), entrance);
+        place.write("db/access/entrance.json", entrance.replace("print", "prinu").replace("proxy", "proxx"));
+        assert!(place.coordinator(JOB).1.starts_with("https"));
+        fs::remove_file(place.path("db/access/entrance.json")).unwrap();
+        assert!(place.coordinator(JOB).1.starts_with("https"));
+        assert!(
+            place.coordinator(&format!("{JOB} --public-url https://counts.example")).1.starts_with("http:")
+        );
         for flag in ["--insecure", ""] {
             let (_coordinator, url) = place.coordinator(&format!("{JOB} {flag}"));
+            let backup = place.succeeds(&format!("backup --coordinator {url} --out -")).out;
+            assert!(!backup.contains("PRIVATE KEY") && !backup.contains("lc1_"));
             place.json(&format!("job weight 1 3 --coordinator {url}"));
         }
     }

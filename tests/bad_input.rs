@@ -77,11 +77,17 @@ fn a_damaged_newer_or_foreign_database_is_left_untouched() {
         fs::write(db.join("sled/db"), bytes).unwrap();
     };
     type Harm<'a> = &'a dyn Fn(&Path);
-    let harms: [(Harm<'_>, &str); 10] = [
+    let harms: [(Harm<'_>, &str); 11] = [
         (&|db| edit_log(db, |bytes| bytes.truncate(3000)), "damaged"),
         (&|db| edit_log(db, |bytes| bytes[2000..].fill(0x5a)), "damaged"),
         (&|db| edit_log(db, |bytes| bytes.fill(0)), "damaged"),
         (&|db| fs::remove_dir_all(db.join("sled")).unwrap(), "damaged"),
+        (
+            &|db| {
+                fs::remove_dir_all(db.join("sled")).and_then(|()| fs::remove_file(db.join("commit"))).unwrap()
+            },
+            "damaged",
+        ),
         (&|db| fs::write(db.join("commit"), "000000").unwrap(), "garbled"),
         (&|db| fs::remove_file(db.join("FORMAT")).unwrap(), "damaged"),
         (&|db| edit_units(db, |tree, key, _| drop(tree.remove(key))), "follows a gap"),

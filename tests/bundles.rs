@@ -149,7 +149,11 @@ fn a_damaged_line_costs_that_line_only() {
     assert_eq!(place.json("bundle run a/1.bundle --out again")["outcomes"], outcomes);
     assert_eq!(fs::read_to_string(place.path("again")).unwrap().trim().lines().count(), lines.len() + 4);
 
+    place.write("alone", lines.concat());
+    let alone = place.run(&format!("bundle return alone --coordinator {url} --json"));
+    assert!(alone.log.contains("put the .bundle beside"), "{alone:?}");
     let returned = place.json(&format!("bundle return a/1.outcomes --coordinator {url}"));
-    assert_eq!([&returned["accepted"], &returned["damaged"]], [&outcomes, &2.into()]);
+    let accepted = number(&alone.json_with_code(1)["accepted"]) + number(&returned["accepted"]);
+    assert_eq!([accepted, number(&returned["damaged"])], [number(&outcomes), 2.0]);
     assert_eq!(place.json("status --db db")["jobs"][0]["units_waiting"], 0);
 }

@@ -186,3 +186,12 @@ fn a_count_with_a_database_resumes_and_a_job_may_leave_its_method_open() {
         place.json("run 6x6 --method estimate --precision 1% --listen 127.0.0.1:0")["jobs"][0].take();
     assert!(estimate["state"] == "done" && estimate["relative_error"].as_f64() < Some(0.012), "{estimate}");
 }
+
+#[test]
+fn a_submit_finds_the_job_that_the_release_made_of_it() {
+    let place = Place::new().with_fixture("release-0.1.0/campaign");
+    let (_coordinator, url) = place.coordinator("--db leapcount-db/10x10");
+    let submit =
+        |flags: &str| place.json(&format!("submit 10x10 --method {flags} --coordinator {url}"))["id"].take();
+    assert_eq!(["dfs", "estimate", "estimate --sampler beliefs-2"].map(submit), [1, 2, 4]);
+}

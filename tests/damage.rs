@@ -27,8 +27,8 @@ fn copy_database(place: &Place, from: &str, to: &str) {
     );
 }
 
-/// Returns whether it flipped a bit. Otherwise it cut a file short.
-fn harm(place: &Place, rng: &mut Rng) -> bool {
+/// Flips a bit, or cuts a file short. Returns the share of sled's log that it cut off.
+fn harm(place: &Place, rng: &mut Rng) -> f64 {
     let small = files(&place.path("hurt/jobs"))
         .into_keys()
         .chain(["hurt/commit", "hurt/FORMAT"].map(|name| place.path(name)));
@@ -49,8 +49,8 @@ fn harm(place: &Place, rng: &mut Rng) -> bool {
     } else {
         bytes.truncate(at)
     }
-    fs::write(path, bytes).unwrap();
-    is_flip
+    fs::write(&path, &bytes).unwrap();
+    if path.ends_with("sled/db") { 1.0 - bytes.len() as f64 / length as f64 } else { 0.0 }
 }
 
 /// The job is run in two sittings, so that sled has a snapshot and a log after it.
@@ -61,7 +61,7 @@ fn damage_trials(job: &str, trials: u64, finish_every: u64) -> Tally {
     let (units, mut tally) = (number(&whole["jobs"][0]["units_done"]), Tally::default());
     for seed in 0..trials {
         copy_database(&place, "db", "hurt");
-        let is_flip = harm(&place, &mut Rng::with_seed(seed));
+        let cut_off = harm(&place, &mut Rng::with_seed(seed));
         let read = place.run("status --db hurt --json");
         if read.code == Some(0) {
             assert_eq!(facts(&read.json()), facts(&whole), "seed {seed}");
@@ -75,8 +75,12 @@ fn damage_trials(job: &str, trials: u64, finish_every: u64) -> Tally {
         let is_thorough = seed % finish_every == 0;
         let before = is_thorough.then(|| files(&place.path("hurt")));
         let kept = number(&place.json("salvage --db hurt --out ledger")["units_kept"]);
-        tally.worst_loss = tally.worst_loss.max(if is_flip { 1.0 - kept / units } else { 0.0 });
-        assert!(tally.worst_loss <= 0.01, "seed {seed} keeps {kept} of {units} units");
+        let loss = 1.0 - kept / units;
+        tally.worst_loss = tally.worst_loss.max(if cut_off == 0.0 { loss } else { 0.0 });
+        assert!(
+            loss <= 0.01 + 4.0 * cut_off,
+            "seed {seed} keeps {kept} of {units} units, with {cut_off} cut off"
+        );
         if let Some(before) = before {
             place.run(&format!("run --db hurt {SERVE}")).fails(2, &["the database"]);
             assert!(files(&place.path("hurt")) == before, "seed {seed} changed the files");
@@ -155,6 +159,9 @@ fn a_salvage_of_every_method_survives_lost_sectors_and_brings_back_no_withdrawn_
 fn a_database_of_the_release_is_checked_and_salvaged_too() {
     let place = Place::new().with_fixture("format-2");
     let (whole, bytes) = (place.json("status --db db"), fs::read(place.path("db/sled/db")).unwrap());
+    place.write("db/commit", [0; 21]);
+    assert_eq!(place.json("status --db db"), whole);
+    let place = Place::new().with_fixture("format-2");
     place.succeeds("salvage --db db --out whole");
     assert_eq!(facts(&place.json("verify whole")), facts(&whole));
     let last = bytes.iter().rposition(|&byte| byte != 0).unwrap();

@@ -23,10 +23,11 @@ for try in $(seq "$tries"); do
     truncate -s 64M disk.img
     mkfs.ext4 -q disk.img
     mount -o loop disk.img live
-    "$leapcount" run 8x8 --unit-nodes 2000 --threads 1 --db live/db --min-free 0 --listen 127.0.0.1:0 >/dev/null 2>&1 &
+    "$leapcount" run 8x8 --method dfs --unit-nodes 2000 --threads 1 --db live/db --min-free 0 --listen 127.0.0.1:0 >/dev/null 2>&1 &
     started=($!)
     until [ "$(units_done live 2>/dev/null)" -gt 0 ] 2>/dev/null; do sleep 0.05; done
-    sleep "0.$((RANDOM % 6))"
+    # Long enough for sled to use parts of its file again.
+    sleep "$((RANDOM % 2)).$((RANDOM % 10))"
     acknowledged=$(units_done live)
     kill -STOP "${started[@]}"
     sleep 0.1
@@ -34,6 +35,9 @@ for try in $(seq "$tries"); do
     clean_up
     mount -o loop cut.img after
     kept=$(units_done after)
+    # `status` reads the files without sled, so sled must open them too.
+    "$leapcount" job weight 1 2 --db after/db >/dev/null
+    [ "$(units_done after)" -eq "$kept" ]
     umount after
     echo "try $try: $acknowledged acknowledged, $kept kept"
     [ "$kept" -ge "$acknowledged" ]

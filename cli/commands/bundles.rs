@@ -106,7 +106,7 @@ fn run(RunBundle { file, out, working }: &RunBundle, output: Output) -> Done {
 }
 
 async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
-    let (client, mut returned) = (remote.client()?, Returned::default());
+    let (client, mut returned, mut may_be_stranded) = (remote.client()?, Returned::default(), false);
     for given in &files {
         let is_bundle = given.extension().is_some_and(|extension| extension == "bundle");
         let bundle = is_bundle.then(|| read_bundle(given)).transpose()?;
@@ -114,19 +114,21 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
         // A bundle that was never run has no outcomes, and only frees its units.
         if !is_bundle || file.exists() {
             let mut outcomes = OutcomeFile::read(open(file)?, file).map_err(|error| in_file(file, error))?;
-            if let Some(bundle) = bundle.clone().or_else(|| read_bundle(&file.with_extension("bundle")).ok())
-            {
+            let beside = bundle.clone().or_else(|| read_bundle(&file.with_extension("bundle")).ok());
+            if let Some(bundle) = &beside {
                 outcomes.mend(
-                    &bundle,
+                    bundle,
                     memory::for_states(memory::safe_share()),
                     Crew::alone(&AtomicBool::new(false)),
                 );
             }
-            returned += return_outcomes(&client, outcomes, file).await.map_err(|error| match error {
+            let own = return_outcomes(&client, outcomes, file).await.map_err(|error| match error {
                 ReturnError::Call(status) => remote.failed()(status),
                 ReturnError::UnknownJob => in_file(file, format_args!("{error}; check --coordinator")),
                 _ => in_file(file, error),
             })?;
+            may_be_stranded |= beside.is_none() && own.damaged > 0 && own.not_needed > 0;
+            returned += own;
         }
         if let Some(bundle) = bundle {
             client.check_in(bundle).await.map_err(remote.failed())?;
@@ -147,6 +149,10 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
     )?;
     if rejected > 0 {
         Err(Failure::No("some outcomes were rejected; their units will be done again".into()))
+    } else if may_be_stranded {
+        Err(Failure::No(
+            "outcomes that follow from a damaged line cannot count yet; put the .bundle beside the file, and return it again".into(),
+        ))
     } else {
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leapcount_methods::dfs;
-use leapcount_shared::{JobOverview, JobState, JobStatus, Puzzle, Submission};
+use leapcount_shared::{Job, JobOverview, JobState, JobStatus, Puzzle, Submission};
 use serde_json::json;
 
 use crate::arguments::{ControlJob, DEFAULT_MAX_SAMPLES, JobAction, JobArguments, Submit};
@@ -35,9 +35,16 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
     }
     let (wanted, client) = (submissions(&job, &puzzle, None)?, remote.client()?);
     let (mut results, mut lines) = (Vec::new(), Vec::new());
-    for submission in wanted {
-        let (id, is_new) = client.submit(submission.clone()).await.map_err(remote.failed())?;
+    for mut submission in wanted {
         let jobs = client.overview().await.map_err(remote.failed())?.jobs;
+        // The same command names the same job, even after an upgrade.
+        let is_stored = |earlier: &Job| {
+            jobs.iter()
+                .any(|stored| *stored.status.job == *earlier && stored.status.state != JobState::Cancelled)
+        };
+        submission.job =
+            job.options().earlier_default(&submission.job).filter(is_stored).unwrap_or(submission.job);
+        let (id, is_new) = client.submit(submission.clone()).await.map_err(remote.failed())?;
         let stored = jobs.iter().filter(|stored| stored.status.id == id && !is_new);
         let ignored: Vec<_> = stored.flat_map(|stored| not_applied(&job, stored)).collect();
         let (verb, method) = (if is_new { "is" } else { "was already" }, submission.job.method_name());

@@ -35,7 +35,7 @@ pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done 
     };
     let wanted = vec![Submission { job, weight: 1, max_samples: DEFAULT_MAX_SAMPLES, replicas: 1 }];
     let listener = listen(None, "127.0.0.1:0", IfTaken::Fail).await?;
-    let server = Server::builder(db).jobs(wanted, Resume::SameMethod).start(listener).await?;
+    let server = Server::builder(db).private().jobs(wanted, Resume::SameMethod).start(listener).await?;
     let (interrupted, mut hold) = (interruption(), None);
     let watch = async {
         let mut progress = ProgressDisplay::new();

@@ -223,7 +223,8 @@ impl Extensions for Service {
 
     async fn backup(&self, request: Request<BackupRequest>) -> Reply<Self::BackupStream> {
         self.admit_operator(request)?;
-        self.download(Contents::Backup).await
+        // Anyone may call an open coordinator, and could then pose as it once it is locked again.
+        self.download(Contents::Backup { has_secrets: !matches!(self.gate, Gate::Open(_)) }).await
     }
 
     async fn set_weight(&self, request: Request<SetWeightRequest>) -> Reply<SetWeightReply> {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use leapcount_methods::{
-    Crew, Error, Job, MethodKind, Plan, Tuning, Unsupported, UnsupportedKind, bound, covers, dfs, estimate,
-    loops, method_named, methods, prepare,
+    Crew, Error, Job, MethodKind, MethodSettings, Plan, Tuning, Unsupported, UnsupportedKind, bound, covers,
+    dfs, estimate, loops, method_named, methods, prepare,
 };
 use leapcount_shared::Puzzle;
 
@@ -58,6 +58,18 @@ impl Options<'_> {
             jobs.iter().try_for_each(|(job, _)| prepare(job).map(drop))?;
             Ok(jobs)
         })
+    }
+
+    /// The job that version 0.1.0 made of these options, if `job` is only its later default.
+    #[doc(hidden)]
+    pub fn earlier_default(&self, job: &Job) -> Option<Job> {
+        let names_a_sampler = self.tuning().ok()?.names().any(|name| name == "sampler");
+        let settings = match job.method().clone() {
+            MethodSettings::Dfs(settings) => MethodSettings::Dfs(dfs::DfsSettings { engine: 1, ..settings }),
+            settings @ MethodSettings::Estimate(_) if !names_a_sampler => settings,
+            _ => return None,
+        };
+        Some(Job::new(job.puzzle().clone(), settings))
     }
 
     fn chosen_jobs(&self, puzzle: &Puzzle, crew: Crew<'_>) -> Result<Vec<(Job, u32)>, Error> {

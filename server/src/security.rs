@@ -47,9 +47,17 @@ pub(crate) enum Lock {
 pub(crate) struct Door {
     pub(crate) lock: Lock,
     pub(crate) public_url: String,
+    /// Whether join commands are to lead here from now on.
+    is_published: bool,
 }
 
 impl Door {
+    /// For this machine alone. It leaves the database's address, certificate and tokens as they are.
+    pub(crate) fn private(address: SocketAddr, database: &Path) -> Self {
+        let lock = if last_lock(database).0 == Lock::Nothing { Lock::Nothing } else { Lock::Token };
+        Self { lock, public_url: format!("http://{address}"), is_published: false }
+    }
+
     pub(crate) fn choose(tls: &Tls, address: SocketAddr, public_url: Option<&str>, database: &Path) -> Self {
         let (lock, remembered_url) = match tls {
             Tls::Never => (Lock::Nothing, None),
@@ -59,25 +67,42 @@ impl Door {
             _ => (Lock::TlsAndToken, None),
         };
         let own_url = || format!("{}://{}", lock.scheme(), public_host(address));
-        Self { lock, public_url: public_url.map(String::from).or(remembered_url).unwrap_or_else(own_url) }
+        Self {
+            lock,
+            public_url: public_url.map(String::from).or(remembered_url).unwrap_or_else(own_url),
+            is_published: true,
+        }
     }
 }
 
 /// Also returns the URL of a proxy that is remembered.
 fn on_loopback(public_url: Option<&str>, database: &Path) -> (Lock, Option<String>) {
-    let last = Access::of(database).map_or(Ok(None), |access| access.entrance());
-    let remembered = match (last, public_url) {
-        (Ok(Some(last)), url) if last.has_tls() && url.is_none_or(|url| url == last.url) => {
-            (Lock::TlsAndToken, None)
+    let (lock, url) = last_lock(database);
+    match (public_url, lock) {
+        (Some(_), Lock::TlsAndToken) => {
+            tracing::warn!(
+                "this database last served TLS, which is now left to a proxy; --secure serves it again"
+            );
         }
-        (_, Some(_)) => return (Lock::Token, None),
-        (Ok(Some(last)), None) if last.needs_token() => (Lock::Token, Some(last.url)),
-        (Ok(_), None) => return (Lock::Nothing, None),
+        (Some(_), _) | (None, Lock::Nothing) => {}
+        (None, _) => tracing::warn!(
+            "this database last asked for tokens, so it does again; --insecure opens it to all who can reach it"
+        ),
+    }
+    if public_url.is_some() { (Lock::Token, None) } else { (lock, url) }
+}
+
+/// With the URL, if it was a proxy's.
+fn last_lock(database: &Path) -> (Lock, Option<String>) {
+    let Ok(access) = Access::of(database) else { return (Lock::Nothing, None) };
+    match access.entrance() {
+        Ok(Some(last)) if last.has_tls() => (Lock::TlsAndToken, None),
+        Ok(Some(last)) if last.needs_token() => (Lock::Token, Some(last.url)),
+        Ok(Some(_)) => (Lock::Nothing, None),
+        Ok(None) if matches!(access.operator_token(), Ok(None)) => (Lock::Nothing, None),
         // Damage must not open a database.
-        (Err(_), None) => (Lock::TlsAndToken, None),
-    };
-    tracing::warn!("this database last asked for tokens, so it does again; --insecure opens it");
-    remembered
+        _ => (Lock::TlsAndToken, None),
+    }
 }
 
 impl Lock {
@@ -104,6 +129,10 @@ impl Security {
         database: &Path,
     ) -> Result<Self, ServerError> {
         let (access, url) = (Access::of(database)?, door.public_url.clone());
+        if !door.is_published {
+            let gate = if door.lock == Lock::Nothing { Gate::Open(access) } else { Gate::Locked(access) };
+            return Ok(Self { gate, acceptor: None, join_token: None });
+        }
         let acceptor = match door.lock {
             Lock::Nothing => {
                 if !address.ip().is_loopback() || url != format!("http://{address}") {

@@ -32,6 +32,7 @@ pub struct ServerBuilder {
     tls: Tls,
     public_url: Option<String>,
     has_public_pages: bool,
+    is_private: bool,
 }
 
 impl ServerBuilder {
@@ -61,10 +62,19 @@ impl ServerBuilder {
         Self { has_public_pages, ..self }
     }
 
+    /// For a listener on loopback that no other machine is to join.
+    #[doc(hidden)]
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self }
+    }
+
     /// Opens or makes the database, submits the jobs that it lacks, and serves in the background.
     pub async fn start(self, listener: Listener) -> Result<Server, ServerError> {
         let address = listener.address();
-        let door = Door::choose(&self.tls, address, self.public_url.as_deref(), &self.database);
+        let door = match self.is_private {
+            true => Door::private(address, &self.database),
+            false => Door::choose(&self.tls, address, self.public_url.as_deref(), &self.database),
+        };
         let local_url = format!("{}://{}", door.lock.scheme(), listener.address_from_here());
         let (public_url, needs_token) = (door.public_url.clone(), door.lock != Lock::Nothing);
 
@@ -137,6 +147,7 @@ impl Server {
             tls: Tls::default(),
             public_url: None,
             has_public_pages: false,
+            is_private: false,
         }
     }
 

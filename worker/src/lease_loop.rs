@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use leapcount_proto::Client;
 use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
@@ -15,6 +15,8 @@ use crate::self_test::self_test;
 use crate::settings::WorkerSettings;
 
 const FAREWELL_TIME: Duration = Duration::from_millis(700);
+/// A worker that computed this long for nothing says so.
+const NOTABLE_TIME: Duration = Duration::from_secs(30);
 
 /// A unit in hand. Dropping it stops its work.
 struct Held {
@@ -46,6 +48,7 @@ pub async fn work(
     stop: impl Future<Output = ()>,
 ) -> Result<Ending, Refused> {
     self_test()?;
+    let began = Instant::now();
     let identity = Heartbeat {
         session: fastrand::u64(1..),
         author: settings.author.clone(),
@@ -68,7 +71,12 @@ pub async fn work(
         Some(ending) = idleness => Ok(ending),
         () = stop => Ok(Ending::Stopped),
     };
-    holdings.lock().clear();
+    let was_busy = !std::mem::take(&mut *holdings.lock()).is_empty();
+    if was_busy && !runner.has_finished_a_unit.load(Ordering::Relaxed) && began.elapsed() >= NOTABLE_TIME {
+        tracing::warn!(
+            "no unit was finished; an old job's units take up to 40 minutes, so give it more time"
+        );
+    }
     // Without a farewell the leases expire, and the coordinator learns that those units failed.
     let ending = ending?;
     let _unheard =

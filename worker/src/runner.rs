@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use leapcount_engine::{Crew, Method, RunError, prepare};
@@ -50,6 +50,7 @@ pub(crate) struct Runner {
     all_threads: usize,
     memory: u64,
     last_busy: watch::Sender<Instant>,
+    pub(crate) has_finished_a_unit: AtomicBool,
     spool: Option<Spool>,
     jobs: Mutex<HashMap<[u8; 32], Arc<PreparedJob>>>,
 }
@@ -67,6 +68,7 @@ impl Runner {
             all_threads: threads.get(),
             memory,
             last_busy: watch::Sender::new(Instant::now()),
+            has_finished_a_unit: AtomicBool::new(false),
             spool,
             jobs: Mutex::default(),
         }
@@ -123,7 +125,10 @@ impl Runner {
             .spawn(compute)
             .map_err(|error| Refused(format!("cannot start a thread ({error}); give fewer --threads")))?;
         match finished.await.expect("the thread catches its panics")? {
-            Ok(report) => self.send_or_spool(report).await,
+            Ok(report) => {
+                self.has_finished_a_unit.store(true, Ordering::Relaxed);
+                self.send_or_spool(report).await
+            }
             Err(RunError::Cancelled) => Ok(()),
             Err(error) => Err(Refused(format!("{error}; run the same leapcount version everywhere"))),
         }

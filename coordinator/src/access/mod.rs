@@ -34,6 +34,8 @@ pub struct Access {
 
 /// How other machines reach the coordinator that last held the database.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+// A damaged name would otherwise pass for a missing field, and open the database.
+#[serde(deny_unknown_fields)]
 pub struct Entrance {
     /// The address in join commands.
     pub url: String,
@@ -72,9 +74,10 @@ impl Access {
         self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint: None, is_behind_proxy: true })
     }
 
-    /// The text of each file, for a backup.
-    pub(crate) fn files(&self) -> Result<BTreeMap<String, String>, StoreError> {
-        let names = SINGLE_FILES.map(String::from).into_iter().chain(self.token_file_names()?);
+    /// The text of each file, for a backup. Without the secrets, that is the entrance and the tokens' hashes.
+    pub(crate) fn files(&self, has_secrets: bool) -> Result<BTreeMap<String, String>, StoreError> {
+        let single = SINGLE_FILES.into_iter().filter(|&name| has_secrets || name == ENTRANCE_FILE);
+        let names = single.map(String::from).chain(self.token_file_names()?);
         names.filter_map(|name| Some(self.read(&name).transpose()?.map(|text| (name, text)))).collect()
     }
 

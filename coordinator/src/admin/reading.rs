@@ -123,9 +123,9 @@ impl Reading {
     }
 
     /// Writes everything that a coordinator needs, for [`restore`](crate::restore). That includes the
-    /// certificate's key and the operator's token.
+    /// certificate's key and the operator's token, unless it comes from a coordinator that lets anyone in.
     pub async fn backup(&mut self, out: impl Write) -> Result<(), AdminError> {
-        self.write(Contents::Backup, out).await
+        self.write(Contents::Backup { has_secrets: true }, out).await
     }
 
     async fn write(&mut self, contents: Contents, mut out: impl Write) -> Result<(), AdminError> {
@@ -133,7 +133,7 @@ impl Reading {
             Source::Live(remote) => {
                 let mut pieces = remote.checked(match contents {
                     Contents::Ledger(only) => remote.client.export(only).await,
-                    Contents::Backup => remote.client.backup().await,
+                    Contents::Backup { .. } => remote.client.backup().await,
                 })?;
                 while let Some(piece) = remote.checked(pieces.message().await)? {
                     out.write_all(&piece.text).map_err(TransferError::Write)?;

@@ -18,6 +18,8 @@ const LONGEST_REST: Duration = Duration::from_secs(6 * 3600);
 
 struct Record {
     count: u32,
+    /// How many of those were impossible outcomes.
+    impossible: u32,
     last_cause: String,
     /// The time of its last failure, while it rests.
     resting_since: Option<Now>,
@@ -35,7 +37,8 @@ impl Failures {
             );
         }
         let resting_since = (count >= SET_ASIDE).then_some(now);
-        self.0.insert(key.clone(), Record { count, last_cause: cause, resting_since });
+        let impossible = self.0.get(key).map_or(0, |record| record.impossible);
+        self.0.insert(key.clone(), Record { count, impossible, last_cause: cause, resting_since });
     }
 
     pub(super) fn forget(&mut self, key: &UnitKey) {
@@ -46,9 +49,16 @@ impl Failures {
         self.0.retain(|key, _| is_kept(key));
     }
 
-    /// Whether it has failed so often that the fault is likely its own.
-    pub(super) fn is_set_aside(&self, key: &UnitKey) -> bool {
-        self.count(key) >= SET_ASIDE
+    pub(super) fn add_impossible(&mut self, job: JobId, key: &UnitKey, cause: String, now: Now) {
+        self.add(job, key, cause, now);
+        self.0
+            .entry(key.clone())
+            .and_modify(|record| record.impossible = record.impossible.saturating_add(1));
+    }
+
+    /// Whether so many workers gave it an impossible outcome that the fault is likely its own.
+    pub(super) fn defeats_all(&self, key: &UnitKey) -> bool {
+        self.0.get(key).is_some_and(|record| record.impossible >= SET_ASIDE)
     }
 
     /// Whether the unit may go to a worker that has those others.

@@ -69,10 +69,10 @@ impl Judge<'_> {
                 return verdict.into();
             }
             // A unit that no one can get right must not put a whole fleet in quarantine.
-            let is_the_units_fault = run.failures.is_set_aside(key);
+            let is_the_units_fault = run.failures.defeats_all(key);
             if run.pending.is_leased_to(key, session) {
                 run.pending.release(key);
-                run.failures.add(
+                run.failures.add_impossible(
                     run.id,
                     key,
                     format!("the outcome of {author} was impossible: {rejection}"),

@@ -351,6 +351,10 @@ fn a_unit_that_kills_its_workers_is_set_aside_alone_and_tried_ever_more_rarely()
 
     let tries: Vec<usize> = (0..30).filter(|_| !die(harness, "a1", now).is_empty()).collect();
     assert_eq!(tries, [1, 6, 23]);
+    // Deaths do not excuse an impossible outcome.
+    harness.books.scheduler.report(harness.report(1, author("x1"), &killer, Outcome::default()), *now);
+    harness.commit();
+    assert_eq!(harness.books.scheduler.quarantines.list().len(), 1);
     harness.books.scheduler.control(1, JobState::Running).unwrap();
     assert_eq!(harness.books.overview().unwrap().set_aside, []);
     finish(harness, &["b1"]);

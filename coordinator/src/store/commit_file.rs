@@ -13,11 +13,11 @@ const NAME: &str = "commit";
 pub(crate) struct CommitFile(File);
 
 impl CommitFile {
-    /// A file of format 1 or 2 has no CRC, and a power cut may have left it missing or empty.
+    /// A file of format 1 or 2 has no CRC, and a power cut may have left it missing, empty or zeroed.
     pub(super) fn read(folder: &Path, is_of_early_format: bool) -> Result<u64, Fault> {
         let bytes = absent_as_none(fs::read(folder.join(NAME)))?.unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
-        match text.split_whitespace().collect::<Vec<_>>()[..] {
+        match text.trim_matches('\0').split_whitespace().collect::<Vec<_>>()[..] {
             [] if is_of_early_format => Some(0),
             [number] if is_of_early_format => number.parse().ok(),
             [number, _] => number.parse().ok().filter(|&commit| line(commit).trim() == text.trim()),

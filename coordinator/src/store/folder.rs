@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::commit_file::CommitFile;
 use super::error::{Fault, StoreError};
+use super::job_copies::JOBS_FOLDER;
 
 /// Format 2 is this one without the digest, the commit file's CRC and the copies of jobs. Format 1
 /// also lacks owners, replicas, spot checks and quarantine.
@@ -112,8 +113,9 @@ impl Folder {
 
     /// At most the number of the last commit that reached the disk.
     pub(crate) fn last_commit(&self) -> Result<u64, Fault> {
-        // A new database gets its commit file before sled's folder.
-        let is_early = !self.sled_path().exists() || !matches!(format_of(&self.path), Ok(Some(FORMAT)));
+        // A new database gets its commit file before its folders.
+        let is_new = [SLED_FOLDER, JOBS_FOLDER].iter().all(|name| !self.path.join(name).exists());
+        let is_early = is_new || !matches!(format_of(&self.path), Ok(Some(FORMAT)));
         CommitFile::read(&self.path, is_early)
     }
 

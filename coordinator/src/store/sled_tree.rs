@@ -87,8 +87,9 @@ impl Tree for SledTree {
             }
         }
         self.db.apply_batch(writes)?;
-        self.db.flush()?;
+        // First, since sled would take a message whose blob is lost for one that was replaced.
         self.sync_new_blobs()?;
+        self.db.flush()?;
         Ok(self.log.sync_data()?)
     }
 }

@@ -33,12 +33,12 @@ pub(super) struct Head {
 }
 
 impl Head {
-    pub(super) fn of(books: &Books) -> Result<Self, StoreError> {
+    pub(super) fn of(books: &Books, has_secrets: bool) -> Result<Self, StoreError> {
         let moments =
             |id| (id, books.timeline(id).iter().map(|moment| hex::encode(moment.encode_to_vec())).collect());
         Ok(Self {
             leapcount_backup: FORMAT,
-            access: Access::of(books.path())?.files()?,
+            access: Access::of(books.path())?.files(has_secrets)?,
             moments: books.scheduler.jobs().iter().map(|run| moments(run.id)).collect(),
         })
     }

@@ -18,7 +18,8 @@ use crate::store::Snapshot;
 pub(crate) enum Contents {
     /// Of one job, or of all.
     Ledger(Option<JobId>),
-    Backup,
+    /// The secrets are the certificate's key and the tokens that the database keeps whole.
+    Backup { has_secrets: bool },
 }
 
 pub(crate) struct Export {
@@ -46,7 +47,7 @@ impl Books {
     pub(crate) fn begin_export(&mut self, contents: Contents) -> Result<Export, TransferError> {
         let (only, head) = match contents {
             Contents::Ledger(only) => (only, None),
-            Contents::Backup => (None, Some(Head::of(self)?)),
+            Contents::Backup { has_secrets } => (None, Some(Head::of(self, has_secrets)?)),
         };
         only.map(|id| self.scheduler.job(id)).transpose()?;
         let overview = self.overview_at(Now::ZERO)?;

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use super::encoding::{
@@ -50,7 +51,7 @@ pub(super) fn current_leaves(log: &Log, folder: &Path) -> Result<Vec<Leaf>, Faul
         Some(end) if end < in_snapshot => return Err(Fault::damaged("the end of its log is missing")),
         end => end.unwrap_or(in_snapshot),
     };
-    let (pages, flawed) = replay(log, &segments, tail, end)?;
+    let (pages, flawed) = replay(log, &segments, tail, in_snapshot..end)?;
     let current = pages.values().flat_map(|page| &page.messages);
     if let Some(segment) = current.map(|place| place.offset / SEGMENT_BYTES).find(|own| flawed.contains(own))
     {
@@ -120,7 +121,7 @@ fn replay(
     log: &Log,
     segments: &Segments,
     tail: u64,
-    end: u64,
+    Range { start: in_snapshot, end }: Range<u64>,
 ) -> Result<(BTreeMap<u64, Page>, BTreeSet<u64>), Fault> {
     let (mut pages, mut flawed) = (BTreeMap::<u64, Page>::new(), BTreeSet::new());
     for (&position, &offset) in segments.range(..end) {
@@ -130,9 +131,10 @@ fn replay(
             flawed.insert(offset / SEGMENT_BYTES);
         }
         for (at, message) in messages {
-            let is_torn_batch =
-                message.kind == Kind::Batch && message.number().is_none_or(|last| last >= end);
-            if position + at as u64 >= end || is_torn_batch {
+            // sled does not look at a batch again that its snapshot has passed.
+            let own_position = position + at as u64;
+            let is_new_batch = message.kind == Kind::Batch && own_position >= in_snapshot;
+            if own_position >= end || is_new_batch && message.number().is_none_or(|last| last >= end) {
                 return Ok((pages, flawed));
             }
             let body = match log.body(&message)? {
