@@ -32,8 +32,8 @@ const SECTIONS: [(&str, Section); 15] = [
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
     ("sweeps", frontier::against_first_engine),
-    ("nine-1G", |_| probes::nine_by_nine("1G")),
-    ("nine-16G", |_| probes::nine_by_nine("16G")),
+    ("nine-1G", |peers| probes::nine_by_nine("1G", peers)),
+    ("nine-16G", |peers| probes::nine_by_nine("16G", peers)),
     ("covers", probes::covers),
     ("bound", frontier::bound),
     ("release", release::against_release),
@@ -50,14 +50,17 @@ struct Arguments {
     /// A released `leapcount`, for the sections `release`, `scale-release`, `sweeps` and `estimate`
     #[arg(long, value_name = "PROGRAM")]
     release: Option<PathBuf>,
+    /// Of the probes. Those of another seed are independent, so that runs can be pooled
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() {
-    let Arguments { sections, peer, release, bench } = Arguments::parse();
-    let peers = Peers { commands: peer, release };
+    let Arguments { sections, peer, release, seed, bench } = Arguments::parse();
+    let peers = Peers { commands: peer, release, seed };
     for (name, section) in SECTIONS {
         if bench && (sections.is_empty() || sections.iter().any(|wanted| wanted == name)) {
             println!("\n{name}");

@@ -11,6 +11,7 @@ pub(crate) struct Peers {
     /// Each is CASE=COMMAND.
     pub(crate) commands: Vec<String>,
     pub(crate) release: Option<PathBuf>,
+    pub(crate) seed: u64,
 }
 
 impl Peers {

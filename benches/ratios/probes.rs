@@ -20,12 +20,12 @@ struct Finished {
     parts: Vec<Unit>,
 }
 
-pub(crate) fn nine_by_nine(unit_memory: &str) {
-    forecast(&frontier::METHOD, 9, unit_memory);
+pub(crate) fn nine_by_nine(unit_memory: &str, peers: &Peers) {
+    forecast(&frontier::METHOD, 9, unit_memory, peers.seed);
 }
 
-pub(crate) fn covers(_: &Peers) {
-    let slices = forecast(&covers::METHOD, 10, "256M");
+pub(crate) fn covers(peers: &Peers) {
+    let slices = forecast(&covers::METHOD, 10, "256M", peers.seed);
     let states: f64 = slices.iter().map(|slice| slice.work as f64).sum();
     let rate = states / slices.iter().map(|slice| slice.seconds).sum::<f64>();
     let copied = copied_words_a_second();
@@ -44,12 +44,12 @@ fn copied_words_a_second() -> f64 {
 }
 
 /// Returns the slices that it timed.
-fn forecast(method: &MethodKind, side: usize, unit_memory: &str) -> Vec<Finished> {
+fn forecast(method: &MethodKind, side: usize, unit_memory: &str, seed: u64) -> Vec<Finished> {
     let (puzzle, mut tuning) = (Puzzle::rectangle(side, side).unwrap(), Tuning::default());
     tuning.set("unit-memory", unit_memory);
     let job = Job::choose(method, &puzzle, &tuning, Crew::alone(&GO_ON)).unwrap();
     let method = prepare(&job).unwrap();
-    let (mut random, mut finished, mut hours) = (fastrand::Rng::with_seed(1), BTreeMap::new(), Vec::new());
+    let (mut random, mut finished, mut hours) = (fastrand::Rng::with_seed(seed), BTreeMap::new(), Vec::new());
     let is_slice = |unit: &Finished| unit.work > 0;
     while finished.values().filter(|unit| is_slice(unit)).count() < SLICES {
         let own = probe(method.as_ref(), &mut random, &mut finished) / 3600.0;

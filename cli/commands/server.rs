@@ -1,12 +1,12 @@
 //! Starts a server as the flags say, for the commands that listen.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use leapcount_coordinator::Settings;
-use leapcount_server::{Listener, Resume, Server, default_database};
-use leapcount_shared::{Overview, Submission};
+use leapcount_coordinator::{Access, Settings};
+use leapcount_server::{Listener, Resume, Server, ServerBuilder, ServerError, default_database};
+use leapcount_shared::{Overview, Puzzle, Submission};
 use tokio_util::sync::CancellationToken;
 
 use super::jobs::submissions;
@@ -55,32 +55,30 @@ pub(super) async fn start(
     output: Output,
 ) -> Done<Started> {
     let _deadline = exit_after(time.unwrap_or(Duration::MAX), TIME_RAN_OUT);
-    let (began, choosing_time) = (Instant::now(), time.map(|time| time / CHOOSING_PARTS));
-    let wanted = submissions(&serving.job, &serving.job.puzzle.puzzle()?, choosing_time)?;
-    let was_hurried = choosing_time.is_some_and(|time| began.elapsed() >= time);
-    let db = serving.db.clone().unwrap_or_else(|| default_database(wanted[0].job.puzzle()));
-    let listener = listen(serving.listen.as_deref(), DEFAULT_ADDRESS, if_taken).await?;
-    let address = listener.address();
-    let settings = Settings {
-        lease_time: serving.lease_time,
-        min_free_bytes: serving.min_free,
-        spot_check_rate: serving.spot_check,
+    let puzzle = serving.job.puzzle.puzzle()?;
+    let db = serving.db.clone().unwrap_or_else(|| default_database(&puzzle));
+    let listen = || listen(serving.listen.as_deref(), DEFAULT_ADDRESS, if_taken);
+    let builder = builder(serving, &db)?;
+    let mut resumed = None;
+    if let Some(sketches) = sketches(&serving.job, &puzzle, &db)? {
+        let listener = listen().await?;
+        let address = listener.address();
+        match builder.clone().jobs(sketches.clone(), resume(&serving.job)).only_resume().start(listener).await
+        {
+            Err(ServerError::LacksJob) => {}
+            server => resumed = Some((server?, address, sketches)),
+        }
+    }
+    let (server, address, wanted) = match resumed {
+        Some(resumed) => resumed,
+        None => {
+            let (wanted, listener) = (chosen_in_time(&serving.job, &puzzle, time)?, listen().await?);
+            let address = listener.address();
+            (builder.jobs(wanted.clone(), resume(&serving.job)).start(listener).await?, address, wanted)
+        }
     };
-    let server = Server::builder(&db)
-        .settings(settings)
-        .jobs(wanted.clone(), resume(&serving.job))
-        .tls(serving.security.tls()?)
-        .public_url(serving.security.public_url.clone())
-        .public_pages(serving.security.public)
-        .start(listener)
-        .await?;
     let interrupted = interruption();
     say_how_to_join(&server, output)?;
-    if was_hurried && !server.is_resumed() {
-        tracing::info!(
-            "so short a --time left little for choosing the jobs' settings, so they may be slower"
-        );
-    }
     tracing::info!("the dashboard is at {}/", server.local_url());
     let verb = if server.is_resumed() { "resuming" } else { "starting" };
     let scheme = server.local_url().split(':').next().unwrap_or_default();
@@ -89,6 +87,41 @@ pub(super) async fn start(
         say_what_is_missing(&wanted, &overview);
     }
     Ok(Started { server, db, interrupted })
+}
+
+fn builder(serving: &Serving, db: &Path) -> Done<ServerBuilder> {
+    let settings = Settings {
+        lease_time: serving.lease_time,
+        min_free_bytes: serving.min_free,
+        spot_check_rate: serving.spot_check,
+    };
+    Ok(Server::builder(db)
+        .settings(settings)
+        .tls(serving.security.tls()?)
+        .public_url(serving.security.public_url.clone())
+        .public_pages(serving.security.public))
+}
+
+/// The jobs with whatever settings come first, if they may be stored already. Choosing good settings
+/// takes seconds, and a stored job keeps its own.
+fn sketches(job: &JobArguments, puzzle: &Puzzle, db: &Path) -> Done<Option<Vec<Submission>>> {
+    if Access::of(db).is_err() {
+        return Ok(None);
+    }
+    let sketches = submissions(job, puzzle, Some(Duration::ZERO))?;
+    // Which method `auto` means, or takes the place of another, depends on good settings.
+    Ok(job.method.as_ref().is_none_or(|method| method == sketches[0].job.method_name()).then_some(sketches))
+}
+
+fn chosen_in_time(job: &JobArguments, puzzle: &Puzzle, time: Option<Duration>) -> Done<Vec<Submission>> {
+    let (began, time) = (Instant::now(), time.map(|time| time / CHOOSING_PARTS));
+    let chosen = submissions(job, puzzle, time)?;
+    if time.is_some_and(|time| began.elapsed() >= time) {
+        tracing::info!(
+            "so short a --time leaves little for choosing a new job's settings, so it may be slower"
+        );
+    }
+    Ok(chosen)
 }
 
 /// A database that was begun with fewer of the usual jobs keeps just those.

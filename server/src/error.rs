@@ -18,6 +18,10 @@ pub enum ServerError {
     /// The coordinator stopped before it had taken the wanted jobs.
     #[error("the coordinator stopped")]
     Stopped,
+    /// It was only to resume jobs, and one is not there.
+    #[doc(hidden)]
+    #[error("the database lacks a job")]
+    LacksJob,
     /// The database has no job of the wanted puzzle.
     #[error("the database {database:?} was made for another puzzle ({stored}), not the one named ({wanted})")]
     #[non_exhaustive]

@@ -22,7 +22,7 @@ const USUAL_SETTINGS: Settings =
 const FAREWELL_TIME: Duration = Duration::from_secs(5);
 
 /// A server that has not started. [`Server::builder`] makes one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct ServerBuilder {
     database: PathBuf,
@@ -33,6 +33,7 @@ pub struct ServerBuilder {
     public_url: Option<String>,
     has_public_pages: bool,
     is_private: bool,
+    only_resumes: bool,
 }
 
 impl ServerBuilder {
@@ -66,6 +67,13 @@ impl ServerBuilder {
     #[doc(hidden)]
     pub fn private(self) -> Self {
         Self { is_private: true, ..self }
+    }
+
+    /// The wanted jobs only say what to look for. If one would be added, the start fails with
+    /// [`ServerError::LacksJob`].
+    #[doc(hidden)]
+    pub fn only_resume(self) -> Self {
+        Self { only_resumes: true, ..self }
     }
 
     /// Opens or makes the database, submits the jobs that it lacks, and serves in the background.
@@ -118,6 +126,9 @@ impl ServerBuilder {
     async fn submit_jobs(&self, handle: &Handle) -> Result<bool, ServerError> {
         let stored = handle.status().await.ok_or(ServerError::Stopped)?.jobs;
         for submission in jobs_to_add(self.wanted.clone(), self.resume, &stored, &self.database)? {
+            if self.only_resumes {
+                return Err(ServerError::LacksJob);
+            }
             handle.submit(submission).await.ok_or(ServerError::Stopped)??;
         }
         Ok(!stored.is_empty())
@@ -148,6 +159,7 @@ impl Server {
             public_url: None,
             has_public_pages: false,
             is_private: false,
+            only_resumes: false,
         }
     }
 
