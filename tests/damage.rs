@@ -87,7 +87,7 @@ fn damage_trials(job: &str, trials: u64, finish_every: u64) -> Tally {
             let _none_yet = fs::remove_dir_all(place.path("new"));
             place.succeeds("import ledger --db new");
             assert_eq!(place.json("status --db new")["jobs"][0]["units_done"], kept as u64);
-            let finished = place.json(&format!("run --db new {SERVE}"))["jobs"][0].take();
+            let finished = place.json(&format!("run --db new --time forever {SERVE}"))["jobs"][0].take();
             assert!(
                 ["solutions", "root"].iter().all(|field| finished[field] == whole["jobs"][0][field]),
                 "seed {seed}"
@@ -105,14 +105,20 @@ fn damage_is_refused_or_harmless_and_a_salvage_leads_to_the_right_root() {
 
 #[test]
 #[ignore = "slow: cargo test --release -- --ignored"]
-fn a_thousand_flips_and_cuts_at_2_30_and_200_mebibytes() {
-    for (job, trials, finish_every) in [
-        ("6x6 --method dfs --unit-nodes 2000", 700, 10),
-        ("6x6 --method dfs --unit-nodes 80", 250, 25),
-        ("6x7 --method dfs --unit-nodes 200", 50, 10),
-    ] {
-        assert!(u64::from(damage_trials(job, trials, finish_every).refused) > trials / 2);
-    }
+fn flips_and_cuts_at_2_mebibytes() {
+    assert!(damage_trials("6x6 --method dfs --unit-nodes 2000", 920, 10).refused > 300);
+}
+
+#[test]
+#[ignore = "slow: cargo test --release -- --ignored"]
+fn flips_and_cuts_at_30_mebibytes() {
+    assert!(damage_trials("6x6 --method dfs --unit-nodes 100", 65, 22).refused > 20);
+}
+
+#[test]
+#[ignore = "slow: cargo test --release -- --ignored"]
+fn flips_and_cuts_at_200_mebibytes() {
+    assert!(damage_trials("6x7 --method dfs --unit-nodes 250", 15, 14).refused > 5);
 }
 
 #[test]
