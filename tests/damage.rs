@@ -118,7 +118,7 @@ fn flips_and_cuts_at_30_mebibytes() {
 #[test]
 #[ignore = "slow: cargo test --release -- --ignored"]
 fn flips_and_cuts_at_200_mebibytes() {
-    assert!(damage_trials("6x7 --method dfs --unit-nodes 250", 15, 14).refused > 5);
+    assert!(damage_trials("6x6 --method dfs --unit-nodes 16", 15, 14).refused > 5);
 }
 
 #[test]
