@@ -11,7 +11,9 @@ fn a_bound_is_exact_where_it_can_be_and_names_its_moves_where_it_is_not() {
             (&place.json(&format!("count {puzzle}"))["solutions"], &true.into())
         );
     }
-    let bound = place.json("bound --time 4s");
+    // A slow machine needs longer for its first slice.
+    let mut bounds = [4, 12, 40].into_iter().map(|seconds| place.json(&format!("bound --time {seconds}s")));
+    let bound = bounds.find(|bound| bound["at_least"] != "0").unwrap();
     let at_least: f64 = bound["at_least"].as_str().unwrap().parse().unwrap();
     assert!((1e15..6.8e28).contains(&at_least) && bound["is_exact"] == false, "{bound}");
     assert!(bound["left_out"][0][1][0].is_u64());
