@@ -7,6 +7,7 @@ use crate::connected_numbers;
 use crate::error::PuzzleError;
 use crate::graph::Graph;
 use crate::grid::Grid;
+use crate::wrap::Wrap;
 
 /// The cells and the moves between them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +28,11 @@ impl Board {
         }
     }
 
+    /// Which of its edges are joined, if it is a cylinder or a torus.
+    pub fn wrap(&self) -> Option<Wrap> {
+        if let Self::Grid(grid) = self { grid.wrap() } else { None }
+    }
+
     /// `row,column` from 1, or the vertex's name.
     pub fn cell_name(&self, cell: Cell) -> String {
         match self {
@@ -38,7 +44,8 @@ impl Board {
         }
     }
 
-    /// The inverse of [`Self::cell_name`].
+    /// The inverse of [`Self::cell_name`]. It also takes `last` for a row or column, and chess squares,
+    /// with `a1` at the bottom left.
     pub fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
         match self {
             Self::Grid(grid) => grid.cell_named(name),
@@ -67,7 +74,7 @@ impl Board {
     }
 
     /// The rotations and mirrors that map the board onto itself, as distinct permutations of
-    /// the cells. The identity is first.
+    /// the cells. The identity is first. A board that wraps can also slide, which is left out here.
     pub fn symmetries(&self) -> Vec<Vec<Cell>> {
         match self {
             Self::Grid(grid) => grid.symmetries(),

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::cell::Cell;
 use crate::error::PuzzleError;
 use crate::error::PuzzleErrorKind::{BadGraph, BadSize, UnknownCell};
 
-const MAX_VERTICES: usize = 1_000_000;
 /// The complement of a sparse graph is quadratic in size.
 const MAX_VERTICES_APART: usize = 2_000;
 const MAX_SYMMETRIES: usize = 8;
@@ -53,6 +53,8 @@ fn name_order(name: &str) -> (usize, &str) {
 }
 
 impl Graph {
+    /// The most vertices.
+    pub const MAX_VERTICES: usize = 1_000_000;
     /// The longest name of a vertex, in UTF-8.
     pub const MAX_NAME_BYTES: usize = 200;
 
@@ -81,6 +83,23 @@ impl Graph {
         .try_into()
     }
 
+    /// Each edge is two indices into `names`, which are distinct and in any order.
+    #[doc(hidden)]
+    pub fn indexed(
+        names: Vec<String>,
+        mut edges: Vec<(Cell, Cell)>,
+        apart: bool,
+    ) -> Result<Self, PuzzleError> {
+        let mut sorted: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
+        sorted.sort_unstable_by(|a, b| name_order(&a.0).cmp(&name_order(&b.0)));
+        let mut cells = vec![0; sorted.len()];
+        (0..).zip(&sorted).for_each(|(cell, (_, index))| cells[*index] = cell);
+        let cell = |index: Cell| cells.get(index as usize).copied().unwrap_or(Cell::MAX);
+        edges.iter_mut().for_each(|edge| *edge = (cell(edge.0), cell(edge.1)));
+        let names = sorted.into_iter().map(|(name, _)| name).collect();
+        Listing { names, edges, apart, flips: Vec::new() }.try_into()
+    }
+
     pub(crate) fn with_flips(self, flips: Vec<Vec<Cell>>) -> Result<Self, PuzzleError> {
         Listing { names: self.names, edges: self.edges, apart: self.apart, flips }.try_into()
     }
@@ -100,9 +119,10 @@ impl Graph {
         self.apart
     }
 
-    /// The vertex with exactly this name.
+    /// The vertex with this name, or else with its composed form (Unicode's NFC), which files give.
     pub fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
-        match self.names.binary_search_by_key(&name_order(name), |other| name_order(other)) {
+        let find = |name: &str| self.names.binary_search_by_key(&name_order(name), |other| name_order(other));
+        match find(name).or_else(|_| find(&name.nfc().collect::<String>())) {
             Ok(index) => Ok(index as Cell),
             Err(_) => Err(PuzzleError::new(
                 UnknownCell,
@@ -161,7 +181,7 @@ impl TryFrom<Listing> for Graph {
     type Error = PuzzleError;
 
     fn try_from(Listing { names, mut edges, apart, flips }: Listing) -> Result<Self, PuzzleError> {
-        let limit = if apart { MAX_VERTICES_APART } else { MAX_VERTICES };
+        let limit = if apart { MAX_VERTICES_APART } else { Graph::MAX_VERTICES };
         if !(1..=limit).contains(&names.len()) {
             return Err(PuzzleError::new(
                 BadSize,

@@ -8,6 +8,10 @@ use crate::cell::Cell;
 use crate::error::PuzzleError;
 use crate::error::PuzzleErrorKind::{BadSize, UnknownCell};
 use crate::moves::Moves;
+use crate::wrap::Wrap;
+
+/// A board that wraps has a symmetry for each of its places, and all of them must be tried.
+const MOST_WRAPPED_PLACES: usize = 10_000;
 
 /// A rectangle, perhaps with holes, and the leaps that are allowed on it.
 ///
@@ -28,6 +32,7 @@ pub struct Grid {
     /// Each cell's (row, column) from 0, in reading order.
     places: Vec<(u16, u16)>,
     moves: Moves,
+    wrap: Option<Wrap>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +41,8 @@ struct Drawing {
     /// `#` is a cell and `.` a hole.
     shape: Vec<String>,
     moves: Moves,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wrap: Option<Wrap>,
 }
 
 impl Grid {
@@ -74,12 +81,29 @@ impl Grid {
         if places.is_empty() {
             return Err(PuzzleError::new(BadSize, "the shape has no cells; draw each cell as #"));
         }
-        Ok(Self { rows, columns, places, moves })
+        Ok(Self { rows, columns, places, moves, wrap: None })
     }
 
     /// The same cells with other leaps.
     pub fn with_moves(self, moves: Moves) -> Self {
         Self { moves, ..self }
+    }
+
+    /// The same cells with opposite edges joined. It fails beyond 10,000 cells and holes.
+    pub fn wrapped(self, wrap: Wrap) -> Result<Self, PuzzleError> {
+        if self.rows * self.columns > MOST_WRAPPED_PLACES {
+            let text = format!(
+                "a {}x{} board is too large to wrap; give one of at most {MOST_WRAPPED_PLACES} cells",
+                self.rows, self.columns
+            );
+            return Err(PuzzleError::new(BadSize, text));
+        }
+        Ok(Self { wrap: Some(wrap), ..self })
+    }
+
+    /// Which of its edges are joined, if any.
+    pub fn wrap(&self) -> Option<Wrap> {
+        self.wrap
     }
 
     /// The leaps from one number to the next. They may pass over holes.
@@ -129,13 +153,42 @@ impl Grid {
         self.places.len() == self.rows * self.columns
     }
 
+    /// Whether its moves stay moves when rows and columns change places.
+    pub(crate) fn can_be_transposed(&self) -> bool {
+        self.wrap.is_none_or(|wrap| wrap == Wrap::Both && self.rows == self.columns)
+    }
+
+    /// A chess square's file and rank, both from 1: `c2` gives (3, 2).
+    #[doc(hidden)]
+    pub fn square_named(name: &str) -> Option<(usize, usize)> {
+        let (file, rank) = name.split_at_checked(1)?;
+        let file = file.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase() - b'a' + 1;
+        let is_number = rank.bytes().all(|byte| byte.is_ascii_digit());
+        Some((file.into(), rank.parse().ok().filter(|&rank| is_number && rank > 0)?))
+    }
+
     pub(crate) fn cell_named(&self, name: &str) -> Result<Cell, PuzzleError> {
-        let number = |text: &str| text.trim().parse::<usize>().ok();
-        let Some((row, column)) = name.split_once(',').and_then(|(a, b)| number(a).zip(number(b))) else {
-            return Err(PuzzleError::new(
-                UnknownCell,
-                format!("{name:?} is not a cell; write row,column from 1, such as 1,1"),
-            ));
+        let number = |text: &str, last: usize| {
+            if text.trim() == "last" { Some(last) } else { text.trim().parse().ok() }
+        };
+        let pair = name.split_once(',').and_then(|(a, b)| number(a, self.rows).zip(number(b, self.columns)));
+        let (row, column) = match (pair, Self::square_named(name.trim())) {
+            (Some(pair), _) => pair,
+            (None, Some((file, rank))) if file <= self.columns && rank <= self.rows => {
+                (self.rows + 1 - rank, file)
+            }
+            (None, Some(_)) => {
+                let last_file = char::from(b'a' + self.columns.min(26) as u8 - 1);
+                let text =
+                    format!("{name} is off the board; squares run from a1 to {last_file}{}", self.rows);
+                return Err(PuzzleError::new(UnknownCell, text));
+            }
+            (None, None) => {
+                let text = format!(
+                    "{name:?} is not a cell; write row,column from 1, such as 1,1, or a chess square, such as a1"
+                );
+                return Err(PuzzleError::new(UnknownCell, text));
+            }
         };
         if !(1..=self.rows).contains(&row) || !(1..=self.columns).contains(&column) {
             return Err(PuzzleError::new(
@@ -161,19 +214,36 @@ impl Grid {
 
     pub(crate) fn neighbours(&self) -> Vec<Vec<Cell>> {
         let offsets = self.moves.offsets();
-        let leap = |(row, column): (usize, usize), &(down, right): &(i32, i32)| {
-            self.cell_at(row.checked_add_signed(down as isize)?, column.checked_add_signed(right as isize)?)
+        let [rows_wrap, columns_wrap] = Wrap::axes(self.wrap);
+        let step = |from: usize, by: i32, side: usize, wraps: bool| match wraps {
+            true => Some((from as i32 + by).rem_euclid(side as i32) as usize),
+            false => from.checked_add_signed(by as isize),
         };
-        (0..self.cell_count() as Cell)
-            .map(|cell| offsets.iter().filter_map(|offset| leap(self.place(cell), offset)).collect())
-            .collect()
+        let leap = |(row, column): (usize, usize), &(down, right): &(i32, i32)| {
+            self.cell_at(
+                step(row, down, self.rows, rows_wrap)?,
+                step(column, right, self.columns, columns_wrap)?,
+            )
+        };
+        let neighbours = |cell: Cell| {
+            let mut reached: Vec<Cell> =
+                offsets.iter().filter_map(|offset| leap(self.place(cell), offset)).collect();
+            // Round a small cylinder, two leaps may land on one cell, or on their own.
+            if self.wrap.is_some() {
+                reached.retain(|&other| other != cell);
+                reached.sort_unstable();
+                reached.dedup();
+            }
+            reached
+        };
+        (0..self.cell_count() as Cell).map(neighbours).collect()
     }
 
     /// Every leaper's moves are symmetric, so the shape alone decides. Empty margins do not count.
     pub(crate) fn symmetries(&self) -> Vec<Vec<Cell>> {
         let ((top, left), (bottom, right)) = self.bounds();
         let mut distinct = Vec::new();
-        for motion in 0..8 {
+        for motion in 0..if self.can_be_transposed() { 8 } else { 4 } {
             let image = |cell: Cell| {
                 let (row, column) = self.place(cell);
                 let down = if motion & 1 == 0 { row - top } else { bottom - row };
@@ -194,6 +264,9 @@ impl fmt::Display for Grid {
         if !self.is_rectangle() {
             write!(out, " shape of {} cells", self.cell_count())?;
         }
+        if let Some(wrap) = self.wrap {
+            write!(out, " {}", wrap.description())?;
+        }
         if self.moves == Moves::default() { Ok(()) } else { write!(out, ", moves {}", self.moves) }
     }
 }
@@ -202,7 +275,7 @@ impl From<Grid> for Drawing {
     fn from(grid: Grid) -> Self {
         let mark = |row, column| if grid.cell_at(row, column).is_some() { '#' } else { '.' };
         let shape = (0..grid.rows).map(|row| (0..grid.columns).map(|column| mark(row, column)).collect());
-        Self { shape: shape.collect(), moves: grid.moves.clone() }
+        Self { shape: shape.collect(), moves: grid.moves.clone(), wrap: grid.wrap }
     }
 }
 
@@ -211,6 +284,7 @@ impl TryFrom<Drawing> for Grid {
 
     fn try_from(drawing: Drawing) -> Result<Self, PuzzleError> {
         let flags = |row: &String| row.chars().map(|mark| mark == '#').collect();
-        Self::shaped(&drawing.shape.iter().map(flags).collect::<Vec<_>>(), drawing.moves)
+        let grid = Self::shaped(&drawing.shape.iter().map(flags).collect::<Vec<_>>(), drawing.moves)?;
+        drawing.wrap.into_iter().try_fold(grid, Self::wrapped)
     }
 }

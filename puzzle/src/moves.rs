@@ -9,10 +9,29 @@ use crate::error::PuzzleError;
 use crate::error::PuzzleErrorKind::{BadMove, TooManyLeaps};
 
 const MAX_LEAPS: usize = 16;
-const NAMED: [(&str, &[(u16, u16)]); 3] =
-    [("knight", &[(2, 1)]), ("king", &[(1, 1), (1, 0)]), ("wazir", &[(1, 0)])];
+const NAMED: [(&str, &[(u16, u16)]); 17] = [
+    ("knight", &[(2, 1)]),
+    ("king", &[(1, 1), (1, 0)]),
+    ("wazir", &[(1, 0)]),
+    ("ferz", &[(1, 1)]),
+    ("dabbaba", &[(2, 0)]),
+    ("alfil", &[(2, 2)]),
+    ("threeleaper", &[(3, 0)]),
+    ("camel", &[(3, 1)]),
+    ("zebra", &[(3, 2)]),
+    ("tripper", &[(3, 3)]),
+    ("fourleaper", &[(4, 0)]),
+    ("giraffe", &[(4, 1)]),
+    ("stag", &[(4, 2)]),
+    ("antelope", &[(4, 3)]),
+    ("flamingo", &[(6, 1)]),
+    ("gnu", &[(3, 1), (2, 1)]),
+    ("fiveleaper", &[(5, 0), (4, 3)]),
+];
+/// Only the first few names are shown. Programs rely on the others being shown as their leaps.
+const SHOWN_NAMES: usize = 3;
 
-/// A set of leaps, parsed from text such as `3,0+2,2`, `knight`, `king` or `wazir`. Each leap stands
+/// A set of leaps, parsed from text such as `3,0+2,2`, `knight` or `camel+wazir`. Each leap stands
 /// for all its mirrors and rotations. The default is `3,0+2,2`:
 ///
 /// ```text
@@ -86,14 +105,17 @@ fn parse_leap(text: &str) -> Result<(u16, u16), PuzzleError> {
         Some((a, b)) => Ok((a.max(b), a.min(b))),
         None => Err(PuzzleError::new(
             BadMove,
-            format!("{text:?} is not a move; write pairs such as 3,0+2,2, or knight, king or wazir"),
+            format!(
+                "{text:?} is not a move; write pairs such as 3,0+2,2, or one of {}",
+                NAMED.map(|(name, _)| name).join(", ")
+            ),
         )),
     }
 }
 
 impl fmt::Display for Moves {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match NAMED.iter().find(|(_, leaps)| *leaps == self.leaps) {
+        match NAMED[..SHOWN_NAMES].iter().find(|(_, leaps)| *leaps == self.leaps) {
             Some((name, _)) => out.write_str(name),
             None => out.write_str(&String::from(self.clone())),
         }

@@ -118,6 +118,19 @@ impl Puzzle {
         })
     }
 
+    /// The same puzzle on a board with other holes. Each clue keeps its place.
+    #[doc(hidden)]
+    pub fn on(&self, board: Board) -> Result<Self, PuzzleError> {
+        if board == self.board {
+            return Ok(self.clone());
+        }
+        let moved = |&Clue { number, cell }: &Clue| {
+            Ok(Clue { number, cell: board.cell_named(&self.board.cell_name(cell))? })
+        };
+        let clues = self.clues.iter().map(moved).collect::<Result<_, PuzzleError>>()?;
+        Self::new(board, clues, self.closed)
+    }
+
     /// The cells, with their names and places.
     pub fn board(&self) -> &Board {
         &self.board

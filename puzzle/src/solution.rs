@@ -2,10 +2,10 @@
 
 use crate::board::Board;
 use crate::cell::Cell;
+use crate::group::Group;
 use crate::puzzle::Puzzle;
-use crate::symmetry::Symmetries;
 
-/// The BLAKE3 hash of a solution's canonical form.
+/// The BLAKE3 hash of a solution's canonical form on its board without clues.
 pub type SolutionId = blake3::Hash;
 
 /// The first rule that a path breaks.
@@ -78,7 +78,7 @@ impl Puzzle {
     /// The name that a solution shares with its mirrored, turned and reversed images. The hashed
     /// bytes are fixed for good; docs/puzzles.md lists them.
     pub fn solution_id(&self, solution: &[Cell]) -> SolutionId {
-        let canonical = Symmetries::of_board(self).least_image(solution);
+        let canonical = Group::of_board(self).least_image(solution);
         let tour = if self.is_closed() { "closed" } else { "open" };
         let mut text = format!("leapcount solution 1\n{tour}\n");
         match self.board() {

@@ -31,7 +31,7 @@ impl Renumbering {
         }
     }
 
-    fn all(length: usize, closed: bool) -> Vec<Self> {
+    pub(crate) fn all(length: usize, closed: bool) -> Vec<Self> {
         let length = length as u32;
         if closed && length >= 3 {
             let shifts = |reversed| (0..length).map(move |shift| Self { reversed, shift });
@@ -54,7 +54,7 @@ pub struct Symmetry {
     pub renumbering: Renumbering,
 }
 
-/// A group of symmetries of one puzzle.
+/// A group of symmetries of one puzzle. It leaves out the slides of a board that wraps.
 #[derive(Clone, Debug)]
 pub struct Symmetries {
     motions: Vec<Vec<Cell>>,

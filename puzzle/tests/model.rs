@@ -57,7 +57,7 @@ fn an_error_has_its_kind_and_names_no_flag() {
         ("0,0".parse::<Moves>().unwrap_err(), PuzzleErrorKind::BadMove),
         (leaps.join("+").parse::<Moves>().unwrap_err(), PuzzleErrorKind::TooManyLeaps),
         (Graph::numbered(2, vec![(0, 2)]).unwrap_err(), PuzzleErrorKind::BadGraph),
-        (started.with_start("a1").unwrap_err(), PuzzleErrorKind::UnknownCell),
+        (started.with_start("corner").unwrap_err(), PuzzleErrorKind::UnknownCell),
         (started.with_start("1,2").unwrap_err(), PuzzleErrorKind::BadClue),
     ] {
         assert_eq!(error.kind(), kind);

@@ -18,9 +18,11 @@ pub use leapcount_methods::{
     ExactTotals, Finding, Job, JobError, JobId, JobState, Magnitude, MethodSettings, Outcome, Receipt,
     Summary, Totals, Unit, UnitKey,
 };
+#[doc(hidden)]
+pub use leapcount_puzzle::Group;
 pub use leapcount_puzzle::{
     Board, Cell, Clue, Flaw, Graph, Grid, Moves, PRESET_NAMES, Path, Puzzle, PuzzleError, PuzzleErrorKind,
-    Renumbering, SolutionId, Symmetries, Symmetry, preset,
+    Renumbering, SolutionId, Symmetries, Symmetry, Wrap, preset,
 };
 pub use overview::{DiskUse, JobOverview, Overview, SetAside};
 pub use status::{JobStatus, OwnerStatus, Sample, Status, WorkerStatus};
