@@ -34,6 +34,12 @@ pub enum FormatErrorKind {
     UnusedCellMark,
     /// The file was understood, but describes no valid board.
     BadBoard,
+    /// A graph's lines fit more than one format.
+    AmbiguousFormat,
+    /// A graph has an edge that goes only one way.
+    Directed,
+    /// The file holds more than one graph.
+    SeveralGraphs,
 }
 
 impl FormatError {

@@ -168,7 +168,7 @@ fn what_cannot_be_known_is_said_and_not_guessed() {
         ("N E E S W".into(), "no start"),
         ("start 1,1\nE S W sideways N".into(), "\"sideways\" is not a direction"),
         ("(1,1) (1,4) (1,7) (1,10) (1,13) (4,13)".into(), "name the size"),
-        (dots.replacen('.', "#", 1), "in two ways"),
+        (dots.replacen('.', "_", 1), "in two ways"),
         (",1,,,2\n,,,,\n1O,,,,\n,,,,3\n,,,,".into(), "\"1O\" is not a number"),
         (";;;\n-".into(), "no grid"),
         ("hello".into(), "no grid"),
@@ -198,7 +198,9 @@ fn reads_or_explains(bytes: &[u8]) -> bool {
 /// Mutates the sample files. `FUZZ_ROUNDS` makes it run longer.
 #[test]
 fn no_damaged_file_makes_a_reader_panic() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/inputs")).unwrap();
+    let folder =
+        |name| std::fs::read_dir(format!("{}/../tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let files = ["inputs", "reported", "graphs"].into_iter().flat_map(folder);
     let mut samples: Vec<Vec<u8>> = files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
     samples.sort();
     let words = [

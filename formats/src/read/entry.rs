@@ -1,6 +1,8 @@
 //! What one field says: a number, an empty cell, or something else.
 
-const EMPTY_WORDS: [&str; 6] = ["x", "xx", "xxx", "none", "null", "nan"];
+const EMPTY_WORDS: [&str; 8] = ["x", "xx", "xxx", "none", "null", "nan", "n/a", "na"];
+/// The sign of every negative number.
+pub(super) const NEGATIVE: char = '1';
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
@@ -18,13 +20,15 @@ impl Entry {
             return Self::Number(number);
         }
         let field = field.trim().trim_matches(['"', '\'']).trim();
-        let bare = field.trim_matches(['*', '`', '_', '$']).trim_end_matches(':');
+        let bare = field.trim_matches(['*', '`', '_', '$']).trim_end_matches(is_after_a_number);
         // A spreadsheet or data frame may save 12 as 12.0, 12,0 or 1.2E+01.
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
         match bare.replace(',', ".").parse().ok().filter(is_whole) {
             Some(number) => Self::Number(number as u32),
             None if field.is_empty() => Self::Blank,
-            None if field == "-1" => Self::Sign('1'),
+            None if bare.parse::<f64>().is_ok_and(|number| number < 0.0 && is_whole(&-number)) => {
+                Self::Sign(NEGATIVE)
+            }
             None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-'),
             None if field.chars().all(|mark| "._?·#*■□".contains(mark))
                 || EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) =>
@@ -43,4 +47,9 @@ impl Entry {
     pub(super) fn is_cell(&self) -> bool {
         matches!(self, Self::Number(_) | Self::Sign(_))
     }
+}
+
+/// A label's colon, or an arrow to the next number.
+fn is_after_a_number(mark: char) -> bool {
+    matches!(mark, ':' | '←'..='↙')
 }

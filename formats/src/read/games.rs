@@ -12,7 +12,8 @@ use crate::error::{FormatError, FormatErrorKind};
 const MOST_CELLS_IN_ALL: usize = 4 * Grid::MAX_SIDE * Grid::MAX_SIDE;
 
 /// Every game in the document; there is at least one. Without a `board`, each game is on a
-/// rectangle of its own size, with these `moves`. docs/files.md lists the forms.
+/// board of its own size, with these `moves`. A game that marks holes is on a board with those,
+/// even if `board` is a rectangle. docs/files.md lists the forms.
 ///
 /// ```
 /// use leapcount_formats::{Document, Mark, read_games};
@@ -45,7 +46,7 @@ pub fn read_games(
     };
     let named = match board {
         Some(board @ Board::Graph(graph)) => {
-            let game = |(line, marks)| admit(board.clone(), Written { line, marks, notes: Vec::new() });
+            let game = |written| admit(board.clone(), written);
             return read_named(document, graph)?.into_iter().map(game).collect();
         }
         Some(Board::Grid(grid)) => Some(grid),
@@ -54,9 +55,7 @@ pub fn read_games(
     let expected = Expected::new(named, moves);
     let mut games = Vec::new();
     for filling in read_fillings(document, &expected)? {
-        let grid = named
-            .cloned()
-            .map_or_else(|| Grid::rectangle(filling.size.0, filling.size.1, moves.clone()), Ok)?;
+        let grid = filling.grid(named, moves)?;
         let written = Written { marks: filling.marks(&grid)?, line: filling.line, notes: filling.notes };
         games.push(admit(Board::Grid(grid), written)?);
     }

@@ -8,13 +8,14 @@ mod grid;
 mod limits;
 mod lines;
 mod named;
+mod notes;
 mod shape;
 mod workbook;
 mod written;
 
 pub use document::Document;
 pub use games::read_games;
-pub use graph::read_graph;
+pub use graph::{GraphFormat, GraphReader, GraphStream, ReadGraph, StreamedGraph, read_graph};
 pub use limits::MAX_FILE_BYTES;
-pub use shape::read_shape;
+pub use shape::{read_shape, read_shape_with_notes};
 pub use written::{Mark, Written};

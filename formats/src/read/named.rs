@@ -1,55 +1,190 @@
-//! Numbers on a graph's vertices: `A=7 B=9`, or a table of vertices and numbers.
+//! Numbers on a graph's vertices: `A=7 B=9`, a table of vertices and numbers, or the vertices in order.
 
 use std::collections::HashSet;
 
 use leapcount_puzzle::{Cell, Graph};
 
-use super::document::Document;
+use super::document::{Document, narrowed};
 use super::entry::Entry;
-use super::written::Mark;
+use super::graph::{tour, words};
+use super::limits::MOST_ENTRIES_IN_ALL;
+use super::notes::{shown, skipped};
+use super::written::{Mark, Written};
 use crate::error::{FormatError, FormatErrorKind};
 
-/// Each game's first line, and its marks. A game ends at a blank line or when a vertex comes again.
-pub(super) fn read_named(document: &Document, graph: &Graph) -> Result<Vec<(usize, Vec<Mark>)>, FormatError> {
-    let (mut games, mut seen) = (Vec::<(usize, Vec<Mark>)>::new(), HashSet::new());
-    for (line, text) in (1..).zip(document.text.lines()) {
-        let pairs = match table_row(text, graph) {
-            Some(pair) => vec![pair],
-            None if text.contains('=') => {
-                assignments(text, graph).map_err(|fault| FormatError::on_line(line, fault))?
-            }
-            None if looks_like_a_row(text) => {
-                return Err(FormatError::on_line(line, "it names no vertex of the graph; correct the name"));
-            }
-            None => Vec::new(),
-        };
-        if pairs.first().is_none_or(|(cell, _)| seen.contains(cell)) {
-            seen.clear();
+const ARROWS: [&str; 6] = ["->", "→", "-", "--", "=>", ">"];
+
+/// A game of pairs ends at a blank line, or when a vertex comes again. A list of vertices ends at a blank
+/// line, or with the line on which it has them all.
+pub(super) fn read_named(document: &Document, graph: &Graph) -> Result<Vec<Written>, FormatError> {
+    let mut reader = Reader {
+        graph,
+        games: Vec::new(),
+        seen: HashSet::new(),
+        list: None,
+        skipped: Vec::new(),
+        entries: 0,
+    };
+    match tour(&document.text).transpose()? {
+        Some(tours) => tours.into_iter().try_for_each(|(line, names)| reader.add_tour(line, &names))?,
+        None => (1..).zip(document.text.lines()).try_for_each(|(line, text)| reader.add_line(line, text))?,
+    }
+    reader.end_list()?;
+    let Some(first) = reader.games.first_mut() else {
+        let text = format!(
+            "it gives no vertex a number; write pairs such as {}=1, or the vertices in order",
+            graph.names()[0]
+        );
+        return Err(FormatError::new(FormatErrorKind::Malformed, text));
+    };
+    first.notes.extend((!reader.skipped.is_empty()).then(|| skipped(&reader.skipped, "a game")));
+    Ok(reader.games)
+}
+
+struct Reader<'a> {
+    graph: &'a Graph,
+    games: Vec<Written>,
+    /// The vertices of the last game of pairs, while it may go on.
+    seen: HashSet<Cell>,
+    list: Option<List>,
+    skipped: Vec<usize>,
+    entries: usize,
+}
+
+/// Vertices in order.
+struct List {
+    line: usize,
+    cells: Vec<Cell>,
+    has_two_on_each_line: bool,
+}
+
+impl Reader<'_> {
+    fn add_line(&mut self, line: usize, text: &str) -> Result<(), FormatError> {
+        self.entries += 1 + text.len() / 2;
+        if self.entries > 4 * MOST_ENTRIES_IN_ALL {
+            return Err(FormatError::new(FormatErrorKind::TooLarge, "it holds too many games; split it"));
         }
-        if seen.is_empty() && !pairs.is_empty() {
-            games.push((line, Vec::new()));
+        let is_heading = ["vertex,number", "|vertex|number|"].contains(&text.replace(' ', "").as_str());
+        let text = if is_heading { "" } else { text };
+        let fault = |fault: String| FormatError::on_line(line, fault);
+        let pairs = match table_row(text, self.graph) {
+            Some(pair) => Ok(vec![pair]),
+            None if text.contains('=') && !text.contains("=>") => assignments(text, self.graph),
+            None => Ok(Vec::new()),
+        };
+        let pairs = match (pairs, vertices_in_order(text, self.graph)) {
+            (Ok(pairs), _) if !pairs.is_empty() => pairs,
+            (_, Ok(cells)) if !cells.is_empty() => return self.add_to_list(line, cells),
+            (Err(cause), _) => return Err(fault(cause)),
+            (_, Err(unknown)) => {
+                return Err(fault(format!("{} is no vertex of the graph; correct the name", shown(unknown))));
+            }
+            _ if looks_like_a_row(text) => {
+                return Err(fault("it names no vertex of the graph; correct the name".into()));
+            }
+            _ => {
+                self.skipped.extend(text.contains(char::is_alphanumeric).then_some(line));
+                Vec::new()
+            }
+        };
+        self.end_list()?;
+        self.add_pairs(line, pairs);
+        Ok(())
+    }
+
+    fn add_pairs(&mut self, line: usize, pairs: Vec<(Cell, Option<u32>)>) {
+        if pairs.first().is_none_or(|(cell, _)| self.seen.contains(cell)) {
+            self.seen.clear();
+        }
+        if self.seen.is_empty() && !pairs.is_empty() {
+            self.games.push(Written { line, marks: Vec::new(), notes: Vec::new() });
         }
         for (cell, number) in pairs {
-            seen.insert(cell);
-            games
-                .last_mut()
-                .expect("one was begun")
-                .1
-                .extend(number.map(|number| Mark { number, cell: Ok(cell) }));
+            self.seen.insert(cell);
+            let game = self.games.last_mut().expect("one was begun");
+            game.marks.extend(number.map(|number| Mark { number, cell: Ok(cell) }));
         }
     }
-    let example = &graph.names()[0];
-    let none = || {
-        FormatError::new(
-            FormatErrorKind::Malformed,
-            format!("it gives no vertex a number; write pairs such as {example}=1"),
-        )
+
+    fn add_tour(&mut self, line: usize, names: &[&str]) -> Result<(), FormatError> {
+        let cells = names.iter().map(|name| self.graph.cell_named(name)).collect::<Result<_, _>>()?;
+        self.list = Some(List { line, cells, has_two_on_each_line: false });
+        self.end_list()
+    }
+
+    fn add_to_list(&mut self, line: usize, cells: Vec<Cell>) -> Result<(), FormatError> {
+        let returns_to_its_start = |list: &List| cells[..] == list.cells[..1];
+        if self.list.as_ref().is_some_and(|list| {
+            list.cells.len() >= self.graph.names().len()
+                && !list.has_two_on_each_line
+                && !returns_to_its_start(list)
+        }) {
+            self.end_list()?;
+        }
+        self.seen.clear();
+        let list = self.list.get_or_insert(List { line, cells: Vec::new(), has_two_on_each_line: true });
+        list.has_two_on_each_line &= cells.len() == 2;
+        list.cells.extend(cells);
+        Ok(())
+    }
+
+    fn end_list(&mut self) -> Result<(), FormatError> {
+        let Some(List { line, mut cells, has_two_on_each_line }) = self.list.take() else { return Ok(()) };
+        if has_two_on_each_line && cells.len() > 2 {
+            let remedy = "write pairs such as A=1, or all the vertices in order on one line";
+            return Err(FormatError::on_line(
+                line,
+                format!(
+                    "it is ambiguous whether its lines are edges, or vertices with their numbers; {remedy}"
+                ),
+            ));
+        }
+        let mut notes = vec!["took the list for the vertices in order".to_owned()];
+        if cells.len() == self.graph.names().len() + 1 && cells.first() == cells.last() {
+            cells.pop();
+            notes.push("left out the return to the first vertex".into());
+        }
+        let marks = (1..).zip(cells).map(|(number, cell)| Mark { number, cell: Ok(cell) }).collect();
+        self.games.push(Written { line, marks, notes });
+        Ok(())
+    }
+}
+
+/// Empty unless most of the line's words are vertices. The error is the first that is not.
+fn vertices_in_order<'a>(text: &'a str, graph: &Graph) -> Result<Vec<Cell>, &'a str> {
+    let whole = text.trim().trim_matches('"');
+    if let Ok(cell) = graph.cell_named(whole) {
+        return Ok(vec![cell]);
+    }
+    // A label such as `path =` may stand before a list in brackets.
+    let listed = text.split_once('[').and_then(|(_, rest)| rest.trim_end().strip_suffix(']')).unwrap_or(text);
+    let by = |is_gap: fn(char) -> bool| -> Vec<(&str, Option<Cell>)> {
+        let names = listed.split("->").flat_map(|part| words(part, is_gap));
+        let names = names
+            .map(|word| word.trim().trim_matches(['"', '\'']))
+            .filter(|word| !word.is_empty() && !ARROWS.contains(word));
+        names.map(|name| (name, graph.cell_named(name).ok())).collect()
     };
-    Some(games).filter(|games| !games.is_empty()).ok_or_else(none)
+    let known = |names: &[(&str, Option<Cell>)]| names.iter().filter(|(_, cell)| cell.is_some()).count();
+    let readings = [
+        by(|mark| mark.is_whitespace() || ",;→-".contains(mark)),
+        by(|mark| mark.is_whitespace() || ",;→".contains(mark)),
+        by(|mark| ",;→\t".contains(mark)),
+        by(char::is_whitespace),
+    ];
+    let best = readings
+        .into_iter()
+        .max_by_key(|names| (known(names) == names.len(), known(names)))
+        .expect("there are some");
+    if 2 * known(&best) <= best.len() {
+        Ok(Vec::new())
+    } else {
+        best.into_iter().map(|(name, cell)| cell.ok_or(name)).collect()
+    }
 }
 
 fn number(text: &str) -> Option<Option<u32>> {
-    match Entry::of(text) {
+    match Entry::of(&narrowed(text)) {
         Entry::Text(_) => None,
         entry => Some(entry.number()),
     }
@@ -101,9 +236,9 @@ fn assignments(text: &str, graph: &Graph) -> Result<Vec<(Cell, Option<u32>)>, St
         };
         let reach = rest.floor_char_boundary(2 * Graph::MAX_NAME_BYTES);
         let Some((pair, later)) = rest[..reach].rmatch_indices('=').find_map(pair_at) else {
-            let shown: String = rest.chars().take(40).collect();
             return Err(format!(
-                "{shown:?} does not begin with a vertex and its number; write pairs such as {}=1",
+                "{} does not begin with a vertex and its number; write pairs such as {}=1",
+                shown(rest),
                 graph.names()[0]
             ));
         };

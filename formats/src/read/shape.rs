@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::document::narrowed;
+use super::entry::Entry;
 use super::lines::{Line, board_lines, fields, is_blank, separator};
+use super::notes::{shown, skipped};
 use crate::error::{FormatError, FormatErrorKind};
 
 const USUAL_CELLS: &str = "#Xx*Oo@1■█▪●";
@@ -20,7 +23,16 @@ const USUAL_HOLES: &str = ".-_·□";
 /// # Ok::<(), leapcount_formats::FormatError>(())
 /// ```
 pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>, FormatError> {
-    let mut lines = board_lines(text)?;
+    Ok(read_shape_with_notes(text, cell_mark)?.0)
+}
+
+/// The same, with a note of each line that is left out, and of the mark that is taken for a cell.
+pub fn read_shape_with_notes(
+    text: &str,
+    cell_mark: Option<char>,
+) -> Result<(Vec<Vec<bool>>, Vec<String>), FormatError> {
+    let text = narrowed(text);
+    let mut lines = board_lines(&text)?;
     // A title, a comment or a code fence may stand above the drawing, and a fence below it.
     let is_prose = |line: &str| {
         let letters: BTreeSet<char> =
@@ -28,13 +40,28 @@ pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>,
         letters.len() > 2 || line.starts_with("```")
     };
     let first = lines.iter().position(|(_, line)| !is_prose(line) && !is_blank(line));
-    lines.drain(..first.unwrap_or(0));
+    let titles: Vec<Line<'_>> =
+        lines.drain(..first.unwrap_or(0)).filter(|(_, line)| !is_blank(line)).collect();
     lines.pop_if(|(_, line)| line.starts_with("```") && first.is_some());
     if let Some((number, _)) = lines.iter().find(|(_, line)| is_blank(line)) {
         return Err(FormatError::on_line(*number, "it is blank; remove it, or draw a row of holes as dots"));
     }
-    let rows = marks(&lines)?;
+    let mut notes = Vec::from_iter(
+        (!titles.is_empty())
+            .then(|| skipped(&titles.iter().map(|&(line, _)| line).collect::<Vec<_>>(), "the drawing")),
+    );
+    let rows = without_margin(marks(&lines)?, &mut notes);
     let used: BTreeSet<char> = rows.iter().flatten().copied().filter(|&mark| mark != ' ').collect();
+    let begins_like_a_row = |(_, title): &&Line<'_>| {
+        let marks = title.chars().filter(|mark| !" ,;|\t".contains(*mark));
+        marks.take_while(|mark| used.contains(mark)).count() >= rows[0].len().clamp(2, 3)
+    };
+    if let Some((number, _)) = titles.iter().find(|title| !rows.is_empty() && begins_like_a_row(title)) {
+        return Err(FormatError::on_line(
+            *number,
+            "it is ambiguous whether it is a title or a row; remove its words, or its marks",
+        ));
+    }
     let cell_mark = match cell_mark {
         Some(mark) if used.contains(&mark) => mark,
         Some(mark) => {
@@ -43,20 +70,42 @@ pub fn read_shape(text: &str, cell_mark: Option<char>) -> Result<Vec<Vec<bool>>,
         }
         None => usual_cell_mark(&used, &rows)?,
     };
-    Ok(rows.iter().map(|row| row.iter().map(|&mark| mark == cell_mark).collect()).collect())
+    notes.extend((cell_mark != '#').then(|| format!("took each {cell_mark:?} for a cell")));
+    Ok((rows.iter().map(|row| row.iter().map(|&mark| mark == cell_mark).collect()).collect(), notes))
+}
+
+/// The empty rows and columns around a drawing on a sheet are not a part of it, and must not move its cells.
+fn without_margin(mut rows: Vec<Vec<char>>, notes: &mut Vec<String>) -> Vec<Vec<char>> {
+    let is_drawn = |mark: &char| *mark != ' ';
+    let top = rows.iter().position(|row| row.iter().any(is_drawn)).unwrap_or(0);
+    let left = rows.iter().filter_map(|row| row.iter().position(is_drawn)).min().unwrap_or(0);
+    if top + left > 0 {
+        notes.push(format!(
+            "took the board to begin in row {} and column {} of the table",
+            top + 1,
+            left + 1
+        ));
+    }
+    rows.truncate(rows.iter().rposition(|row| row.iter().any(is_drawn)).map_or(0, |last| last + 1));
+    let end = |row: &[char]| row.iter().rposition(is_drawn).map_or(left, |last| last + 1);
+    rows.iter().skip(top).map(|row| row.get(left..end(row)).unwrap_or_default().into()).collect()
 }
 
 /// One mark for each place on the board; a space where nothing is drawn.
 fn marks(lines: &[Line<'_>]) -> Result<Vec<Vec<char>>, FormatError> {
     if let Some(separator) = separator(lines) {
         let row = |&(number, line): &Line<'_>| {
-            let mark = |field: &str| match field.parse() {
-                Ok(mark) => Ok(mark),
-                Err(_) if field.is_empty() => Ok(' '),
-                Err(_) => Err(FormatError::on_line(number, format!("{field:?} is not one mark; use # or ."))),
-            };
-            fields(line, separator).map(mark).collect()
+            fields(line, separator).map(|field| mark_of(number, field)).collect()
         };
+        return lines.iter().map(row).collect();
+    }
+    // NumPy writes `1.0 0.0`, with as many decimals as it likes.
+    let is_decimal = |word: &str| {
+        word.len() > 1 && word.contains('.') && Entry::of(word).number().is_some_and(|digit| digit < 10)
+    };
+    if lines.iter().all(|(_, line)| line.contains(' ') && line.split_whitespace().all(is_decimal)) {
+        let row =
+            |&(number, line): &Line<'_>| line.split_whitespace().map(|word| mark_of(number, word)).collect();
         return lines.iter().map(row).collect();
     }
     let indent = lines.iter().map(|(_, line)| line.len() - line.trim_start_matches([' ', '\t']).len()).min();
@@ -75,12 +124,23 @@ fn marks(lines: &[Line<'_>]) -> Result<Vec<Vec<char>>, FormatError> {
     Ok(rows)
 }
 
+/// A spreadsheet may save the mark 1 as 1.0.
+fn mark_of(line: usize, field: &str) -> Result<char, FormatError> {
+    let digit = || char::from_digit(Entry::of(field).number()?, 10);
+    let mark = field.parse().ok().or(field.is_empty().then_some(' ')).or_else(digit);
+    mark.ok_or_else(|| FormatError::on_line(line, format!("{} is not one mark; use # or .", shown(field))))
+}
+
 fn usual_cell_mark(used: &BTreeSet<char>, rows: &[Vec<char>]) -> Result<char, FormatError> {
     let is_cell = |mark: char| USUAL_CELLS.contains(mark);
     let is_hole = |mark: char| USUAL_HOLES.contains(mark);
     let frequency = |mark: char| rows.iter().flatten().filter(|&&other| other == mark).count();
+    let has_gaps =
+        rows.iter().any(|row| row.iter().skip_while(|&&mark| mark == ' ').any(|&mark| mark == ' '));
     let choice = match used.iter().copied().collect::<Vec<_>>()[..] {
         [only] => Some(only),
+        // With gaps for its holes, both marks may be cells, as in a grid of zeros with a 1 for the start.
+        [a, b] if has_gaps && !is_hole(a) && !is_hole(b) => None,
         ['0', '1'] => Some('1'),
         [a, b] => [(a, b), (b, a)].into_iter().find_map(|(cell, hole)| {
             // `*` and `X` also mark the blocked places on a board of dots.
@@ -90,8 +150,8 @@ fn usual_cell_mark(used: &BTreeSet<char>, rows: &[Vec<char>]) -> Result<char, Fo
         _ => None,
     };
     choice.ok_or_else(|| {
-        let shown: Vec<String> = used.iter().take(8).map(|mark| format!("{mark:?}")).collect();
-        if let [a, b] = &shown[..] {
+        let marks: Vec<String> = used.iter().take(8).map(|mark| format!("{mark:?}")).collect();
+        if let [a, b] = &marks[..] {
             let text = format!("it is ambiguous which of {a} and {b} is a cell; name the mark of a cell");
             return FormatError::new(FormatErrorKind::AmbiguousCellMark, text);
         }
@@ -99,7 +159,7 @@ fn usual_cell_mark(used: &BTreeSet<char>, rows: &[Vec<char>]) -> Result<char, Fo
             "a drawing needs one mark for cells and one for holes, but this has {} ({}); \
              remove any title or notes, and draw # for a cell and . for a hole",
             used.len(),
-            shown.join(", ")
+            marks.join(", ")
         );
         FormatError::new(FormatErrorKind::Malformed, text)
     })

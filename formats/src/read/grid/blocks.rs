@@ -20,8 +20,10 @@ use crate::error::FormatError;
 use crate::read::entry::Entry;
 use crate::read::limits::{MOST_ENTRIES, MOST_ENTRIES_IN_ALL};
 
-/// Text counts toward the limits at this rate, so that prose cannot be endless either.
-const BYTES_AN_ENTRY: usize = 16;
+/// Four of the largest boards, with eight bytes for each entry.
+const MOST_TEXT_BYTES: usize = 8 * MOST_ENTRIES_IN_ALL;
+/// The cells of the largest board, one on each line.
+const MOST_LINES: usize = MOST_ENTRIES * MOST_ENTRIES;
 /// Two blocks with fewer rows between them are more likely two small games than one.
 const FEWEST_ROWS_TO_REJOIN: usize = 5;
 
@@ -31,32 +33,46 @@ pub(super) struct Blocks {
     pub(super) blocks: Vec<Vec<Row>>,
     /// From 1, in order.
     pub(super) prose_lines: Vec<usize>,
+    /// Those of them that may be a row with a word in it.
+    pub(super) worded_rows: Vec<usize>,
 }
 
 /// On a board with one row, single rows between blank lines are separate games.
 pub(super) fn find_blocks(text: &str, board_has_one_row: bool) -> Result<Blocks, FormatError> {
     let mut gatherer = Gatherer { board_has_one_row, ..Gatherer::default() };
-    let mut entries = 0;
+    check_size(text)?;
     for (line, text) in (1..).zip(text.lines()) {
-        entries += 1 + text.len() / BYTES_AN_ENTRY;
-        if entries > MOST_ENTRIES_IN_ALL || text.len() > BYTES_AN_ENTRY * MOST_ENTRIES * MOST_ENTRIES {
-            return Err(FormatError::too_large());
-        }
         for piece in pieces(line, text) {
             match piece {
-                Piece::Row(row) => {
-                    entries += row.entries.len();
-                    gatherer.add_row(row);
-                }
+                Piece::Row(row) => gatherer.add_row(row),
                 Piece::Ruling => gatherer.add_ruling(),
                 Piece::Gap => gatherer.add_gap(),
                 Piece::Prose => gatherer.add_prose(line),
+                Piece::WordedRow => {
+                    gatherer.found.worded_rows.push(line);
+                    gatherer.add_prose(line);
+                }
                 Piece::EndOfList => gatherer.start_afresh(),
             }
         }
     }
     gatherer.end_block();
     Ok(rejoin_halves(gatherer.found))
+}
+
+/// Counts about the entries of a text, in one quick pass before any is kept: the words, and the
+/// separators that follow another.
+fn check_size(text: &str) -> Result<(), FormatError> {
+    let is_separator = |byte: u8| matches!(byte, b',' | b';' | b'|' | b'&' | b'\t' | b'\n');
+    let (mut entries, mut lines, mut has_word, mut before) = (0, 0, false, b' ');
+    for byte in text.bytes() {
+        let begins_a_word = byte != b' ' && !is_separator(byte) && (before == b' ' || is_separator(before));
+        entries += usize::from(begins_a_word || is_separator(byte) && !has_word);
+        lines += usize::from(byte == b'\n');
+        (has_word, before) = (!is_separator(byte) && (has_word || begins_a_word), byte);
+    }
+    let is_too_large = entries > MOST_ENTRIES_IN_ALL || lines > MOST_LINES || text.len() > MOST_TEXT_BYTES;
+    if is_too_large { Err(FormatError::too_large()) } else { Ok(()) }
 }
 
 #[derive(Default)]
@@ -119,7 +135,7 @@ impl Gatherer {
     }
 }
 
-fn rejoin_halves(Blocks { blocks, prose_lines }: Blocks) -> Blocks {
+fn rejoin_halves(Blocks { blocks, prose_lines, worded_rows }: Blocks) -> Blocks {
     let mut joined: Vec<Vec<Row>> = Vec::new();
     for block in blocks {
         match joined.last_mut() {
@@ -127,7 +143,7 @@ fn rejoin_halves(Blocks { blocks, prose_lines }: Blocks) -> Blocks {
             _ => joined.push(block),
         }
     }
-    Blocks { blocks: joined, prose_lines }
+    Blocks { blocks: joined, prose_lines, worded_rows }
 }
 
 /// Whether a stray blank line has cut one square grid in two.

@@ -5,6 +5,8 @@ use leapcount_puzzle::Grid;
 use super::filling::{Expected, Filling, Place};
 use super::lists::listed;
 use crate::error::FormatError;
+use crate::read::limits::MOST_ENTRIES_IN_ALL;
+use crate::read::notes::{shown, skipped};
 
 type Direction = (i64, i64);
 
@@ -53,16 +55,29 @@ struct Route {
 
 /// `None` unless directions are most of the text.
 pub(super) fn routes(text: &str, expected: &Expected) -> Option<Result<Vec<Filling>, FormatError>> {
+    let beginning = &text[..text.floor_char_boundary(20_000)];
     let are_directions: Vec<bool> =
-        text.lines().flat_map(words).take(400).map(|word| direction(word).is_some()).collect();
+        beginning.lines().flat_map(words).take(400).map(|word| direction(word).is_some()).collect();
     let directions = are_directions.iter().filter(|&&is_direction| is_direction).count();
     let has_start = text.trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("start"));
     let others = (are_directions.len() - directions).saturating_sub(if has_start { 3 } else { 0 });
-    (directions > others).then(|| read(text)?.into_iter().map(|route| follow(route, expected)).collect())
+    (directions > others).then(|| {
+        let (routes, prose) = read(text)?;
+        let mut fillings: Vec<Filling> =
+            routes.into_iter().map(|route| follow(route, expected)).collect::<Result<_, _>>()?;
+        if let Some(first) = fillings.first_mut().filter(|_| !prose.is_empty()) {
+            first.notes.push(skipped(&prose, "a game"));
+        }
+        Ok(fillings)
+    })
 }
 
-fn read(text: &str) -> Result<Vec<Route>, FormatError> {
-    let mut routes: Vec<Route> = Vec::new();
+/// Also returns the lines that have neither a start nor a direction.
+fn read(text: &str) -> Result<(Vec<Route>, Vec<usize>), FormatError> {
+    if text.len() > 2 * MOST_ENTRIES_IN_ALL {
+        return Err(FormatError::too_large());
+    }
+    let (mut routes, mut prose) = (Vec::<Route>::new(), Vec::new());
     for (line, text) in (1..).zip(text.lines()) {
         let words: Vec<&str> = words(text).take(2 * Grid::MAX_SIDE * Grid::MAX_SIDE).collect();
         let (lead, rest) =
@@ -74,10 +89,13 @@ fn read(text: &str) -> Result<Vec<Route>, FormatError> {
         if start.is_some() || routes.is_empty() && !rest.is_empty() {
             routes.push(Route { line, start, directions: Vec::new() });
         }
+        prose.extend((start.is_none() && rest.is_empty() && !lead.is_empty()).then_some(line));
         for word in rest {
-            let shown: String = word.chars().take(40).collect();
             let unknown = || {
-                FormatError::on_line(line, format!("{shown:?} is not a direction; write N, NE, E and so on"))
+                FormatError::on_line(
+                    line,
+                    format!("{} is not a direction; write N, NE, E and so on", shown(word)),
+                )
             };
             let directions = &mut routes.last_mut().expect("one was begun").directions;
             directions.push(direction(word).ok_or_else(unknown)?);
@@ -87,7 +105,7 @@ fn read(text: &str) -> Result<Vec<Route>, FormatError> {
         }
     }
     routes.retain(|route| !route.directions.is_empty());
-    Ok(routes)
+    Ok((routes, prose))
 }
 
 fn follow(Route { line, start, directions }: Route, expected: &Expected) -> Result<Filling, FormatError> {

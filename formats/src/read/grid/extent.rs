@@ -64,6 +64,9 @@ pub(super) fn find_board(table: &mut Table, named: Option<(usize, usize)>) -> Re
         let message = format!("it is ambiguous where this {height}x{width} table's board ends; {remedy}");
         FormatError::on_line(table.line, message).of_kind(FormatErrorKind::AmbiguousSize)
     };
+    if let Some(line) = table.may_lack_a_row.filter(|_| named.is_none() && !is_whole && height != width) {
+        return Err(ambiguous(&format!("correct line {line} if it is a row of the board, or name the size")));
+    }
     let board = match named {
         Some(named) if named == size => Extent::of_all(table),
         _ if is_whole => written,

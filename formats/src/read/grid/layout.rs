@@ -8,21 +8,18 @@
 //! ```
 //!
 //! The steps are to part grids that stand one under another, drop blank rows from a full grid,
-//! find the board's `extent`, refuse signs that may be holes, and settle the zeros. A choice that
+//! find the board's `extent`, find its `holes`, and settle the zeros. A choice that
 //! could be wrong leaves a note.
-
-use std::collections::BTreeMap;
 
 use leapcount_puzzle::Grid;
 
 use super::extent::{Extent, find_board};
 use super::filling::{Expected, Filling, Place};
+use super::holes::{self, way_of, way_of_holes};
 use super::tables::Table;
 use crate::error::{FormatError, FormatErrorKind};
 use crate::read::entry::Entry;
 
-/// The signs that people use for holes. The `1` stands for `-1`.
-const HOLE_SIGNS: &str = "#*■x1";
 /// With fewer rows, a square of numbers may be a game's first moves on a larger board.
 const FEWEST_ROWS_OF_A_FULL_SQUARE: usize = 5;
 
@@ -65,14 +62,31 @@ fn grid(mut table: Table, expected: &Expected) -> Result<Filling, FormatError> {
     if rows.max(columns) > Grid::MAX_SIDE {
         return Err(FormatError::too_large());
     }
-    if !expected.has_holes && may_mark_holes(board.entries(&table)) {
-        let message = "it is ambiguous why cells are left empty in two ways; \
-                       if one of them means a hole, give the board's shape, and otherwise use one";
-        return Err(FormatError::on_line(table.line, message).of_kind(FormatErrorKind::AmbiguousHoles));
-    }
+    let holes = find_holes(&mut table, &board, expected)?;
     let mut numbers = placed_numbers(&table, &board);
     settle_zeros(&mut numbers, &mut table, expected);
-    Ok(Filling { line: table.line, size, numbers, notes: table.notes })
+    Ok(Filling { line: table.line, size, numbers, holes, notes: table.notes })
+}
+
+/// On a board that is known to have holes, every place without a number is alike.
+fn find_holes(table: &mut Table, board: &Extent, expected: &Expected) -> Result<Vec<Place>, FormatError> {
+    let way = match way_of_holes(board.entries(table)) {
+        Ok(Some(way)) if !expected.has_holes => way,
+        Err(_) if !expected.has_holes => {
+            let message = "it is ambiguous why cells are left empty in two ways; \
+                           write # for a hole and a dot for an empty cell";
+            return Err(FormatError::on_line(table.line, message).of_kind(FormatErrorKind::AmbiguousHoles));
+        }
+        _ => return Ok(Vec::new()),
+    };
+    let (rows, columns) = board.size();
+    let is_on_board =
+        |(row, column): Place| (0..rows as i64).contains(&row) && (0..columns as i64).contains(&column);
+    let holes =
+        placed(table, board).filter(|&(entry, place)| way_of(entry) == Some(way) && is_on_board(place));
+    let holes: Vec<Place> = holes.map(|(_, place)| place).collect();
+    table.notes.push(holes::note(way, holes.len()));
+    Ok(holes)
 }
 
 /// A full square has no empty rows of its own, so any among its rows are only spacing.
@@ -88,31 +102,17 @@ fn drop_blank_rows_of_a_full_square(table: &mut Table, expected: &Expected) {
     }
 }
 
-/// Whether a sign that people use for holes stands beside another way to leave a cell empty.
-fn may_mark_holes<'a>(entries: impl Iterator<Item = &'a Entry>) -> bool {
-    let way_to_be_empty = |entry: &Entry| match entry {
-        Entry::Sign(sign) => Some(*sign),
-        Entry::Blank => Some(' '),
-        Entry::Number(0) => Some('0'),
-        _ => None,
-    };
-    let mut uses: BTreeMap<char, usize> = BTreeMap::new();
-    entries.filter_map(way_to_be_empty).for_each(|way| *uses.entry(way).or_default() += 1);
-    // A lone 0 may be the first number.
-    uses.retain(|&way, &mut count| way != '0' || count > 1);
-    uses.len() > 1 && uses.keys().any(|way| HOLE_SIGNS.contains(*way))
+/// Every entry of the table, with its place as seen from the board's top left corner.
+fn placed<'a>(table: &'a Table, board: &Extent) -> impl Iterator<Item = (&'a Entry, Place)> {
+    let (top, left) = (board.rows.start as i64, board.columns.start as i64);
+    let rows = (-top..).zip(&table.rows);
+    rows.flat_map(move |(row, entries)| {
+        (-left..).zip(entries).map(move |(column, entry)| (entry, (row, column)))
+    })
 }
 
-/// Every number of the table, with its place as seen from the board's top left corner.
 fn placed_numbers(table: &Table, board: &Extent) -> Vec<(u32, Place)> {
-    let (top, left) = (board.rows.start as i64, board.columns.start as i64);
-    let mut numbers = Vec::new();
-    for (row, entries) in (-top..).zip(&table.rows) {
-        for (column, entry) in (-left..).zip(entries) {
-            numbers.extend(entry.number().map(|number| (number, (row, column))));
-        }
-    }
-    numbers
+    placed(table, board).filter_map(|(entry, place)| Some((entry.number()?, place))).collect()
 }
 
 /// Either the count begins at 0, or each 0 is an empty cell.

@@ -84,7 +84,7 @@ pub(super) fn listed(
             .of_kind(FormatErrorKind::AmbiguousSize));
         }
     };
-    Ok(Filling { line, size, numbers: (1..).zip(places).collect(), notes: vec![note] })
+    Ok(Filling { line, size, numbers: (1..).zip(places).collect(), holes: Vec::new(), notes: vec![note] })
 }
 
 /// The list may say which cell each number is on, or which number each cell has. The reading with
@@ -133,5 +133,5 @@ fn flat(table: &Table, list: &[u32], expected: &Expected) -> Result<Filling, For
     if rows.max(columns) > Grid::MAX_SIDE {
         return Err(FormatError::too_large());
     }
-    Ok(Filling { line: table.line, size, numbers, notes: vec![note] })
+    Ok(Filling { line: table.line, size, numbers, holes: Vec::new(), notes: vec![note] })
 }

@@ -23,6 +23,8 @@ pub(super) enum Piece {
     Gap,
     /// A title, a remark or a row of totals.
     Prose,
+    /// Prose that is laid out like a row: one word, in a field other than the first.
+    WordedRow,
     /// Follows a line that lists a whole square board, so that the next line is another game.
     EndOfList,
 }
@@ -132,6 +134,11 @@ fn piece(line: usize, text: &str) -> Piece {
             && matches!(entries[0], Entry::Text(_));
     if !is_total && (cells >= 2 * texts.len() || is_labelled_blanks) {
         Piece::Row(Row { line, entries, spaced: separator.is_none().then_some(text) })
+    } else if separator.is_some()
+        && entries[0] == Entry::Blank
+        && matches!(texts[..], [word] if !word.contains(' '))
+    {
+        Piece::WordedRow
     } else {
         Piece::Prose
     }

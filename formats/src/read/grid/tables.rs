@@ -13,6 +13,8 @@ pub(super) struct Table {
     pub(super) rows: Vec<Vec<Entry>>,
     /// Empty cells at its edges may have left no trace.
     pub(super) is_open_ended: bool,
+    /// The line above or below it, if that may be one of its rows with a word in it.
+    pub(super) may_lack_a_row: Option<usize>,
     pub(super) notes: Vec<String>,
 }
 
@@ -34,34 +36,32 @@ impl Table {
 pub(super) fn table(mut rows: Vec<Row>, steps_are_moves: bool) -> Result<Table, FormatError> {
     let (line, mut notes) = (rows[0].line, Vec::new());
     drop_dash_rulings(&mut rows);
+    let mut labelled_columns = None;
     for is_last in [false, true] {
-        let Some(index) =
-            rows.len().checked_sub(1).filter(|&last| last > 1).map(|last| if is_last { last } else { 0 })
-        else {
-            break;
-        };
-        let others =
-            || rows.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, row)| &row.entries);
+        let Some(last) = rows.len().checked_sub(1).filter(|&last| last > 1) else { break };
+        let (index, others) = if is_last { (last, &rows[..last]) } else { (0, &rows[1..]) };
         let written: Vec<&Entry> = rows[index].entries.iter().filter(|entry| entry.is_cell()).collect();
-        let width = others().next().map_or(0, Vec::len);
-        let is_caption =
-            rows[index].entries.len() <= 2 && width > 3 && others().all(|entries| entries.len() == width);
-        if is_caption
-            || written.len() + 2 >= width && are_labels(&written, others().flatten(), steps_are_moves)
+        let other_entries = others.iter().flat_map(|row| &row.entries);
+        let what = if is_caption(&rows[index], others) {
+            "a caption"
+        } else if written.len() + 2 >= others[0].entries.len()
+            && are_labels(&written, other_entries, steps_are_moves)
         {
-            notes.push(format!(
-                "took line {} for {}",
-                rows.remove(index).line,
-                if is_caption { "a caption" } else { "the columns' labels" }
-            ));
-        }
+            labelled_columns = Some(written.len());
+            "the columns' labels"
+        } else {
+            continue;
+        };
+        notes.push(format!("took line {} for {what}", rows.remove(index).line));
     }
     let is_aligned = align(&mut rows);
     split_fused(&mut rows);
-    let mut table = Table { line, is_open_ended: is_aligned, notes, rows: Vec::new() };
+    let mut table = Table { line, is_open_ended: is_aligned, may_lack_a_row: None, notes, rows: Vec::new() };
     let lines: Vec<usize> = rows.iter().map(|row| row.line).collect();
     table.rows = evened(rows)?;
-    drop_label_columns(&mut table, steps_are_moves);
+    // A column that has no label of its own holds the rows' labels, whatever the moves.
+    let has_unlabelled_column = labelled_columns.is_some_and(|columns| columns < table.size().1);
+    drop_label_columns(&mut table, steps_are_moves && !has_unlabelled_column);
     for (line, entry) in
         lines.into_iter().zip(&table.rows).flat_map(|(line, row)| row.iter().map(move |entry| (line, entry)))
     {
@@ -73,6 +73,18 @@ pub(super) fn table(mut rows: Vec<Row>, steps_are_moves: bool) -> Result<Table, 
         }
     }
     Ok(table)
+}
+
+/// One or two entries beside much wider rows, or else just the size of those.
+fn is_caption(row: &Row, others: &[Row]) -> bool {
+    let (height, width) = (others.len(), others[0].entries.len());
+    let is_size = [[height, width], [width, height]].iter().any(|size| match row.entries[..] {
+        [Entry::Number(side)] => *size == [side as usize; 2],
+        [Entry::Number(a), Entry::Number(b)] => *size == [a as usize, b as usize],
+        _ => false,
+    });
+    let is_narrow = row.entries.len() <= 2 && width > 3 || is_size && width > row.entries.len();
+    is_narrow && others.iter().all(|row| row.entries.len() == width)
 }
 
 /// Rows of dashes alone are rulings, unless dashes mark empty cells in other rows too.

@@ -1,0 +1,214 @@
+//! An edge list: two names on each row, perhaps with weights or other data beside them.
+//!
+//! The first rows may be a title, a heading or the graph's size, and the last one a total. What they are
+//! shows only against the rows between, so they are held back until those are read.
+
+use super::collector::Collector;
+use super::heading::{columns_named_by, has_a_headings_words, settle_first_rows};
+use super::rows::{Row, Rows};
+use super::words::{inside_brackets, number};
+use crate::error::FormatError;
+use crate::read::notes::{counted, shown};
+
+/// A heading is looked for in this many rows.
+const MOST_LEADING_ROWS: usize = 8;
+
+/// Where a row's two names are.
+pub(super) struct Columns {
+    pub(super) names: [usize; 2],
+    /// The fields of the rows that are surely edges, or of a heading.
+    width: usize,
+    has_heading: bool,
+}
+
+/// What an edge's row says.
+pub(super) struct Edge<'a> {
+    pub(super) names: [&'a str; 2],
+    is_directed: bool,
+    has_data: bool,
+}
+
+impl Columns {
+    pub(super) fn edge<'a>(&self, row: &'a Row) -> Result<Edge<'a>, FormatError> {
+        let [first, second] = self.names;
+        let (names, is_directed, end) = match (row.field(first), row.field(second), row.field(second + 1)) {
+            (a, "->" | "→" | "=>" | "-->", b) => ([a, b], true, second + 2),
+            (a, "<-" | "←", b) => ([b, a], true, second + 2),
+            (a, "-" | "--" | "–" | "<->" | "↔", b) if !b.is_empty() => ([a, b], false, second + 2),
+            (a, b, _) => ([a, b], false, first.max(second) + 1),
+        };
+        let data = row.fields.iter().skip(end).filter(|field| !["", "{}"].contains(field));
+        let is_plain_data = |field: &str| number(field).is_some() || inside_brackets(field).is_some();
+        let may_have_data = self.has_heading && row.fields.len() <= self.width
+            || row.fields.len() == self.width
+            || row.fields.len() == end + 1 && data.clone().all(is_plain_data);
+        if names.contains(&"") || data.clone().next().is_some() && !may_have_data {
+            return Err(FormatError::on_line(
+                row.line,
+                format!(
+                    "an edge is two names, but this line has {}; write A B for an edge, \
+                     A A for a vertex with no edges, and # before a comment",
+                    row.fields.iter().filter(|field| !field.is_empty()).count()
+                ),
+            ));
+        }
+        Ok(Edge { names, is_directed, has_data: data.clone().next().is_some() })
+    }
+}
+
+impl Edge<'_> {
+    pub(super) fn add_to(&self, collector: &mut Collector) -> Result<(), FormatError> {
+        let (from, to) = (collector.vertex(self.names[0])?, collector.vertex(self.names[1])?);
+        collector.join(from, to, self.is_directed)
+    }
+}
+
+pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatError> {
+    Rows::check_lines(text)?;
+    let (mut rows, mut first_rows) = (Rows::new(text), Vec::new());
+    while first_rows.len() < 2 * MOST_LEADING_ROWS
+        && let Some(row) = rows.next()?
+    {
+        first_rows.push(row.clone());
+    }
+    if let [row] = &first_rows[..]
+        && rows.is_delimited()
+        && has_a_headings_words(row)
+    {
+        let text = "it is ambiguous whether it is a heading or the only edge; add the edges below it";
+        return Err(FormatError::on_line(row.line, text));
+    }
+    let heading = first_rows
+        .iter()
+        .take(MOST_LEADING_ROWS)
+        .enumerate()
+        .find_map(|(index, row)| Some((index, columns_named_by(row, &first_rows[index + 1..])?)));
+    let body = &first_rows[heading.map_or(0, |(index, _)| index + 1)..];
+    let columns = columns(body, heading.map(|(index, names)| (&first_rows[index], names)));
+    let held = if heading.is_some() { 0 } else { rows_in_doubt(body, &columns) };
+    let mut body_reader = Body {
+        heading: heading.map(|(index, _)| &first_rows[index]),
+        columns: &columns,
+        total: None,
+        rows_with_data: 0,
+    };
+    body[held..].iter().try_for_each(|row| body_reader.add(row, collector))?;
+    while let Some(row) = rows.next()? {
+        body_reader.add(row, collector)?;
+    }
+    match heading {
+        Some((index, _)) => first_rows[..=index].iter().for_each(|row| collector.note(heading_note(row))),
+        None => settle_first_rows(&body[..held], &body[held..], &columns, rows.is_delimited(), collector)?,
+    }
+    refuse_several_edges_a_line(&body[held..], &columns, collector)?;
+    body_reader.finish(collector);
+    if text.starts_with("%%MatrixMarket") && text.lines().next().is_some_and(|line| line.contains("general"))
+    {
+        collector.note("the matrix is not marked as symmetric, and each entry is taken as going both ways");
+    }
+    Ok(())
+}
+
+/// nauty's `listg -e` writes `0 1  0 4  0 5`, which is not one edge with its data.
+fn refuse_several_edges_a_line(
+    rows: &[Row],
+    columns: &Columns,
+    collector: &Collector,
+) -> Result<(), FormatError> {
+    let (first, is_whole) = (columns.names[0], |field: &str| field.bytes().all(|byte| byte.is_ascii_digit()));
+    let holds_more_edges = |row: &Row| {
+        let data: Vec<&str> = row.fields.iter().skip(first + 2).filter(|field| !field.is_empty()).collect();
+        let is_like_a_name = |field: &&str| {
+            let is_alike = is_whole(field) == is_whole(row.field(first)) && !field.contains(['.', '{']);
+            collector.find(field).is_some() || data.len() > 2 && is_alike
+        };
+        !data.is_empty() && data.len().is_multiple_of(2) && data.iter().all(is_like_a_name)
+    };
+    if columns.has_heading || 2 * rows.iter().filter(|row| holds_more_edges(row)).count() <= rows.len() {
+        return Ok(());
+    }
+    let text = "it is ambiguous whether it is several edges, or one with its data; write one edge on each \
+                line, or add a heading such as source,target,weight,cost";
+    Err(FormatError::on_line(rows[0].line, text))
+}
+
+pub(super) fn heading_note(row: &Row) -> String {
+    format!("took line {} for a heading", row.line)
+}
+
+/// Without a heading, the names are the first fields beyond any empty margin.
+fn columns(body: &[Row], heading: Option<(&Row, [usize; 2])>) -> Columns {
+    if let Some((row, names)) = heading {
+        return Columns { names, width: row.fields.len(), has_heading: true };
+    }
+    let width_of = |row: &Row| body.iter().filter(|other| other.fields.len() == row.fields.len()).count();
+    let usual = body.iter().max_by_key(|row| width_of(row));
+    let margin = usual.and_then(|row| row.fields.iter().position(|field| !field.is_empty())).unwrap_or(0);
+    Columns {
+        names: [margin, margin + 1],
+        width: usual.map_or(0, |row| row.fields.len()),
+        has_heading: false,
+    }
+}
+
+/// Those up to the last that is unlike an edge, and one more, which may be a heading or the size.
+fn rows_in_doubt(body: &[Row], columns: &Columns) -> usize {
+    let is_unlike = |row: &Row| row.fields.len() != columns.width || columns.edge(row).is_err();
+    let unlike = body.iter().take(MOST_LEADING_ROWS).take_while(|row| is_unlike(row)).count();
+    (unlike + 2).min(body.len().saturating_sub(1)).max(unlike)
+}
+
+struct Body<'a> {
+    heading: Option<&'a Row>,
+    columns: &'a Columns,
+    /// The line of a row of totals, which must be the last.
+    total: Option<usize>,
+    rows_with_data: usize,
+}
+
+impl Body<'_> {
+    fn add(&mut self, row: &Row, collector: &mut Collector) -> Result<(), FormatError> {
+        if let Some(line) = self.total {
+            return Err(FormatError::on_line(line, "it looks like a total, but edges follow it; remove it"));
+        }
+        if self.heading.is_some_and(|heading| heading.fields == row.fields) {
+            if collector.notes_so_far() < MOST_LEADING_ROWS {
+                collector.note(heading_note(row));
+            }
+            return Ok(());
+        }
+        let label = row.fields.iter().find(|field| !field.is_empty()).unwrap_or("");
+        let is_total = ["total", "totals", "sum", "grand total"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(label.trim_end_matches(':')));
+        if is_total && collector.find(label).is_none() && collector.edge_count() > 0 {
+            self.total = Some(row.line);
+            return Ok(());
+        }
+        let edge = self.columns.edge(row)?;
+        if let Some(name) =
+            edge.names.iter().find(|name| name.starts_with(['#', '"']) && collector.find(name).is_none())
+        {
+            let remedy = "rename it, since # begins a comment, and a quote must follow its separator at once";
+            return Err(FormatError::on_line(
+                row.line,
+                format!("the name {} is ambiguous; {remedy}", shown(name)),
+            ));
+        }
+        self.rows_with_data += usize::from(edge.has_data);
+        edge.add_to(collector)
+    }
+
+    fn finish(self, collector: &mut Collector) {
+        if let Some(line) = self.total {
+            collector.note(format!("took line {line} for a total"));
+        }
+        if self.rows_with_data > 0 {
+            let [a, b] = self.columns.names.map(|column| column + 1);
+            let rows = counted(self.rows_with_data, "line");
+            collector.note(format!(
+                "took fields {a} and {b} for the names, and left out the weights or other data on {rows}"
+            ));
+        }
+    }
+}
