@@ -161,6 +161,8 @@ impl Coordinator for Service {
         self.admit(request)?;
         let mut status = heard(self.handle.status().await)?;
         // A released client cannot read a job with later settings, and would then show none of the others.
+        // A flat board must not stand in for one that wraps, so only `Overview` has those.
+        status.jobs.retain(|status| status.job.puzzle().board().wrap().is_none());
         for later in status.jobs.iter_mut().filter(|status| status.job.has_later_settings()) {
             later.job = Job::new(later.job.puzzle().clone(), later.job.method().clone()).into();
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leapcount_methods::{
     Crew, Error, Job, MethodKind, MethodSettings, Plan, Tuning, Unsupported, UnsupportedKind, bound, covers,
-    dfs, estimate, loops, method_named, methods, prepare,
+    dfs, estimate, loops, method_named, methods, prepare, subsets,
 };
 use leapcount_shared::Puzzle;
 
@@ -24,6 +24,10 @@ const HOPELESS_SECONDS: f64 = 3e8;
 const FALLBACK: MethodKind = dfs::METHOD;
 /// Asking another method for its guess would take about as long as a count this short.
 const SHORT_SECONDS: f64 = 0.2;
+/// Finding an order for a sweep takes at least this long.
+const INSTANT_SECONDS: f64 = 0.002;
+/// With so many moves a cell, finding a sweep's order takes longer than counting over subsets.
+const DENSE_MOVES: usize = 8;
 
 impl Options<'_> {
     /// Forecasts the units, core time and memory of an exact count as a cluster's job, from a trial
@@ -107,6 +111,16 @@ impl Options<'_> {
         })
     }
 
+    pub(crate) fn named_method(&self) -> Option<&str> {
+        self.method.as_deref().filter(|&name| name != AUTO)
+    }
+
+    /// For a puzzle so small that choosing among the methods would take longer than counting.
+    pub(crate) fn instant_job(&self, puzzle: &Puzzle, tuning: &Tuning, crew: Crew<'_>) -> Option<Job> {
+        let job = self.named_method().is_none().then(|| Job::choose(&subsets::METHOD, puzzle, tuning, crew));
+        job?.ok().filter(|job| job.settings().rough_core_seconds(puzzle) <= INSTANT_SECONDS)
+    }
+
     /// A job of the exact method that was named, or else of the one that promises to be fastest.
     pub(crate) fn exact_job(
         &self,
@@ -115,12 +129,16 @@ impl Options<'_> {
         crew: Crew<'_>,
     ) -> Result<Job, Unsupported> {
         let exact: Vec<MethodKind> = methods().into_iter().filter(|method| method.is_exact).collect();
-        if let Some(name) = self.method.as_deref().filter(|&name| name != AUTO) {
+        if let Some(name) = self.named_method() {
             let method = exact
                 .iter()
                 .find(|method| method.name == name)
                 .ok_or_else(|| unknown_method(name, &exact))?;
             return job_or_fallback(method, puzzle, tuning, crew);
+        }
+        let is_dense = 2 * puzzle.moves().count() >= DENSE_MOVES * puzzle.cell_count();
+        if is_dense && let Ok(job) = Job::choose(&subsets::METHOD, puzzle, tuning, crew) {
+            return Ok(job);
         }
         let others = exact.iter().filter(|method| method.name != FALLBACK.name);
         let candidates = others.filter_map(|method| Job::choose(method, puzzle, tuning, crew).ok());

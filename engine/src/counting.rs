@@ -5,13 +5,15 @@ use std::ops::ControlFlow;
 use leapcount_methods::flags::UNIT_MEMORY;
 use leapcount_methods::summary::numbers::{counted, long_time};
 use leapcount_methods::{
-    Crew, Error, ExactTotals, Job, Magnitude, Outlook, Standing, StopCause, Summary, Totals, run_watched,
+    Crew, Error, ExactTotals, Job, Magnitude, Outlook, Standing, StopCause, Summary, Totals, run_recorded,
 };
-use leapcount_shared::{Clue, Puzzle, Renumbering, Symmetries};
+use leapcount_shared::Puzzle;
 use num_bigint::BigUint;
 
-use crate::{Options, Progress};
+use crate::{Options, Progress, obstacle};
 
+/// Stands for the method where none was needed.
+const BY_INSPECTION: &str = "inspection";
 /// A count that is forecast to take longer than this must be allowed to.
 const LONGEST_SECONDS: f64 = 3600.0;
 /// A count that cannot be forecast in advance is judged once, after this long.
@@ -24,7 +26,7 @@ const TRIAL_SECONDS: f64 = 1.0;
 ///
 /// let count = count(&Puzzle::rectangle(5, 6)?)?;
 /// assert_eq!(count.solutions().to_string(), "113456");
-/// assert_eq!(count.canonical().to_string(), "14249");
+/// assert_eq!(count.canonical(), Some(&14249u32.into()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -40,7 +42,7 @@ pub fn count(puzzle: &Puzzle) -> Result<Count, Error> {
 pub struct Count {
     solutions: BigUint,
     up_to_symmetry: BigUint,
-    canonical: BigUint,
+    canonical: Option<BigUint>,
     cycles: Option<BigUint>,
     method: String,
     summary: Summary,
@@ -57,9 +59,10 @@ impl Count {
         &self.up_to_symmetry
     }
 
-    /// The same, where reversed solutions, and closed tours begun elsewhere, count once too.
-    pub fn canonical(&self) -> &BigUint {
-        &self.canonical
+    /// The same, where reversed solutions, and closed tours begun elsewhere, count once too. `None`
+    /// for a wide cylinder or torus, whose symmetric solutions are too costly to count.
+    pub fn canonical(&self) -> Option<&BigUint> {
+        self.canonical.as_ref()
     }
 
     /// For a closed puzzle, the tours as sets of moves.
@@ -67,7 +70,7 @@ impl Count {
         self.cycles.as_ref()
     }
 
-    /// The name of the method that counted.
+    /// The name of the method that counted, or `inspection` if there is plainly no solution.
     pub fn method(&self) -> &str {
         &self.method
     }
@@ -77,18 +80,29 @@ impl Count {
         &self.summary
     }
 
-    fn of(job: &Job, Standing { totals, summary, .. }: Standing) -> Result<Self, Error> {
-        let method = job.method_name().into();
+    fn of(method: &str, totals: Totals, summary: Summary) -> Result<Self, Error> {
         match totals {
             Totals::Exact(ExactTotals {
                 solutions,
                 up_to_symmetry: Some(up_to_symmetry),
-                canonical: Some(canonical),
+                canonical,
                 cycles,
                 ..
-            }) => Ok(Self { solutions, up_to_symmetry, canonical, cycles, method, summary }),
+            }) => Ok(Self { solutions, up_to_symmetry, canonical, cycles, method: method.into(), summary }),
             _ => Err(Error::FailedCheck(format!("the method {method} gave no exact total"))),
         }
+    }
+
+    fn none_because(puzzle: &Puzzle, obstacle: String) -> Result<Self, Error> {
+        let totals = Totals::Exact(ExactTotals {
+            solutions: BigUint::ZERO,
+            up_to_symmetry: Some(BigUint::ZERO),
+            canonical: Some(BigUint::ZERO),
+            canonical_at_least: BigUint::ZERO,
+            cycles: puzzle.is_closed().then_some(BigUint::ZERO),
+        });
+        let summary = totals.summary(puzzle).with_row("because", obstacle);
+        Self::of(BY_INSPECTION, totals, summary)
     }
 }
 
@@ -98,32 +112,18 @@ impl Options<'_> {
         let mut tuning = self.tuning()?;
         let unit_bytes = self.state_bytes()?.min(tuning.get(&UNIT_MEMORY)?.unwrap_or(u64::MAX));
         tuning.set(UNIT_MEMORY.name, unit_bytes);
+        let needs_a_job = self.named_method().is_some() || self.on_outcome.is_some();
+        if !needs_a_job && let Some(obstacle) = obstacle(puzzle) {
+            return Count::none_because(puzzle, obstacle);
+        }
         self.with_crew(None, |crew| {
-            let job = self.exact_job(puzzle, &tuning, crew)?;
-            Count::of(&job, self.run_count(&job, crew)?)
+            let job = match self.instant_job(puzzle, &tuning, crew) {
+                Some(job) => job,
+                None => self.exact_job(puzzle, &tuning, crew)?,
+            };
+            let Standing { totals, summary, .. } = self.run_count(&job, crew)?;
+            Count::of(job.method_name(), totals, summary)
         })
-    }
-
-    /// The solutions that begin on each cell, in the order of the cells. It counts from one cell of
-    /// each symmetric class, and checks that they add up to `whole`, the puzzle's own count.
-    pub fn count_by_start(&self, puzzle: &Puzzle, whole: &Count) -> Result<Vec<BigUint>, Error> {
-        let group = Symmetries::of_puzzle(puzzle);
-        let plain = group.members().iter().filter(|member| member.renumbering == Renumbering::default());
-        let mut counts: Vec<BigUint> = Vec::new();
-        for cell in puzzle.cells() {
-            let twin =
-                plain.clone().find_map(|&member| counts.get(group.motion(member)[cell as usize] as usize));
-            let clues = [puzzle.clues(), &[Clue { number: 1, cell }]].concat();
-            counts.push(match (twin, puzzle.with_clues(clues)) {
-                (Some(count), _) => count.clone(),
-                (None, Ok(from_cell)) => self.count(&from_cell)?.solutions,
-                (None, Err(_clues_conflict)) => BigUint::ZERO,
-            });
-        }
-        if counts.iter().sum::<BigUint>() != whole.solutions {
-            return Err(Error::FailedCheck("the starts do not add up to the total".into()));
-        }
-        Ok(counts)
     }
 
     /// Runs a job to its end, unless it is forecast to take too long.
@@ -131,7 +131,10 @@ impl Options<'_> {
         let cores = crew.threads.get() as f64;
         let mut awaits_trial = !self.allows_long_counts && !passes_in_advance(job, crew)?;
         let mut judgement = Ok(());
-        let (standing, stop) = run_watched(job.settings(), job.puzzle(), crew, |standing| {
+        let record = |unit: &_, outcome: &_, took| {
+            self.on_outcome.iter().for_each(|record| record(job, unit, outcome, took));
+        };
+        let (standing, stop) = run_recorded(job.settings(), job.puzzle(), crew, record, |standing| {
             let &Standing { units, seconds, share, .. } = standing;
             // Threads that each take a unit are not all busy until there are as many units.
             let busy_cores = if share.is_some() { cores } else { cores.min(units as f64) };

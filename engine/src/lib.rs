@@ -25,6 +25,7 @@
 #![warn(missing_docs)]
 
 mod bounding;
+mod by_ends;
 mod certifying;
 mod choice;
 mod compat;
@@ -36,6 +37,8 @@ pub mod naive;
 mod options;
 
 pub use bounding::{Bound, bound};
+#[doc(hidden)]
+pub use by_ends::check_pairs;
 pub use certifying::{Certificate, Covers, certify};
 #[doc(hidden)]
 pub use choice::AUTO;
@@ -45,7 +48,7 @@ pub use estimating::{Estimation, estimate};
 pub use leapcount_game::{Answer, Ending, Limit, for_each_solution, obstacle, solve};
 pub use leapcount_methods::{Error, Job, Magnitude, Plan, Summary, Unsupported, UnsupportedKind};
 pub use leapcount_shared::{
-    Board, Cell, Clue, Graph, Grid, Moves, Path, Puzzle, PuzzleError, PuzzleErrorKind, preset,
+    Board, Cell, Clue, Graph, Grid, Moves, Path, Puzzle, PuzzleError, PuzzleErrorKind, Wrap, preset,
 };
 pub use num_bigint::BigUint;
 pub use options::{Options, Progress};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use leapcount_shared::{Cell, ExactTotals, Path, Puzzle, Renumbering, Symmetries};
+use leapcount_shared::{Cell, ExactTotals, Group, Path, Puzzle, Renumbering};
 
 /// Every solution of a small puzzle.
 pub fn solutions(puzzle: &Puzzle) -> Vec<Path> {
@@ -29,11 +29,12 @@ fn extend(puzzle: &Puzzle, path: &mut Path, found: &mut Vec<Path>) {
 /// The totals of a small puzzle, by collecting one member of each class.
 pub fn totals(puzzle: &Puzzle) -> ExactTotals {
     let solutions = solutions(puzzle);
-    let group = Symmetries::of_puzzle(puzzle);
+    let group = Group::of_puzzle(puzzle);
     let classes = |least: &dyn Fn(&Path) -> Path| solutions.iter().map(least).collect::<HashSet<_>>().len();
     let up_to_symmetry = classes(&|path| {
-        let plain = group.members().iter().filter(|member| member.renumbering == Renumbering::default());
-        plain.map(|&member| group.image(member, path).collect()).min().expect("the identity is plain")
+        let plain = group.motions().filter(|&motion| group.has(motion, Renumbering::default()));
+        let image = |motion| path.iter().map(|&cell| group.image(motion, cell)).collect();
+        plain.map(image).min().expect("the identity is plain")
     });
     let canonical = classes(&|path| group.least_image(path));
     let cycles = classes(&|path| {

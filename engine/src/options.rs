@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use leapcount_methods::estimate::{DEFAULT_RISK, SAMPLES};
 use leapcount_methods::flags::{LEAST_UNIT_BYTES, SEED, UNIT_MEMORY};
-use leapcount_methods::{Crew, Outlook, Tuning, Unsupported, UnsupportedKind, methods};
+use leapcount_methods::{Crew, Job, Outcome, Outlook, Tuning, Unit, Unsupported, UnsupportedKind, methods};
 
 use crate::memory;
 
@@ -38,7 +38,10 @@ pub struct Options<'a> {
     tuning: Tuning,
     cancel: Option<&'a AtomicBool>,
     on_progress: Option<&'a (dyn Fn(&Progress<'_>) + Sync)>,
+    pub(crate) on_outcome: Option<Recorder<'a>>,
 }
+
+type Recorder<'a> = &'a (dyn Fn(&Job, &Unit, &Outcome, Duration) + Sync);
 
 /// The work so far.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +109,7 @@ impl<'a> Options<'a> {
         Self { risk: Some(risk), ..self }
     }
 
-    /// Counts or plans by this method, `dfs` or `frontier`, and not by the fastest. A puzzle that
+    /// Counts or plans by this method, `dfs`, `frontier` or `subsets`, and not by the fastest. A puzzle that
     /// it cannot take goes to `dfs`.
     #[must_use]
     pub fn method(self, name: &str) -> Self {
@@ -137,6 +140,13 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn on_progress(self, observe: &'a (dyn Fn(&Progress<'_>) + Sync)) -> Self {
         Self { on_progress: Some(observe), ..self }
+    }
+
+    /// Calls this with each outcome of a count, and its time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_outcome(self, record: Recorder<'a>) -> Self {
+        Self { on_outcome: Some(record), ..self }
     }
 
     pub(crate) fn thread_count(&self) -> NonZeroUsize {

@@ -5,6 +5,7 @@
 
 mod compat;
 mod lines;
+mod local;
 mod reader;
 mod root;
 mod tally;
@@ -14,6 +15,8 @@ mod writer;
 pub use compat::{Verified, verify};
 pub use leapcount_methods::{Tiling, TilingError};
 pub use lines::Entry;
+#[doc(hidden)]
+pub use local::LocalLedger;
 pub use reader::LedgerError;
 pub use root::{RootBuilder, RootIndex};
 pub use tally::Tally;

@@ -16,6 +16,8 @@ pub mod bound;
 mod compat;
 pub mod covers;
 pub mod dfs;
+#[doc(hidden)]
+pub mod draws;
 mod encoding;
 mod error;
 pub mod estimate;
@@ -28,11 +30,13 @@ mod kind;
 pub mod loops;
 mod magnitude;
 mod method;
+mod plain_sweep;
 mod receipt;
 mod registry;
 mod run;
 mod settings;
 mod slicing;
+pub mod subsets;
 pub mod summary;
 mod tiling;
 #[doc(hidden)]
@@ -55,7 +59,7 @@ pub use receipt::Receipt;
 pub use registry::{method_named, methods, register};
 pub use run::{Backlog, Crew, run_locally, run_units};
 #[doc(hidden)]
-pub use run::{Gaps, Redone, ShareDone, Standing, StopCause, run_watched};
+pub use run::{Gaps, Redone, ShareDone, Standing, StopCause, run_recorded, run_watched};
 pub use settings::{Confirmation, JobSettings};
 pub use summary::Summary;
 pub use tiling::{Tiling, TilingError, TilingRule};

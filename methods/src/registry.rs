@@ -12,6 +12,7 @@ const BUILT_IN: &[MethodKind] = &[
     crate::bound::METHOD,
     crate::covers::METHOD,
     crate::loops::METHOD,
+    crate::subsets::METHOD,
 ];
 
 static ADDED: RwLock<Vec<MethodKind>> = RwLock::new(Vec::new());

@@ -52,7 +52,7 @@ impl Totals {
     /// The number of solutions, if all are counted.
     pub fn total(&self) -> Option<&BigUint> {
         match self {
-            Self::Exact(ExactTotals { solutions, canonical: Some(_), .. }) => Some(solutions),
+            Self::Exact(ExactTotals { solutions, up_to_symmetry: Some(_), .. }) => Some(solutions),
             Self::Bound(bound) if bound.is_exact() => Some(&bound.at_least),
             _ => None,
         }

@@ -7,6 +7,8 @@ use leapcount_methods::{Job, methods};
 use tonic::metadata::MetadataMap;
 
 const HEADER: &str = "leapcount-engines";
+/// Stands among the methods for the ability to read a cylinder or a torus.
+const WRAP: &str = "wrap";
 /// What a worker has if it is too old to say.
 const FIRST_ENGINES: &str = "dfs=1,frontier=1,estimate=1,bound=1";
 
@@ -17,7 +19,8 @@ pub struct Engines(BTreeMap<String, u32>);
 impl Engines {
     /// This program's own.
     pub fn own() -> Self {
-        Self(methods().into_iter().map(|method| (method.name.into(), method.latest_engine)).collect())
+        let engines = methods().into_iter().map(|method| (method.name.into(), method.latest_engine));
+        Self(engines.chain([(WRAP.into(), 1)]).collect())
     }
 
     /// Those of the worker that made a call. What a later version may add to the header is skipped.
@@ -25,14 +28,16 @@ impl Engines {
         let text = metadata.get(HEADER).and_then(|value| value.to_str().ok()).unwrap_or(FIRST_ENGINES);
         let known = |entry: &str| {
             let (name, engine) = entry.split_once('=')?;
-            Some((leapcount_methods::method_named(name)?.name.into(), engine.parse().ok()?))
+            let is_known = name == WRAP || leapcount_methods::method_named(name).is_some();
+            is_known.then_some((name.into(), engine.parse().ok()?))
         };
         Self(text.split(',').filter_map(known).collect())
     }
 
-    /// Whether the job's method and engine are among them.
+    /// Whether the job's method and engine are among them, and its board can be read.
     pub fn can_run(&self, job: &Job) -> bool {
         self.0.get(job.method_name()).is_some_and(|&latest| job.settings().engine() <= latest)
+            && (job.puzzle().board().wrap().is_none() || self.0.contains_key(WRAP))
     }
 
     pub(crate) fn add_to(&self, metadata: &mut MetadataMap) {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use leapcount_shared::{Cell, JobId, Puzzle, Receipt, Sample, Symmetries};
+use leapcount_shared::{Cell, Group, JobId, Puzzle, Receipt, Sample};
 
 use crate::change::Change;
 
@@ -11,7 +11,7 @@ type Class = [u8; 32];
 
 pub(crate) struct KeptSamples {
     id: JobId,
-    symmetries: Symmetries,
+    symmetries: Group,
     capacity: usize,
     samples: BTreeMap<Class, Sample>,
 }
@@ -20,7 +20,7 @@ impl KeptSamples {
     pub(crate) fn new(id: JobId, puzzle: &Puzzle, capacity: u32) -> Self {
         Self {
             id,
-            symmetries: Symmetries::of_puzzle(puzzle),
+            symmetries: Group::of_puzzle(puzzle),
             capacity: capacity as usize,
             samples: BTreeMap::new(),
         }

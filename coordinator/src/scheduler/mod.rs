@@ -296,10 +296,11 @@ impl Scheduler {
             |run: &&JobRun| run.is_running() && !workers().any(|worker| worker.engines.can_run(&run.job));
         let run = self.jobs.iter().find(is_stuck)?;
         Some(format!(
-            "no worker can run job {}: it needs {} engine {}; upgrade leapcount on the workers",
+            "no worker can run job {}: it needs {} engine {}{}; upgrade leapcount on the workers",
             run.id,
             run.job.method_name(),
-            run.job.settings().engine()
+            run.job.settings().engine(),
+            run.job.puzzle().board().wrap().map_or("", |_| ", on a board that wraps")
         ))
     }
 

@@ -2,7 +2,7 @@
 
 mod summary;
 
-use leapcount_puzzle::{Puzzle, Symmetries};
+use leapcount_puzzle::{Group, Puzzle};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
@@ -83,8 +83,7 @@ impl Knowledge {
         let mut counts: Vec<_> = jobs.iter().filter(|job| job.totals.total().is_some()).collect();
         counts.sort_by_key(|job| !job.is_confirmed);
         let solutions = counts.first().and_then(|job| job.totals.total());
-        let classes =
-            || counts.iter().filter_map(|job| job.totals.exact()).filter(|exact| exact.canonical.is_some());
+        let classes = || counts.iter().filter_map(|job| job.totals.exact());
         let sampled_covers: Vec<Moments> = evidence().filter_map(|own| own.covers).collect();
         let least_covers = best_certified(&sampled_covers, puzzle.cell_count(), DEFAULT_RISK);
         let is_disputed = differ(bounds.iter().map(|(_, bound)| bound))
@@ -104,7 +103,7 @@ impl Knowledge {
             at_most,
             risk,
             is_confirmed: is_sure || jobs.iter().all(|job| job.is_confirmed),
-            symmetries: Symmetries::of_puzzle(puzzle).members().len(),
+            symmetries: Group::of_puzzle(puzzle).order(),
             is_disputed,
         }
     }

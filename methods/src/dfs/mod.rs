@@ -20,7 +20,7 @@ use self::kernel::Dfs;
 use self::settings::GROWING_ENGINE;
 pub use self::settings::{DfsSettings, UNIT_NODES, dfs_memory};
 use self::tiling::{Intervals, OfAnyGeneration};
-use crate::exact::countable;
+use crate::exact::{countable, fixed};
 use crate::{
     Crew, Error, JobSettings, Method, MethodKind, Outlook, Plan, TilingRule, Totals, Tuning, Unsupported,
 };
@@ -54,17 +54,19 @@ impl JobSettings for DfsSettings {
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
         let search = Dfs::new(countable(puzzle)?, *self)?;
-        Ok(match self.engine {
+        let method: Arc<dyn Method> = match self.engine {
             GROWING_ENGINE => Arc::new(GrowingDfs::new(search, self.unit_nodes)),
             _ => Arc::new(search),
-        })
+        };
+        Ok(fixed::if_it_wraps(puzzle, method))
     }
 
     fn tiling<'a>(&self, puzzle: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
-        match self.engine {
+        let rule: Box<dyn TilingRule> = match self.engine {
             GROWING_ENGINE => Box::new(OfAnyGeneration(Intervals::new(puzzle))),
             _ => Box::new(Intervals::new(puzzle)),
-        }
+        };
+        fixed::tiling::if_it_wraps(puzzle, rule)
     }
 
     fn solutions_listed(&self, totals: &Totals) -> Option<f64> {

@@ -14,7 +14,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{ExactTotals, Finding, Totals, Unit};
-use leapcount_puzzle::{Cell, Puzzle, Renumbering, Symmetries, Symmetry};
+use leapcount_puzzle::{Cell, Group, Puzzle, Renumbering, Symmetries, Symmetry};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -111,7 +111,13 @@ impl GroupOrders {
         }
     }
 
-    fn partial_totals(self, solutions: &BigUint) -> ExactTotals {
+    /// With the slides of a board that wraps.
+    pub(super) fn of_whole(puzzle: &Puzzle, group: &Group) -> Self {
+        let per_cycle = puzzle.is_closed().then(|| group.renumberings(0).len());
+        Self { all: group.order(), plain: group.plain_count(), per_cycle }
+    }
+
+    pub(super) fn partial_totals(self, solutions: &BigUint) -> ExactTotals {
         ExactTotals {
             solutions: solutions.clone(),
             up_to_symmetry: None,
@@ -123,7 +129,11 @@ impl GroupOrders {
 
     /// `fixed` is the sum, over all symmetries but the identity, of the solutions each fixes.
     /// The divisions must be exact, which catches most wrong counts.
-    fn totals(self, solutions: &BigUint, fixed: &BigUint) -> Result<ExactTotals, Inconsistent> {
+    pub(super) fn totals(
+        self,
+        solutions: &BigUint,
+        fixed: Option<&BigUint>,
+    ) -> Result<ExactTotals, Inconsistent> {
         let divide = |count: &BigUint, order: usize| {
             if (count % order).is_zero() {
                 Ok(count / order)
@@ -131,12 +141,12 @@ impl GroupOrders {
                 Err(Inconsistent(format!("{count} should be a multiple of the {order} symmetries")))
             }
         };
-        let canonical = divide(&(solutions + fixed), self.all)?;
+        let canonical = fixed.map(|fixed| divide(&(solutions + fixed), self.all)).transpose()?;
         Ok(ExactTotals {
             solutions: solutions.clone(),
             up_to_symmetry: Some(divide(solutions, self.plain)?),
-            canonical: Some(canonical.clone()),
-            canonical_at_least: canonical,
+            canonical: canonical.clone(),
+            canonical_at_least: canonical.unwrap_or(self.partial_totals(solutions).canonical_at_least),
             cycles: self.per_cycle.map(|order| divide(solutions, order)).transpose()?,
         })
     }
@@ -167,7 +177,7 @@ impl<Weigh: Fn(&Unit) -> (u32, bool) + Send> Merger for BurnsideMerger<Weigh> {
     }
 
     fn final_totals(&self) -> Result<Totals, Inconsistent> {
-        self.orders.totals(&self.solutions, &self.fixed).map(Totals::Exact)
+        self.orders.totals(&self.solutions, Some(&self.fixed)).map(Totals::Exact)
     }
 }
 
@@ -189,7 +199,8 @@ mod tests {
         };
         let fixed: usize = fixing_classes(&puzzle, &group).into_iter().map(fixed_by).sum();
         assert_eq!((group.members().len(), fixed), (16, 8));
-        let totals = GroupOrders::new(&puzzle, &group).totals(&paths.len().into(), &fixed.into()).unwrap();
+        let totals =
+            GroupOrders::new(&puzzle, &group).totals(&paths.len().into(), Some(&fixed.into())).unwrap();
         assert_eq!(totals.canonical, Some(1u32.into()));
     }
 }

@@ -1,6 +1,7 @@
 //! What the exact methods share: their totals, how symmetry reduces them, and their summary.
 
 pub(crate) mod burnside;
+pub(crate) mod fixed;
 pub(crate) mod summary;
 pub(crate) mod totals;
 

@@ -9,7 +9,8 @@ pub struct ExactTotals {
     pub solutions: BigUint,
     /// Their classes under turning and mirroring. `None` until the job is done.
     pub up_to_symmetry: Option<BigUint>,
-    /// Their classes under turning, mirroring and renumbering. `None` until the job is done.
+    /// Their classes under turning, mirroring and renumbering. `None` until the job is done, and on
+    /// a wide board that wraps, if its symmetric solutions are too costly to count.
     pub canonical: Option<BigUint>,
     /// The fewest such classes that the solutions so far can have.
     pub canonical_at_least: BigUint,

@@ -6,6 +6,7 @@
 pub(crate) mod engine1;
 mod forecast;
 pub(crate) mod kernel;
+pub(crate) mod ranking;
 mod settings;
 pub(crate) mod terms;
 
@@ -21,7 +22,7 @@ use self::engine1::tiling::Slices;
 pub use self::engine1::units::{Cut, Slice};
 use self::kernel::Sweeps;
 pub use self::settings::FrontierSettings;
-use crate::exact::countable;
+use crate::exact::{countable, fixed};
 use crate::flags::{JOB_UNIT_BYTES, ORDER_SEED, UNIT_MEMORY};
 use crate::forecast::ROUGHNESS;
 use crate::slicing::tiling::EveryAnswer;
@@ -56,18 +57,20 @@ impl JobSettings for FrontierSettings {
     }
 
     fn prepare(&self, puzzle: &Puzzle) -> Result<Arc<dyn Method>, Unsupported> {
-        Ok(match self.engine {
+        let method: Arc<dyn Method> = match self.engine {
             engine1::ENGINE => Arc::new(DenseSweeps::new(countable(puzzle)?, self)?),
             _ => Arc::new(self.sweeps(puzzle)?),
-        })
+        };
+        Ok(fixed::if_it_wraps(puzzle, method))
     }
 
-    fn tiling<'a>(&self, _: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
+    fn tiling<'a>(&self, puzzle: &'a Puzzle) -> Box<dyn TilingRule + 'a> {
         let terms = 0..self.orders.len() as u16;
-        match self.engine {
+        let rule: Box<dyn TilingRule> = match self.engine {
             engine1::ENGINE => Box::new(Slices::new(terms)),
             _ => Box::new(EveryAnswer::new(terms)),
-        }
+        };
+        fixed::tiling::if_it_wraps(puzzle, rule)
     }
 
     fn outlook(&self, _: &Puzzle, _: &Totals, share_done: Option<f64>, core_seconds: f64) -> Option<Outlook> {

@@ -19,7 +19,7 @@ use crate::slicing::Network;
 use crate::toolkit::EndClues;
 
 /// Below this, a quotient can have too few vertices to hold a cycle.
-pub(super) const MIN_CELLS: usize = 9;
+pub(crate) const MIN_CELLS: usize = 9;
 
 pub(crate) struct WeightedNetwork {
     pub(crate) network: Network,
@@ -61,7 +61,13 @@ pub(crate) fn solutions(
     WeightedNetwork { network, weight }
 }
 
-fn fixed_solutions(puzzle: &Puzzle, clues: EndClues, motion: &[Cell], symmetry: Symmetry) -> WeightedNetwork {
+/// Of `symmetry` only the renumbering is read.
+pub(crate) fn fixed_solutions(
+    puzzle: &Puzzle,
+    clues: EndClues,
+    motion: &[Cell],
+    symmetry: Symmetry,
+) -> WeightedNetwork {
     let orbit = |cell: Cell| {
         std::iter::successors(Some(cell), move |&at| Some(motion[at as usize]).filter(|&next| next != cell))
     };

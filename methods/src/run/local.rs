@@ -40,10 +40,10 @@ const NOT_POISONED: &str = "panics are caught before they reach the lock";
 pub fn run_locally(
     method: &dyn Method,
     crew: Crew<'_>,
-    observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+    mut observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
 ) -> Result<Totals, LocalError> {
     let mut merger = method.merger();
-    run_into(method, merger.as_mut(), crew, observe)?;
+    run_into(method, merger.as_mut(), crew, |unit, outcome, _, merger| observe(unit, outcome, merger))?;
     Ok(merger.final_totals()?)
 }
 
@@ -51,11 +51,11 @@ pub(super) fn run_into(
     method: &dyn Method,
     merger: &mut dyn Merger,
     crew: Crew<'_>,
-    mut observe: impl FnMut(&Unit, &Outcome, &dyn Merger) + Send,
+    mut observe: impl FnMut(&Unit, &Outcome, Duration, &dyn Merger) + Send,
 ) -> Result<(), LocalError> {
-    run_units(method, method.roots(), crew, |unit, outcome, _| {
+    run_units(method, method.roots(), crew, |unit, outcome, took| {
         merger.add(unit, &outcome.finding);
-        observe(unit, outcome, merger);
+        observe(unit, outcome, took, merger);
         method.split(unit, &outcome.finding)
     })
 }

@@ -12,4 +12,4 @@ pub use self::crew::Crew;
 pub use self::gaps::{Gaps, Redone};
 pub use self::local::{run_locally, run_units};
 pub use self::share::ShareDone;
-pub use self::watched::{Standing, StopCause, run_watched};
+pub use self::watched::{Standing, StopCause, run_recorded, run_watched};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use leapcount_puzzle::Puzzle;
 
@@ -57,6 +57,17 @@ pub fn run_watched(
     crew: Crew<'_>,
     observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
 ) -> Result<(Standing, StopCause), Error> {
+    run_recorded(settings, puzzle, crew, |_, _, _| (), observe)
+}
+
+/// The same, and `record` sees each outcome with its time.
+pub fn run_recorded(
+    settings: &dyn JobSettings,
+    puzzle: &Puzzle,
+    crew: Crew<'_>,
+    mut record: impl FnMut(&Unit, &Outcome, Duration) + Send,
+    observe: impl FnMut(&Standing) -> ControlFlow<()> + Send,
+) -> Result<(Standing, StopCause), Error> {
     let method = settings.prepare(puzzle)?;
     let (began, mut merger) = (Instant::now(), method.merger());
     let totals = merger.totals_so_far();
@@ -76,7 +87,8 @@ pub fn run_watched(
     let on_progress = |share| update(&|standing| standing.share = Some(share));
     let mut finished = (!settings.merger_checks_tiling()).then(Vec::new);
     let crew = Crew { on_progress: &on_progress, ..crew };
-    let take_in = |unit: &Unit, outcome: &Outcome, merger: &dyn Merger| {
+    let take_in = |unit: &Unit, outcome: &Outcome, took: Duration, merger: &dyn Merger| {
+        record(unit, outcome, took);
         if let Some(finished) = &mut finished {
             finished.push((unit.clone(), outcome.finding.clone()));
         }

@@ -27,13 +27,32 @@ pub(crate) fn find_solution(
     let mut random = Random::new([answers.len() as u64, order.len() as u64, 0]);
     let tries = VERTICES_IN_ALL.div_ceil(network.vertices);
     let decided = (0..tries).find_map(|_| decide_every_edge(start.clone(), order, &mut random).ok())?;
+    solution_along(puzzle, network, settled_edges(network, &decided))
+}
+
+/// The network's edges that every cycle with these answers uses, some of which their graph no longer has.
+pub(crate) fn forced_edges(network: &Network, answers: &[(Cut, u8)]) -> Option<Vec<EdgeId>> {
+    let mut reduction = Reduction::of(network, answers)?;
+    reduction.simplify().ok()?;
+    Some(settled_edges(network, &reduction).collect())
+}
+
+fn settled_edges(network: &Network, reduction: &Reduction) -> impl Iterator<Item = EdgeId> {
+    (0..network.edges.len() as EdgeId)
+        .filter(|&edge| matches!(reduction.edges[edge as usize].1, Use::Forced | Use::Merged))
+}
+
+/// A solution that goes round the cycle of these edges.
+pub(crate) fn solution_along(
+    puzzle: &Puzzle,
+    network: &Network,
+    edges: impl Iterator<Item = EdgeId>,
+) -> Option<Path> {
     let mut neighbours = vec![Vec::new(); network.vertices];
-    for (edge, (_, used)) in network.edges.iter().zip(&decided.edges) {
-        if matches!(used, Use::Forced | Use::Merged) {
-            let [a, b] = edge.ends.map(usize::from);
-            neighbours[a].push(b);
-            neighbours[b].push(a);
-        }
+    for edge in edges {
+        let [a, b] = network.edges[edge as usize].ends.map(usize::from);
+        neighbours[a].push(b);
+        neighbours[b].push(a);
     }
     // It begins at the last vertex, which is outside the board unless the cycle is a closed tour.
     let first = network.vertices - 1;
@@ -64,7 +83,7 @@ fn decide_every_edge(
 }
 
 /// The clues decide the direction and, on a closed tour, the first cell.
-fn numbered_by_the_clues(puzzle: &Puzzle, path: Path) -> Option<Path> {
+pub(crate) fn numbered_by_the_clues(puzzle: &Puzzle, path: Path) -> Option<Path> {
     let reversed = path.iter().rev().copied().collect();
     [path, reversed].into_iter().find_map(|mut path: Path| {
         if let Some(clue) = puzzle.clues().first().filter(|_| puzzle.is_closed()) {

@@ -54,7 +54,7 @@ impl Graph {
     }
 
     /// The network as it is, with every edge optional.
-    pub(super) fn unreduced(network: &Network) -> Self {
+    pub(crate) fn unreduced(network: &Network) -> Self {
         let mut links = vec![Vec::new(); network.vertices];
         for (edge, &Edge { ends: [a, b], is_twisted }) in (0..).zip(&network.edges) {
             let link = |to| Link { to, edge, is_forced: false, is_twisted };
@@ -102,6 +102,16 @@ impl Graph {
         let mut edges: Vec<EdgeId> = edges.into_iter().collect();
         edges.sort_unstable();
         Cut { vertex: self.origin(vertex), edges }
+    }
+
+    /// Each edge once, from the end that comes first in an order of all the vertices.
+    pub(crate) fn links_in_order(&self, order: &[Vertex]) -> Vec<(Vertex, Link)> {
+        let turns = self.turns(order).expect("the order is of this graph");
+        let turn = |vertex: Vertex| turns[usize::from(vertex)];
+        let all = order.iter().flat_map(|&from| self.links_of(from).iter().map(move |&link| (from, link)));
+        let mut links: Vec<_> = all.filter(|(from, link)| turn(*from) < turn(link.to)).collect();
+        links.sort_by_key(|(from, link)| (turn(*from), turn(link.to)));
+        links
     }
 
     /// Each vertex's place in an order. `None` unless the order has every vertex once, and no other.

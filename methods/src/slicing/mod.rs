@@ -27,9 +27,11 @@ pub(crate) mod units;
 
 pub(crate) use self::annealer::profiles;
 pub(crate) use self::cutting::Cutter;
-pub(crate) use self::cycle::{find_solution, gives_answers};
+pub(crate) use self::cycle::{
+    find_solution, forced_edges, gives_answers, numbered_by_the_clues, solution_along,
+};
 pub(crate) use self::graph::{Degree, Graph, Link};
-pub(crate) use self::network::{Network, Vertex};
+pub(crate) use self::network::{EdgeId, Network, Vertex};
 pub(crate) use self::order::find_order;
 pub(crate) use self::profile::{Model, PARTS_OF_A_BIT, Pricing, Profile};
 pub(crate) use self::thinning::Thinning;

@@ -14,11 +14,13 @@
 //! | `sampler.rs` | What a sampler must do |
 //! | `walk.rs` | The simple sampler |
 //! | `beliefs/` | The fast sampler |
+//! | `finder.rs` | Samples that keep their solutions |
 //! | `pool.rs` | Adding up batches without bias |
 //!
 //! This file joins them into a [`Method`], whose units are seeded batches.
 
 mod beliefs;
+mod finder;
 mod pool;
 mod sampler;
 mod walk;
@@ -30,6 +32,7 @@ use crate::{Finding, Magnitude, Outcome, Unit, UnitKey};
 use leapcount_puzzle::Puzzle;
 
 pub(crate) use self::beliefs::{Beliefs, Engine};
+pub(crate) use self::finder::Finder;
 pub(crate) use self::pool::Pool;
 use self::sampler::Sampler;
 use self::walk::Walk;
@@ -52,7 +55,7 @@ pub(crate) fn rough_count(puzzle: &Puzzle, clues: EndClues) -> Magnitude {
     Estimate { seed: 0, moments }.mean().unwrap_or_default()
 }
 
-pub(crate) fn check_limits(puzzle: &Puzzle, schedule: Schedule) -> Result<(), Unsupported> {
+fn check_size(puzzle: &Puzzle) -> Result<(), Unsupported> {
     let (cells, moves) = (puzzle.cell_count(), puzzle.moves().count());
     if cells > MAX_CELLS || moves > MAX_MOVES {
         return Err(Unsupported::new(
@@ -63,6 +66,11 @@ pub(crate) fn check_limits(puzzle: &Puzzle, schedule: Schedule) -> Result<(), Un
             ),
         ));
     }
+    Ok(())
+}
+
+pub(crate) fn check_limits(puzzle: &Puzzle, schedule: Schedule) -> Result<(), Unsupported> {
+    check_size(puzzle)?;
     let most = MAX_UNIT_SAMPLES >> if schedule.grows { MOST_DOUBLINGS } else { 0 };
     if !(1..=most).contains(&schedule.unit_samples) || schedule.samples == Some(0) {
         return Err(Unsupported::new(

@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Magnitude;
 use crate::estimate::units::Moments;
-use leapcount_puzzle::{Cell, Puzzle};
+use leapcount_puzzle::{Cell, Path, Puzzle};
 
 use super::sampler::Sampler;
 
@@ -60,6 +60,16 @@ impl Walk {
         Self { puzzle: puzzle.clone(), fixed, is_fixed, next_goal, distances, numberings }
     }
 
+    /// The games that were won, each with its weight. Their cells may be reversed, or begin elsewhere.
+    pub(super) fn wins(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Vec<(Magnitude, Path)> {
+        let mut random = RandomStream::new(key);
+        let win = |_| {
+            let mut route = Path::new();
+            Some((self.play(&mut random, |cell| route.push(cell))?, route))
+        };
+        (0..samples).take_while(|_| !cancel.load(Ordering::Relaxed)).filter_map(win).collect()
+    }
+
     /// Whether the clues allow this cell at this step, and the next clue is still within reach.
     fn may_stand(&self, cell: Cell, step: usize) -> bool {
         self.fixed[step].map_or(!self.is_fixed[cell as usize], |fixed| fixed == cell)
@@ -67,8 +77,8 @@ impl Walk {
                 .is_none_or(|(goal, table)| usize::from(self.distances[table][cell as usize]) <= goal - step)
     }
 
-    /// One over the probability of the game that was played, if it was won.
-    fn play(&self, random: &mut RandomStream) -> Option<Magnitude> {
+    /// One over the probability of the game that was played, if it was won. `visit` sees each cell in turn.
+    fn play(&self, random: &mut RandomStream, mut visit: impl FnMut(Cell)) -> Option<Magnitude> {
         let (puzzle, length) = (&self.puzzle, self.puzzle.cell_count());
         let mut exits: Vec<usize> = puzzle.cells().map(|cell| puzzle.neighbours(cell).len()).collect();
         let mut is_free = vec![true; length];
@@ -92,6 +102,7 @@ impl Walk {
                 reachable.iter().copied().filter(is_option).map(|cell| (cell, appeal(exits[cell as usize]))),
             );
             let (cell, odds) = random.choose(&options)?;
+            visit(cell);
             weight = weight * odds.into();
             last = reachable.iter().copied().find(|&other| other != cell && is_cornered(other)).or(last);
             is_free[cell as usize] = false;
@@ -123,6 +134,10 @@ fn distances_from(puzzle: &Puzzle, origin: Cell) -> Vec<u16> {
 struct RandomStream(BufReader<blake3::OutputReader>);
 
 impl RandomStream {
+    fn new(key: [u8; 32]) -> Self {
+        Self(BufReader::new(blake3::Hasher::new_keyed(&key).finalize_xof()))
+    }
+
     /// An option, with exactly its share of the probability, and one over that probability.
     fn choose(&mut self, options: &[(Cell, u32)]) -> Option<(Cell, f64)> {
         let total: u32 = options.iter().map(|(_, share)| share).sum();
@@ -157,10 +172,10 @@ fn option_at(options: &[(Cell, u32)], mut roll: u32) -> Option<(Cell, u32)> {
 
 impl Sampler for Walk {
     fn sample(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Moments {
-        let mut random = RandomStream(BufReader::new(blake3::Hasher::new_keyed(&key).finalize_xof()));
+        let mut random = RandomStream::new(key);
         let mut moments = Moments::default();
         while moments.samples < samples && !cancel.load(Ordering::Relaxed) {
-            moments.add_draw(self.play(&mut random).unwrap_or_default(), 1);
+            moments.add_draw(self.play(&mut random, drop).unwrap_or_default(), 1);
         }
         moments
     }

@@ -60,8 +60,8 @@ const MAX_SWEPT_CELLS: usize = 10_000;
 const MEMORY_MARGIN: f64 = 8.0;
 const LEAST_NEEDED_BYTES: f64 = (4 << 20) as f64;
 
-/// The slicers and the weights of a puzzle's terms. The first counts all the solutions.
-fn slicers(puzzle: &Puzzle, group: &Symmetries) -> Result<(Vec<Slicer>, Vec<u32>), Unsupported> {
+/// Refuses a puzzle that no sweep can take.
+pub(super) fn sweepable(puzzle: &Puzzle) -> Result<EndClues, Unsupported> {
     let cells = puzzle.cell_count();
     let Some(clues) = EndClues::of(puzzle).filter(|_| (MIN_CELLS..=MAX_SWEPT_CELLS).contains(&cells)) else {
         let text = format!("a sweep takes {MIN_CELLS} to {MAX_SWEPT_CELLS} cells and no clues in mid-path");
@@ -69,9 +69,12 @@ fn slicers(puzzle: &Puzzle, group: &Symmetries) -> Result<(Vec<Slicer>, Vec<u32>
     };
     // Each vertex leads to at most a frontier of later ones, so such graphs have no narrow sweep.
     let is_dense = puzzle.cells().all(|cell| puzzle.neighbours(cell).len() > MAX_TIPS);
-    if is_dense || puzzle.moves().count() > MAX_TIPS * cells {
-        return Err(too_wide());
-    }
+    if is_dense || puzzle.moves().count() > MAX_TIPS * cells { Err(too_wide()) } else { Ok(clues) }
+}
+
+/// The slicers and the weights of a puzzle's terms. The first counts all the solutions.
+fn slicers(puzzle: &Puzzle, group: &Symmetries) -> Result<(Vec<Slicer>, Vec<u32>), Unsupported> {
+    let clues = sweepable(puzzle)?;
     let slicer = |(index, WeightedNetwork { network, weight })| {
         (Slicer::new(network, (index == 0).then_some(puzzle)), weight)
     };

@@ -20,6 +20,8 @@ const SURELY_TOO_LARGE: f64 = 64.0;
 const TRIAL_SHARE: u64 = 24;
 /// The search for an order takes a few seconds at most.
 const MOST_ORDER_VISITS: f64 = 1e8;
+/// With more edges a vertex than this, each visit is slower, and one order is much like another.
+const SPARSE_EDGES: f64 = 10.0;
 /// More than any machine has, and little enough to be summed.
 const MOST_BYTES: u64 = 1 << 56;
 
@@ -95,7 +97,10 @@ impl Slicer {
     ) -> Vec<Vertex> {
         match Graph::of(&self.network, &[]) {
             Some(Ok(graph)) => {
-                find_order(&graph, hint, &pricing(most_bytes, 1.0), MOST_ORDER_VISITS, seed, crew)
+                let edges: usize = graph.vertices().map(|vertex| graph.links_of(vertex).len()).sum();
+                let crowding = (edges as f64 / (SPARSE_EDGES * graph.vertices().count() as f64)).max(1.0);
+                let visits = MOST_ORDER_VISITS / (crowding * crowding * crowding);
+                find_order(&graph, hint, &pricing(most_bytes, 1.0), visits, seed, crew)
             }
             _ => Vec::new(),
         }

@@ -31,7 +31,10 @@ mod round;
 mod samples;
 mod turns;
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use leapcount_puzzle::Cell;
 
 use crate::Magnitude;
 use crate::estimate::units::Moments;
@@ -41,12 +44,17 @@ pub(crate) use self::prepared::{Beliefs, Engine};
 use self::round::LaneSampler;
 use super::sampler::Sampler;
 
+/// A sample's weight, and its moves.
+type Win = (Magnitude, Vec<[Cell; 2]>);
+
 #[derive(Clone, Copy)]
 struct Batch<'a> {
     beliefs: &'a Beliefs,
     key: [u8; 32],
     samples: u64,
     cancel: &'a AtomicBool,
+    /// Where to keep the samples that reach a solution, if they are wanted.
+    wins: Option<&'a RefCell<Vec<Win>>>,
 }
 
 impl LaneWork for Batch<'_> {
@@ -55,7 +63,7 @@ impl LaneWork for Batch<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> [Moments; 2] {
-        let mut sampler = LaneSampler::<L>::new(self.beliefs, self.key);
+        let mut sampler = LaneSampler::<L>::new(self.beliefs, self.key, self.wins.is_some());
         let [mut all, mut in_pieces] = [Moments::default(); 2];
         while all.samples < self.samples && !self.cancel.load(Ordering::Relaxed) {
             // A whole round is one draw, since resampling makes its samples depend on each other.
@@ -64,6 +72,9 @@ impl LaneWork for Batch<'_> {
             let [weight, weight_in_pieces] = sampler.round(lanes as usize);
             all.add_draw(weight * scale, lanes);
             in_pieces.add_draw(weight_in_pieces * scale, lanes);
+            if let Some(wins) = self.wins {
+                sampler.add_wins_to(&mut wins.borrow_mut());
+            }
         }
         [all, in_pieces]
     }
@@ -78,8 +89,16 @@ impl Sampler for Beliefs {
 impl Beliefs {
     /// The sums over all samples, and over those that have a spare loop. Only covers can have one.
     pub(crate) fn all_and_in_pieces(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> [Moments; 2] {
-        let batch = Batch { beliefs: self, key, samples, cancel };
+        let batch = Batch { beliefs: self, key, samples, cancel, wins: None };
         run_on_each_kind(batch).next().expect("every processor has the portable lanes")
+    }
+
+    /// The samples that reach a solution. Only the plain engine's are independent, and can be traced.
+    pub(super) fn wins(&self, key: [u8; 32], samples: u64, cancel: &AtomicBool) -> Vec<Win> {
+        assert_eq!(self.engine, Engine::Plain);
+        let wins = RefCell::default();
+        run_on_each_kind(Batch { beliefs: self, key, samples, cancel, wins: Some(&wins) }).next();
+        wins.into_inner()
     }
 }
 
@@ -99,8 +118,13 @@ mod tests {
             let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
             for engine in [Engine::Plain, Engine::Resampling, Engine::Covers] {
                 let beliefs = &Beliefs::new(&puzzle, EndClues::of(&puzzle).unwrap(), engine);
-                let batch =
-                    Batch { beliefs, key: [side as u8; 32], samples: 3001, cancel: &AtomicBool::new(false) };
+                let batch = Batch {
+                    beliefs,
+                    key: [side as u8; 32],
+                    samples: 3001,
+                    cancel: &AtomicBool::new(false),
+                    wins: None,
+                };
                 let results: Vec<_> = run_on_each_kind(batch).collect();
                 let [all, in_pieces] = results[0];
                 assert!(!all.sum.is_zero() && in_pieces.sum.is_zero() != (engine == Engine::Covers));

@@ -16,8 +16,11 @@
 //! 2 takes 2-3       . . . 0                  the last move closes it
 //! ```
 
+use leapcount_puzzle::Cell;
+
+use super::Win;
 use super::choice::MoveChoice;
-use super::lanes::Lanes;
+use super::lanes::{LANES, Lanes, float};
 use super::prepared::{Beliefs, Engine};
 use super::random::LaneRandom;
 use super::refreshing::Refresher;
@@ -53,11 +56,13 @@ pub(super) struct LaneSampler<'a, L> {
     allows_loops: L,
     /// Room for the odds, first choice and second choice of a chooser with many links.
     options: [Vec<L>; 3],
+    /// For each chooser's link, 1 in the lanes that took its move. Empty unless the moves are wanted.
+    taken: Vec<L>,
 }
 
 impl<'a, L: Lanes> LaneSampler<'a, L> {
     #[inline(always)]
-    pub(super) fn new(beliefs: &'a Beliefs, key: [u8; 32]) -> Self {
+    pub(super) fn new(beliefs: &'a Beliefs, key: [u8; 32], keeps_moves: bool) -> Self {
         let most_links = beliefs.order.cells.iter().map(|cell| cell.links().len()).max().unwrap_or(0);
         let room = vec![L::integer(0); most_links];
         Self {
@@ -67,6 +72,7 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             saved: Samples::new(beliefs),
             allows_loops: L::integer(-i32::from(beliefs.engine == Engine::Covers)),
             options: [room.clone(), room.clone(), room],
+            taken: vec![L::integer(0); if keeps_moves { beliefs.order.links.len() } else { 0 }],
         }
     }
 
@@ -110,7 +116,40 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             }
         }
         let chooser = turn.chooser;
+        self.trace(chooser, |_, need| need);
         unrolled!(chooser, [2, 3, 4], self.choose(chooser, &turn.frontier));
+        self.trace(chooser, |need_before, need| need_before.sub_i32(need));
+    }
+
+    /// A move was taken where its other cell needs one fewer after the turn than before.
+    #[inline(always)]
+    fn trace(&mut self, chooser: CellLinks, combine: impl Fn(L, L) -> L) {
+        if !self.taken.is_empty() {
+            for link in chooser.links() {
+                let need = self.samples.cells[self.beliefs.order.links[link].neighbour as usize].need;
+                self.taken[link] = combine(self.taken[link], need);
+            }
+        }
+    }
+
+    /// Of the last round, which must have kept its moves.
+    #[inline(always)]
+    pub(super) fn add_wins_to(&self, wins: &mut Vec<Win>) {
+        let order = &self.beliefs.order;
+        let mut cell_of = vec![0; order.turn_of.len()];
+        (0..).zip(&order.turn_of).for_each(|(cell, &turn): (Cell, _)| cell_of[turn] = cell);
+        let mut moves: [Vec<[Cell; 2]>; LANES] = Default::default();
+        for Turn { chooser, .. } in &order.turns {
+            for link in chooser.links() {
+                let ends = [chooser.cell, order.links[link].neighbour].map(|turn| cell_of[turn as usize]);
+                let lanes = moves.iter_mut().zip(self.taken[link].lanes());
+                lanes.filter(|(_, taken)| *taken == 1).for_each(|(moves, _)| moves.push(ends));
+            }
+        }
+        let chances = self.samples.chance.lanes().into_iter().zip(self.samples.exponent.lanes());
+        for ((chance, exponent), moves) in chances.zip(moves).filter(|((chance, _), _)| *chance != 0) {
+            wins.push((Magnitude::new(self.beliefs.numberings / f64::from(float(chance)), -exponent), moves));
+        }
     }
 
     #[inline(always)]
