@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use leapcount_formats::Mark;
-use leapcount_puzzle::{Path, Puzzle, SolutionId, Symmetries};
+use leapcount_puzzle::{Group, Path, Puzzle, SolutionId};
 
 use crate::likeness::{Likeness, likeness};
 use crate::play::{Checked, Prospect, Verdict, check, prospect};
@@ -27,7 +27,7 @@ pub fn assess(puzzle: Puzzle, marks: &[Mark], limit: Limit<'_>) -> Assessment {
     let prospect = matches!(checked.verdict, Verdict::Unfinished | Verdict::Stuck)
         .then(|| prospect(&puzzle, path, limit).unwrap_or(Prospect::Unknown));
     let canonical = (checked.verdict == Verdict::Solved)
-        .then(|| (puzzle.solution_id(path), Symmetries::of_board(&puzzle).least_image(path)));
+        .then(|| (puzzle.solution_id(path), Group::of_puzzle(&puzzle).least_image(path)));
     Assessment { puzzle, checked, prospect, canonical }
 }
 

@@ -7,6 +7,7 @@
 
 pub mod play;
 mod solve;
+mod uniform;
 
 // The work of the commands and the web pages. It is not part of the library's interface.
 #[doc(hidden)]

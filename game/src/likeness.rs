@@ -1,6 +1,6 @@
 //! How one solution comes from another with the same id.
 
-use leapcount_puzzle::{Board, Cell, Puzzle, Renumbering, Symmetries, Symmetry};
+use leapcount_puzzle::{Board, Cell, Group, Puzzle, Renumbering};
 
 /// What was done to the earlier solution. If nothing was, the two are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct Likeness {
 pub enum Motion {
     Turned,
     Mirrored,
+    /// Any motion of a cylinder or a torus.
+    Carried,
 }
 
 /// The plainest way from the earlier solution to the later. `None` if their boards differ, or no
@@ -26,14 +28,15 @@ pub fn likeness(
     if earlier_puzzle.board() != puzzle.board() {
         return None;
     }
-    let group = Symmetries::of_board(puzzle);
-    let leads_there = |member: &Symmetry| group.image(*member, earlier).eq(later.iter().copied());
-    let members = group.members().iter().copied();
-    let plainest = members.filter(leads_there).min_by_key(|member| (member.renumbering, member.motion))?;
-    let Renumbering { reversed, shift } = plainest.renumbering;
+    let group = Group::of_board(puzzle);
+    let leads_there = |member: &_| group.image_of_path(*member, earlier).eq(later.iter().copied());
+    let members = group.members_beginning_at(*later.first()?, earlier).into_iter().filter(leads_there);
+    let (index, Renumbering { reversed, shift }) =
+        members.min_by_key(|&(motion, renumbering)| (renumbering, motion))?;
+    let images: Vec<Cell> = puzzle.cells().map(|cell| group.image(index, cell)).collect();
     let plain_shift = if reversed { later.len() - 1 } else { 0 };
     Some(Likeness {
-        motion: (plainest.motion > 0).then(|| motion(puzzle.board(), group.motion(plainest))),
+        motion: (index > 0).then(|| motion(puzzle.board(), &images)),
         is_reversed: reversed,
         is_begun_elsewhere: shift as usize != plain_shift,
     })
@@ -44,6 +47,7 @@ fn motion(board: &Board, images: &[Cell]) -> Motion {
     let centres = board.centres();
     let moved: Vec<(f64, f64)> = images.iter().map(|&image| centres[image as usize]).collect();
     match is_clockwise(&centres) {
+        _ if board.wrap().is_some() => Motion::Carried,
         Some(sense) if is_clockwise(&moved) == Some(sense) => Motion::Turned,
         _ => Motion::Mirrored,
     }

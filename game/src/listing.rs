@@ -1,32 +1,50 @@
-//! Lists some solutions of a puzzle, or says why there is none.
+//! Lists solutions of a puzzle, or says why there is none.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use leapcount_methods::Unsupported;
-use leapcount_puzzle::{Path, Puzzle};
+use leapcount_methods::{Error, Receipt};
+use leapcount_puzzle::{Group, Path, Puzzle};
 
 use crate::play::{Longest, longest_game};
-use crate::solve::{Ending, Limit, obstacle, visit_unobstructed};
+use crate::solve::{Ending, Limit, Order, obstacle, visit_unobstructed};
+use crate::uniform;
+
+/// Takes one solution. It breaks if it wants no more.
+pub type Show<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug)]
 pub struct Wanted {
     pub seed: u64,
-    /// At least 1.
-    pub most: u64,
-    /// Leave out the mirrored, turned and reversed images of earlier ones.
-    pub canonical_only: bool,
+    pub selection: Selection,
     /// If there is none, look for the longest game.
     pub or_longest: bool,
 }
 
+/// With `one_of_a_class`, a solution stands for its images under the symmetries that keep the clues.
+#[derive(Clone, Copy, Debug)]
+pub enum Selection {
+    /// At least one, and all different.
+    Some { most: u64, one_of_a_class: bool },
+    /// A class is shown by its canonical form.
+    All { one_of_a_class: bool },
+    /// Independent draws. They are exact if the model gives a sweep at most `sweep_seconds` of one core.
+    Uniform { draws: u64, sweep_seconds: f64 },
+}
+
 /// How a list ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Listed {
     Solved {
         shown: u64,
         is_all: bool,
+    },
+    /// `distance` estimates how far the draws are from uniform. It is `None` if they are exact.
+    Drawn {
+        shown: u64,
+        is_enough: bool,
+        distance: Option<f64>,
     },
     OutOfTime {
         shown: u64,
@@ -41,29 +59,58 @@ pub enum Listed {
 /// Gives `show` each solution as soon as it is found.
 pub fn list_solutions(
     puzzle: &Puzzle,
-    wanted: Wanted,
+    Wanted { seed, selection, or_longest }: Wanted,
     limit: Limit<'_>,
-    mut show: impl FnMut(Path) -> ControlFlow<()>,
-) -> Result<Listed, Unsupported> {
-    let impossible = |obstacle| Listed::Impossible {
-        obstacle,
-        longest: wanted.or_longest.then(|| longest_game(puzzle, wanted.seed, limit)),
+    show: Show<'_>,
+) -> Result<Listed, Error> {
+    let obstacle = obstacle(puzzle);
+    let listed = match selection {
+        _ if obstacle.is_some() => None,
+        Selection::Some { most, one_of_a_class } => {
+            let (group, mut classes) = (one_of_a_class.then(|| Group::of_puzzle(puzzle)), HashSet::new());
+            let is_wanted = |path: &Path| {
+                group
+                    .as_ref()
+                    .is_none_or(|group| classes.insert(Receipt::hash_sample(&group.least_image(path))))
+            };
+            search(puzzle, (Order::Varied, seed), most, limit, is_wanted, show)?
+        }
+        Selection::All { one_of_a_class } => {
+            let group = one_of_a_class.then(|| Group::of_puzzle(puzzle));
+            let is_wanted = |path: &Path| group.as_ref().is_none_or(|group| group.least_image(path) == *path);
+            search(puzzle, (Order::Systematic, seed), u64::MAX, limit, is_wanted, show)?
+        }
+        Selection::Uniform { draws, sweep_seconds } => {
+            uniform::draw(puzzle, draws, seed, sweep_seconds, limit, show)?
+        }
     };
-    if let Some(obstacle) = obstacle(puzzle) {
-        return Ok(impossible(Some(obstacle)));
-    }
-    let (mut ids, mut shown) = (HashSet::new(), 0);
-    let ending = visit_unobstructed(puzzle, None, wanted.seed, limit, &mut |path| {
-        if !wanted.canonical_only || ids.insert(puzzle.solution_id(&path)) {
+    Ok(listed.unwrap_or_else(|| Listed::Impossible {
+        obstacle,
+        longest: or_longest.then(|| longest_game(puzzle, seed, limit)),
+    }))
+}
+
+/// `None` if there is no solution.
+fn search(
+    puzzle: &Puzzle,
+    (order, seed): (Order, u64),
+    most: u64,
+    limit: Limit<'_>,
+    mut is_wanted: impl FnMut(&Path) -> bool,
+    show: Show<'_>,
+) -> Result<Option<Listed>, Error> {
+    let mut shown = 0;
+    let ending = visit_unobstructed(puzzle, None, order, seed, limit, &mut |path| {
+        if is_wanted(&path) {
             shown += 1;
             show(path)?;
         }
-        if shown < wanted.most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if shown < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     Ok(match ending {
-        Ending::Exhausted if shown == 0 => impossible(None),
-        Ending::Exhausted => Listed::Solved { shown, is_all: true },
-        Ending::Stopped => Listed::Solved { shown, is_all: false },
-        Ending::OutOfTime => Listed::OutOfTime { shown },
+        Ending::Exhausted if shown == 0 => None,
+        Ending::Exhausted => Some(Listed::Solved { shown, is_all: true }),
+        Ending::Stopped => Some(Listed::Solved { shown, is_all: false }),
+        Ending::OutOfTime => Some(Listed::OutOfTime { shown }),
     })
 }

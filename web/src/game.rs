@@ -196,12 +196,11 @@ async fn check_file(
             if let Board::Grid(grid) = &board {
                 check_size((grid.rows(), grid.columns()))?;
             }
-            let review = Review::new(
-                named.clone().unwrap_or_else(|| Puzzle::open(board)),
-                &marks,
-                notes,
-                limit.part(count - index),
-            );
+            let puzzle = match &named {
+                Some(named) => named.on(board)?,
+                None => Puzzle::open(board),
+            };
+            let review = Review::new(puzzle, &marks, notes, limit.part(count - index));
             let board = review.puzzle.board();
             let on_board = |mark: &Mark| Some((mark.number, board.cell_name(*mark.cell.as_ref().ok()?)));
             let numbers = marks.iter().filter_map(on_board).collect();

@@ -10,13 +10,14 @@ use std::sync::Arc;
 use leapcount_engine::{
     Crew, Method, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare,
 };
-use leapcount_methods::{MethodKind, Tuning, bound, covers, dfs, estimate, frontier, loops};
+use leapcount_methods::{MethodKind, Tuning, bound, covers, dfs, estimate, frontier, loops, subsets};
 use leapcount_shared::bound::Task;
 use leapcount_shared::dfs::{Interval, Term};
 use leapcount_shared::estimate::{EstimateSettings, SamplerName};
 use leapcount_shared::{Clue, Job, MethodSettings, Puzzle, Unit};
 
 use crate::puzzles::{GO_ON, latest, rectangle};
+use crate::wrapped::torus;
 
 const LEAPS: &str = "3,0+2,2";
 
@@ -320,4 +321,18 @@ fn estimate_2_of_a_large_closed_board() {
 #[test]
 fn loops_of_10x10() {
     three_batches(&loops::METHOD, Puzzle::default()).assert_matches("loops-10x10");
+}
+
+#[test]
+fn subsets_of_a_dense_board() {
+    let mut transcript = of_method(&subsets::METHOD, rectangle(4, 5, "king+knight", false), &[]);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript.assert_matches("subsets-4x5");
+}
+
+#[test]
+fn frontier_2_of_a_torus() {
+    let mut transcript = of_method(&frontier::METHOD, Puzzle::open(torus(6, 6, "wazir")), &[]);
+    transcript.run_tree(transcript.roots(), |_| true);
+    transcript.assert_matches("frontier2-6x6-torus");
 }

@@ -28,7 +28,10 @@ fn a_count_takes_the_engine_that_suits_its_puzzle() {
     }
 
     let tours = count(&Puzzle::closed(Grid::rectangle(6, 6, "knight".parse().unwrap()).unwrap())).unwrap();
-    assert_eq!([tours.cycles().unwrap().to_string(), tours.canonical().to_string()], ["9862", "1245"]);
+    assert_eq!(
+        [tours.cycles().unwrap().to_string(), tours.canonical().unwrap().to_string()],
+        ["9862", "1245"]
+    );
 }
 
 #[test]

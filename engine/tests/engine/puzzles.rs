@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, naive, prepare, run_locally};
+use leapcount_engine::{Count, Crew, Options, naive, prepare, run_locally};
 use leapcount_ledger::Tiling;
 use leapcount_methods::{MethodKind, Tuning};
-use leapcount_shared::{Board, Clue, Graph, Grid, Job, MethodSettings, Puzzle, Symmetries, Totals};
+use leapcount_shared::{Board, Clue, Graph, Grid, Group, Job, MethodSettings, Puzzle, Totals, Wrap};
 use num_bigint::BigUint;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
@@ -55,10 +55,20 @@ pub(crate) fn graph(edges: &[(usize, usize)], vertices: usize) -> Board {
 }
 
 pub(crate) fn random_puzzle(rng: &mut Rng) -> Puzzle {
+    small_puzzle(rng, |rng| if rng.u8(..5) == 0 { random_graph(rng) } else { random_shape(rng) })
+}
+
+pub(crate) fn random_wrapped_puzzle(rng: &mut Rng) -> Puzzle {
+    small_puzzle(rng, |rng| {
+        let Board::Grid(grid) = random_shape(rng) else { unreachable!() };
+        grid.wrapped(rng.choice([Wrap::Rows, Wrap::Columns, Wrap::Both]).unwrap()).unwrap().into()
+    })
+}
+
+fn small_puzzle(rng: &mut Rng, random_board: impl Fn(&mut Rng) -> Board) -> Puzzle {
     let closed = rng.u8(..3) == 0;
     let bare = loop {
-        let board = if rng.u8(..5) == 0 { random_graph(rng) } else { random_shape(rng) };
-        let puzzle = Puzzle::new(board, Vec::new(), closed).unwrap();
+        let puzzle = Puzzle::new(random_board(rng), Vec::new(), closed).unwrap();
         let log_size: f64 =
             puzzle.cells().map(|cell| (puzzle.neighbours(cell).len().max(1) as f64).ln()).sum();
         if log_size < 18.0 {
@@ -99,17 +109,19 @@ fn random_shape(rng: &mut Rng) -> Board {
 fn with_clues(rng: &mut Rng, bare: Puzzle) -> Puzzle {
     let length = bare.cell_count();
     let solution = rng.choice(naive::solutions(&bare)).unwrap_or_else(|| bare.cells().collect());
-    let group = Symmetries::of_board(&bare);
+    let group = Group::of_board(&bare);
+    let with = |motion| group.renumberings(motion).into_iter().map(move |renumbering| (motion, renumbering));
+    let members: Vec<_> = group.motions().flat_map(with).collect();
     loop {
-        let symmetry = *rng.choice(group.members()).unwrap();
+        let (motion, renumbering) = *rng.choice(&members).unwrap();
         let mut clues = Vec::new();
         for _ in 0..rng.usize(1..=2) {
             let position = [0, length - 1, rng.usize(..length)][rng.usize(..3)];
             let cell = solution[position];
             clues.push(Clue { number: position as u32 + 1, cell });
             if rng.bool() {
-                let number = symmetry.renumbering.apply(position, length) as u32 + 1;
-                clues.push(Clue { number, cell: group.motion(symmetry)[cell as usize] });
+                let number = renumbering.apply(position, length) as u32 + 1;
+                clues.push(Clue { number, cell: group.image(motion, cell) });
             }
         }
         if let Ok(puzzle) = Puzzle::new(bare.board().clone(), clues, bare.is_closed()) {
@@ -148,4 +160,21 @@ pub(crate) fn ring_of_cliques(cliques: usize, size: usize) -> (Puzzle, BigUint) 
     }
     let orders_inside: BigUint = (1..=size - 2).product();
     (Puzzle::new(graph(&edges, vertices), Vec::new(), true).unwrap(), orders_inside.pow(cliques as u32))
+}
+
+/// Counts by one method, or by any with `auto`, and compares every total with the naive counter's.
+pub(crate) fn check_count(puzzle: &Puzzle, method: &str) -> Count {
+    let count = Options::new().threads(1).memory(64 << 20).method(method).count(puzzle).unwrap();
+    let expected = naive::totals(puzzle);
+    assert_eq!(
+        (count.solutions(), Some(count.up_to_symmetry()), count.canonical(), count.cycles()),
+        (
+            &expected.solutions,
+            expected.up_to_symmetry.as_ref(),
+            expected.canonical.as_ref(),
+            expected.cycles.as_ref()
+        ),
+        "{puzzle:?} by {method}"
+    );
+    count
 }

@@ -3,7 +3,8 @@
 //! A puzzle with no simple `obstacles` becomes a `ring`, in which one cycle must visit every vertex.
 //! Two methods then take turns: `patch` is quick but proves nothing, and `search` is complete but
 //! may take exponential time. Each turn of the search may fail half as often again as the last.
-//! Turns are counted in failures and never in time, so the seed alone decides the answer.
+//! A search that has failed for long tries a `sweep`, which settles a narrow puzzle however few its
+//! solutions are. Turns are counted in failures and never in time, so the seed alone decides the answer.
 
 mod edges;
 mod flow;
@@ -13,6 +14,7 @@ mod obstacles;
 mod patch;
 mod ring;
 mod search;
+mod sweep;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -33,6 +35,11 @@ use self::search::Search;
 const MAX_CLUED_CELLS: usize = 1024;
 /// The budget of the search's first turn.
 const FIRST_FAILURES: u64 = 100;
+/// The budget of the turn after which a sweep is first tried, and how it grows between tries.
+const FAILURES_BEFORE_A_SWEEP: u64 = 3000;
+const GROWTH_BETWEEN_SWEEPS: u64 = 8;
+/// A sweep may cost about as much as the search has so far.
+const SWEEP_SECONDS_A_FAILURE: f64 = 1e-4;
 
 /// What [`solve()`] found out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,13 +112,23 @@ fn visit_solutions(
     if obstacle(puzzle).is_some() {
         return Ok(Ending::Exhausted);
     }
-    visit_unobstructed(puzzle, banned, seed, limit, visit)
+    visit_unobstructed(puzzle, banned, Order::Varied, seed, limit, visit)
+}
+
+/// In which order solutions are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// Unlike ones come first. Each must be remembered.
+    Varied,
+    /// That of one complete search, which needs no memory.
+    Systematic,
 }
 
 /// For a puzzle that is known to have no [`obstacle`].
 pub(crate) fn visit_unobstructed(
     puzzle: &Puzzle,
     banned: Option<Clue>,
+    order: Order,
     seed: u64,
     limit: Limit<'_>,
     visit: Visit<'_>,
@@ -125,7 +142,7 @@ pub(crate) fn visit_unobstructed(
     }
     let ring = &Ring::new(puzzle);
     let Ok(edges) = Edges::new(ring) else { return Ok(Ending::Exhausted) };
-    let finder = Finder { ring, banned, seen: HashSet::new(), visit, limit };
+    let finder = Finder { ring, banned, order, seen: HashSet::new(), visit, limit };
     let (random, banned) = (Random::new([seed, 0, 0]), banned.map(|clue| (clue.cell, clue.position())));
     Ok(match puzzle.cell_count() {
         _ if ring.is_one_run() && banned.is_none() => finder.find(edges, Unnumbered::default(), random),
@@ -147,6 +164,7 @@ pub(crate) fn visit_unobstructed(
 struct Finder<'a, 'b> {
     ring: &'a Ring<'a>,
     banned: Option<Clue>,
+    order: Order,
     seen: HashSet<blake3::Hash>,
     visit: Visit<'b>,
     limit: Limit<'a>,
@@ -157,7 +175,12 @@ impl Finder<'_, '_> {
     fn find(mut self, edges: Edges<'_>, numbers: impl Inference, mut random: Random) -> Ending {
         let Ok(mut search) = Search::new(edges, numbers, &mut random) else { return Ending::Exhausted };
         let (limit, mut failures) = (self.limit, FIRST_FAILURES);
-        let can_patch = self.ring.is_one_run();
+        let (is_systematic, mut next_sweep) = (self.order == Order::Systematic, FAILURES_BEFORE_A_SWEEP);
+        let can_patch = self.ring.is_one_run() && !is_systematic;
+        // A systematic search cannot hand over once it has shown a solution, so the sweep is asked first.
+        if is_systematic && let Some(ending) = self.sweep(FAILURES_BEFORE_A_SWEEP) {
+            return ending;
+        }
         loop {
             let mut misses = 0;
             // On a large board, patching has far better chances than searching.
@@ -172,22 +195,40 @@ impl Finder<'_, '_> {
                 }
                 misses = if self.seen.len() > before { 0 } else { misses + 1 };
             }
-            if let Some(ending) = search.run(failures, &mut random, limit, |links| self.offer(links, None)) {
+            let offer = |links: &[[Vertex; 2]]| self.offer(links, None);
+            if let Some(ending) = search.run(failures, is_systematic, &mut random, limit, offer) {
                 return ending;
+            }
+            if failures >= next_sweep && self.seen.is_empty() {
+                next_sweep *= GROWTH_BETWEEN_SWEEPS;
+                if let Some(ending) = self.sweep(failures) {
+                    return ending;
+                }
             }
             failures += failures / 2;
         }
     }
 
+    /// `None` if a sweep would take longer than so many failures.
+    fn sweep(&mut self, failures: u64) -> Option<Ending> {
+        let seconds = failures as f64 * SWEEP_SECONDS_A_FAILURE;
+        sweep::visit_all(self.ring.puzzle, seconds, self.limit, |path| self.show(path))
+    }
+
     /// Shows the cycle's new solutions, or with `pick` at most one of them.
     fn offer(&mut self, links: &[[Vertex; 2]], pick: Option<usize>) -> ControlFlow<()> {
-        let allowed = |path: &Path| self.banned.is_none_or(|clue| path[clue.position()] != clue.cell);
-        let numberings = self.ring.numberings(links, pick).filter(allowed);
-        for path in numberings.take(if pick.is_some() { 1 } else { usize::MAX }) {
-            if self.seen.insert(Receipt::hash_sample(&path)) {
-                (self.visit)(path)?;
-            }
-        }
-        ControlFlow::Continue(())
+        let banned = self.banned;
+        let numberings = self.ring.numberings(links, pick).filter(|path| is_allowed(path, banned));
+        numberings.take(if pick.is_some() { 1 } else { usize::MAX }).try_for_each(|path| self.show(path))
     }
+
+    fn show(&mut self, path: Path) -> ControlFlow<()> {
+        let is_wanted = is_allowed(&path, self.banned)
+            && (self.order == Order::Systematic || self.seen.insert(Receipt::hash_sample(&path)));
+        if is_wanted { (self.visit)(path) } else { ControlFlow::Continue(()) }
+    }
+}
+
+fn is_allowed(path: &Path, banned: Option<Clue>) -> bool {
+    banned.is_none_or(|clue| path[clue.position()] != clue.cell)
 }

@@ -36,10 +36,12 @@ impl<'a, N: Inference> Search<'a, N> {
     }
 
     /// Shows `visit` each cycle that it meets. Returns `None` after `failures` dead ends, ready to
-    /// run again; a later run may meet the same cycles.
+    /// run again; a later run may meet the same cycles. If it `avoids_repeats`, it goes on to the end
+    /// once it has met one.
     pub(super) fn run(
         &mut self,
         mut failures: u64,
+        avoids_repeats: bool,
         random: &mut Random,
         limit: Limit<'_>,
         mut visit: impl FnMut(&[[Vertex; 2]]) -> ControlFlow<()>,
@@ -52,7 +54,10 @@ impl<'a, N: Inference> Search<'a, N> {
                     self.decide(Edges::choose, edge)
                 }
                 None if visit(&self.edges.links()).is_break() => return Some(Ending::Stopped),
-                None => false,
+                None => {
+                    failures = if avoids_repeats { u64::MAX } else { failures };
+                    false
+                }
             };
             while !is_kept {
                 let Some((edge, edges, numbers)) = choices.pop() else { return Some(Ending::Exhausted) };
