@@ -30,6 +30,16 @@ impl Failure {
         Self::BadInput(message.to_string())
     }
 
+    /// Says which of many puzzles failed.
+    pub(crate) fn within(mut self, place: &str) -> Self {
+        let (Self::No(message)
+        | Self::BadInput(message)
+        | Self::Interrupted(message)
+        | Self::Refused(message)) = &mut self;
+        *message = format!("{place}: {message}");
+        self
+    }
+
     /// Returns the exit code.
     pub(crate) fn report(self, format: LogFormat) -> u8 {
         let (code, message) = match self {

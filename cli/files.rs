@@ -37,6 +37,6 @@ pub(crate) fn read_bytes(path: &Path) -> Done<Vec<u8>> {
 
 pub(crate) fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
     Failure::BadInput(format!(
-        "cannot write {path:?} ({error}); check its disk and its folder, or give another --out"
+        "cannot write {path:?} ({error}); check its disk and its folder, or name another file"
     ))
 }

@@ -11,6 +11,7 @@ mod files;
 mod log_format;
 mod output;
 mod printable;
+mod puzzle_files;
 mod signals;
 
 use std::process::ExitCode;

@@ -29,7 +29,7 @@ fn an_impossible_puzzle_is_refused_before_anything_is_stored() {
         ("5 --moves 0,0", &["0,0"]),
         ("--shape absent", &["absent", "cannot be read"]),
         ("--clues binary", &["binary", "not a text file"]),
-        ("--graph -", &["0 vertices"]),
+        ("--graph -", &["holds no graph"]),
         ("5 --method frontier --unit-memory 256", &["at least 8K"]),
         ("5 --method dfs --unit-nodes 0", &["0 nodes"]),
     ] {

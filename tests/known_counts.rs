@@ -74,8 +74,8 @@ fn auto_sweeps_where_it_can_and_searches_where_it_must() {
     place.write("clues", ". . . . .\n. . . . .\n. . 1.3E+01 . .\n. . . . .\n. . . . .\n");
     let method = |puzzle: &str| place.json(&format!("count {puzzle}"))["method"].take();
     assert_eq!(
-        ["7x7", "--clues clues", "--clues clues --method frontier", "2x3"].map(method),
-        ["frontier", "dfs", "dfs", "dfs"]
+        ["7x7", "--clues clues", "--clues clues --method frontier", "3x3 --moves king", "2x3"].map(method),
+        ["frontier", "dfs", "dfs", "subsets", "inspection"]
     );
     place.run("count 9x10").fails(2, &["by frontier", "forecast", "leapcount estimate"]);
 }

@@ -168,18 +168,23 @@ fn a_sheet_has_its_grids_and_its_puzzles_one_solution_each() {
     assert_eq!(place.json("solve --clues clues")["paths"][0], made[1]["path"]);
 }
 
-/// Each `$` line of the page's `console` blocks must print what follows it.
 #[test]
 fn the_examples_of_the_players_page_hold() {
-    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/players.md")).unwrap();
+    check_examples("docs/players.md");
+}
+
+/// Each `$` line of the page's `console` blocks must print what follows it.
+pub(crate) fn check_examples(page: &str) {
+    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let blocks = page.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(examples.len() > 8);
+    assert!(examples.len() > 5);
     let place = Place::new().with_fixture("inputs");
     for example in examples {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
         let script = format!("leapcount() {{ '{LEAPCOUNT}' \"$@\"; }}; {command}");
         let ended = place.launch(Command::new("sh").args(["-c", &script]), "").ends();
+        assert!(ended.code == Some(0) || expected.contains("leapcount: "), "{command}: {ended:?}");
         let errors =
             ended.log.lines().filter(|line| line.starts_with("leapcount:") || line.starts_with("error"));
         assert_eq!(ended.out.lines().chain(errors).collect::<Vec<_>>().join("\n"), expected, "{command}");

@@ -14,29 +14,45 @@ use super::quantities;
 
 #[derive(Args, Debug)]
 pub(crate) struct Count {
+    /// Count the covers instead, which is far quicker, and bounds the solutions from above
+    #[arg(long, conflicts_with_all = ["method", "per_start", "per_pair"])]
+    pub(crate) covers: bool,
+    /// Also count from each starting cell
+    #[arg(long)]
+    pub(crate) per_start: bool,
+    /// Also count for each pair of a start and an end
+    #[arg(long)]
+    pub(crate) per_pair: bool,
+    /// Count every graph of the file, such as geng writes; one result a line
+    #[arg(long, requires = "graph", conflicts_with_all = ["covers", "per_start", "per_pair", "clues", "db", "ledger"])]
+    pub(crate) each: bool,
+    /// Write the count's ledger, which `verify` checks
+    #[arg(long, value_name = "FILE", conflicts_with = "db")]
+    pub(crate) ledger: Option<PathBuf>,
+    /// Keep the work in this folder, so that the same command resumes it
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["per_start", "per_pair"])]
+    pub(crate) db: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) counting: Counting,
+    #[command(flatten)]
+    pub(crate) puzzle: PuzzleArguments,
+}
+
+// What `count` and `table` have in common.
+#[derive(Args, Debug)]
+pub(crate) struct Counting {
     /// How to count
     #[arg(long, value_name = "M", default_value = AUTO, value_parser = method_names::<ExactMethods>())]
     method: String,
     /// Go on even if the forecast is over an hour
     #[arg(long)]
     force: bool,
-    /// Count the covers instead, which is far quicker, and bounds the solutions from above
-    #[arg(long, conflicts_with_all = ["method", "per_start"])]
-    pub(crate) covers: bool,
-    /// Also count from each starting cell
-    #[arg(long)]
-    pub(crate) per_start: bool,
-    /// Keep the work in this folder, so that the same command resumes it
-    #[arg(long, value_name = "DIR", conflicts_with = "per_start")]
-    pub(crate) db: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) memory: Memory,
     #[command(flatten)]
     pub(crate) threads: Threads,
     #[command(flatten)]
     flags: MethodFlags<ExactMethods>,
-    #[command(flatten)]
-    pub(crate) puzzle: PuzzleArguments,
 }
 
 #[derive(Args, Debug)]
@@ -121,10 +137,13 @@ pub(crate) struct Bound {
 impl Count {
     /// For a count that is stored. Its units have this memory unless the flags say otherwise.
     pub(crate) fn job_options(&self, unit_bytes: u64) -> Options<'static> {
-        let method = if self.covers { covers::METHOD.name } else { &self.method };
-        self.flags.added_to(Options::new().setting(flags::UNIT_MEMORY.name, unit_bytes)).method(method)
+        let Counting { method, flags, .. } = &self.counting;
+        let method = if self.covers { covers::METHOD.name } else { method };
+        flags.added_to(Options::new().setting(flags::UNIT_MEMORY.name, unit_bytes)).method(method)
     }
+}
 
+impl Counting {
     pub(crate) fn options(&self) -> Options<'static> {
         self.flags
             .options()

@@ -10,6 +10,8 @@ mod network;
 mod players;
 mod puzzle;
 pub(crate) mod quantities;
+mod rules;
+mod table;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -19,6 +21,7 @@ pub(crate) use self::counting::*;
 pub(crate) use self::groups::{DEFAULT_MAX_SAMPLES, JobArguments};
 pub(crate) use self::network::{DEFAULT_ADDRESS, Serving};
 pub(crate) use self::players::*;
+pub(crate) use self::table::Table;
 use crate::log_format::LogFormat;
 
 /// Counts the ways to fill a grid with 1 to N, each number a leap from the last.
@@ -82,6 +85,8 @@ pub(crate) enum Command {
     Salvage(Salvage),
     /// Count a puzzle's solutions exactly
     Count(Count),
+    /// Count a range of boards, as Markdown, CSV or an OEIS b-file
+    Table(Table),
     /// Estimate the number of solutions, with an error bar
     Estimate(Estimate),
     /// Prove a lower bound, which climbs the longer it runs

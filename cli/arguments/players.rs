@@ -4,12 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
+use leapcount_game::listing::Selection;
 
 use super::puzzle::PuzzleArguments;
 use super::quantities;
 
 /// The solver remembers each solution that it has shown.
 const MOST_SOLUTIONS: u64 = 10_000_000;
+const USUAL_TIME: Duration = Duration::from_secs(60);
+/// A hundred years.
+const NO_LIMIT: Duration = Duration::from_secs(100 * 365 * 86_400);
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -26,9 +30,15 @@ pub(crate) struct PathSearch {
     /// How to print it
     #[arg(long, value_name = "F", default_value = "grid")]
     pub(crate) format: Format,
-    /// Give up after this long
-    #[arg(long, value_name = "T", default_value = "1m", value_parser = quantities::time)]
-    pub(crate) time: Duration,
+    /// Give up after this long [default: 1m]
+    #[arg(long, value_name = "T", value_parser = quantities::time)]
+    time: Option<Duration>,
+}
+
+impl PathSearch {
+    pub(crate) fn time(&self) -> Duration {
+        self.time.unwrap_or(USUAL_TIME)
+    }
 }
 
 #[derive(Args, Debug)]
@@ -38,8 +48,14 @@ pub(crate) struct Solve {
     pub(crate) seed: u64,
     /// Print up to this many different solutions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MOST_SOLUTIONS))]
-    pub(crate) limit: u64,
-    /// Leave out solutions that are earlier ones mirrored, turned or reversed
+    limit: u64,
+    /// Print every solution as it is found, with no time limit unless you give one
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Draw at random, with every solution equally likely; draws may repeat
+    #[arg(long, conflicts_with_all = ["all", "canonical"])]
+    uniform: bool,
+    /// Print one solution of each class that `count` calls canonical
     #[arg(long)]
     pub(crate) canonical: bool,
     /// If there is no solution, print the longest game
@@ -49,6 +65,28 @@ pub(crate) struct Solve {
     pub(crate) path_search: PathSearch,
     #[command(flatten)]
     pub(crate) puzzle: PuzzleArguments,
+}
+
+impl Solve {
+    pub(crate) fn time(&self) -> Duration {
+        self.path_search.time.unwrap_or(if self.all { NO_LIMIT } else { USUAL_TIME })
+    }
+
+    /// `None` for all of them.
+    pub(crate) fn most(&self) -> Option<u64> {
+        (!self.all).then_some(self.limit)
+    }
+
+    pub(crate) fn selection(&self) -> Selection {
+        match self.most() {
+            None => Selection::All { one_of_a_class: self.canonical },
+            // The rest of the time is for a model that was wrong.
+            Some(draws) if self.uniform => {
+                Selection::Uniform { draws, sweep_seconds: self.time().as_secs_f64() / 3.0 }
+            }
+            Some(most) => Selection::Some { most, one_of_a_class: self.canonical },
+        }
+    }
 }
 
 #[derive(Args, Debug)]

@@ -2,7 +2,9 @@
 
 mod bundles;
 mod check;
-mod counting;
+mod count;
+mod each;
+mod estimates;
 mod inspect;
 mod jobs;
 mod ledgers;
@@ -13,6 +15,7 @@ mod server;
 mod sheet;
 mod solve;
 mod stored_count;
+mod table;
 mod tokens;
 mod transfers;
 mod worker;
@@ -46,11 +49,13 @@ pub(crate) fn execute(Arguments { command, json, log_format }: Arguments) -> Don
             Command::Salvage(arguments) => transfers::salvage(&arguments, output),
             Command::Count(arguments) => match &arguments.db {
                 Some(db) => stored_count::count(&arguments, db, output).await,
-                None => counting::count(&arguments, output),
+                None if arguments.each => each::count(&arguments, output),
+                None => count::count(&arguments, output),
             },
-            Command::Estimate(arguments) => counting::estimate(&arguments, output),
-            Command::Bound(arguments) => counting::bound(&arguments, output),
-            Command::Certify(arguments) => counting::certify(&arguments, output),
+            Command::Table(arguments) => table::table(&arguments, output),
+            Command::Estimate(arguments) => estimates::estimate(&arguments, output),
+            Command::Bound(arguments) => estimates::bound(&arguments, output),
+            Command::Certify(arguments) => estimates::certify(&arguments, output),
             Command::Solve(arguments) => solve::solve(&arguments, output),
             Command::Check(arguments) => check::check(arguments, output),
             Command::Worst(arguments) => solve::worst(&arguments, output),
@@ -58,7 +63,7 @@ pub(crate) fn execute(Arguments { command, json, log_format }: Arguments) -> Don
             Command::Play(arguments) => play::play(arguments, output).await,
             Command::Completions { shell } => manual::completions(shell),
             Command::Man { out } => manual::man(out.as_deref()),
-            Command::Plan(arguments) => counting::plan(&arguments, output),
+            Command::Plan(arguments) => estimates::plan(&arguments, output),
         }
     });
     runtime.shutdown_background();

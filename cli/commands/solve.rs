@@ -5,14 +5,14 @@ mod printer;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use leapcount_game::Limit;
-use leapcount_game::listing::{Listed, Wanted, list_solutions};
+use leapcount_game::listing::{Listed, Show, Wanted, list_solutions};
 use leapcount_game::play::{self, Longest, worst_game};
 use leapcount_report::games::no_solution_because;
-use leapcount_report::numbers::counted;
+use leapcount_report::numbers::{counted, percent};
 use serde::Serialize;
 
-use self::printer::{Closing, Show, print_paths};
-use crate::arguments::{Format, PathSearch, Solve, Worst};
+use self::printer::{Closing, print_paths};
+use crate::arguments::{Format, Solve, Worst};
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::signals::cancel_flag;
@@ -25,6 +25,12 @@ const MOST_DRAWN_CELLS: u64 = 1_000_000;
 enum SolveFields {
     Solved {
         is_all: bool,
+    },
+    #[serde(rename = "solved")]
+    Drawn {
+        is_all: bool,
+        is_exactly_uniform: bool,
+        distance_from_uniform: f64,
     },
     GaveUp,
     Impossible {
@@ -48,17 +54,18 @@ pub(super) fn gave_up(cancel: &AtomicBool, what_is_known: &str) -> Failure {
 }
 
 pub(super) fn solve(arguments: &Solve, output: Output) -> Done {
-    let &Solve { seed, limit: most, canonical, longest, .. } = arguments;
-    let PathSearch { format, time } = arguments.path_search;
+    let (&Solve { seed, canonical, longest, .. }, format) = (arguments, arguments.path_search.format);
     let (puzzle, cancel) = (arguments.puzzle.puzzle()?, cancel_flag());
-    if format == Format::Svg && !output.json && most * puzzle.cell_count() as u64 > MOST_DRAWN_CELLS {
+    let fits_a_picture = |most: u64| most * puzzle.cell_count() as u64 <= MOST_DRAWN_CELLS;
+    if format == Format::Svg && !output.json && !arguments.most().is_some_and(fits_a_picture) {
         return Err(Failure::BadInput(format!(
             "a picture holds at most {MOST_DRAWN_CELLS} cells; give a lower --limit"
         )));
     }
-    let wanted = Wanted { seed, most, canonical_only: canonical, or_longest: longest };
+    let wanted = Wanted { seed, selection: arguments.selection(), or_longest: longest };
     print_paths(&puzzle, format, output, |show| {
-        Ok(match list_solutions(&puzzle, wanted, Limit::new(time, &cancel), &mut *show)? {
+        Ok(match list_solutions(&puzzle, wanted, Limit::new(arguments.time(), &cancel), &mut *show)? {
+            Listed::Drawn { shown, is_enough, distance } => drawn(shown, is_enough, distance, &cancel),
             Listed::Solved { shown, is_all } => {
                 if is_all {
                     let noun = if canonical { "canonical solution" } else { "solution" };
@@ -78,6 +85,24 @@ pub(super) fn solve(arguments: &Solve, output: Output) -> Done {
     })
 }
 
+fn drawn(shown: u64, is_enough: bool, distance: Option<f64>, cancel: &AtomicBool) -> Closing<SolveFields> {
+    match distance {
+        _ if shown == 0 => {}
+        None => tracing::info!("every solution is exactly as likely as any other"),
+        Some(distance) => tracing::info!(
+            "the draws are nearly uniform: any set of solutions comes within {} of its share (estimate)",
+            percent(distance)
+        ),
+    }
+    if !is_enough {
+        let exit = Err(gave_up(cancel, &format!("{} drawn", counted(shown, "solution"))));
+        return Closing { fields: SolveFields::GaveUp, exit };
+    }
+    let (is_exactly_uniform, distance_from_uniform) = (distance.is_none(), distance.unwrap_or(0.0));
+    let fields = SolveFields::Drawn { is_all: false, is_exactly_uniform, distance_from_uniform };
+    Closing { fields, exit: Ok(()) }
+}
+
 fn impossible(reason: Option<String>, longest: Option<Longest>, show: Show<'_>) -> Closing<SolveFields> {
     let mut message = no_solution_because(reason.as_deref());
     let is_longest = longest.as_ref().map(|game| game.is_proven);
@@ -90,7 +115,7 @@ fn impossible(reason: Option<String>, longest: Option<Longest>, show: Show<'_>) 
 }
 
 pub(super) fn worst(arguments: &Worst, output: Output) -> Done {
-    let PathSearch { format, time } = arguments.path_search;
+    let (format, time) = (arguments.path_search.format, arguments.path_search.time());
     let (puzzle, cancel) = (arguments.puzzle.puzzle()?, cancel_flag());
     print_paths(&puzzle, format, output, |show| {
         let (length, exit) = match worst_game(&puzzle, Limit::new(time, &cancel)) {

@@ -7,7 +7,6 @@ use leapcount_report::text;
 use leapcount_server::{Resume, Server};
 use leapcount_shared::{JobOverview, JobState, Overview, Submission};
 use leapcount_worker::{WorkerSettings, host_name, work};
-use serde_json::json;
 use tokio::time::sleep;
 
 use super::serve::{INTERRUPTED, PROGRESS_INTERVAL, own_worker};
@@ -22,7 +21,7 @@ use crate::signals::interruption;
 const MOST_UNIT_BYTES: u64 = 1 << 30;
 
 pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done {
-    let (puzzle, memory) = (arguments.puzzle.puzzle()?, arguments.memory.get());
+    let (puzzle, memory) = (arguments.puzzle.puzzle()?, arguments.counting.memory.get());
     let job = arguments.job_options(memory::for_states(memory).min(MOST_UNIT_BYTES)).jobs(&puzzle)?.remove(0);
     let method = job.method_name().to_owned();
     let own_job = |overview: &Overview| -> Option<JobOverview> {
@@ -55,7 +54,8 @@ pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done 
             sleep(PROGRESS_INTERVAL).await;
         }
     };
-    let settings = WorkerSettings { threads: arguments.threads.get(), ..own_worker(host_name(), memory) };
+    let settings =
+        WorkerSettings { threads: arguments.counting.threads.get(), ..own_worker(host_name(), memory) };
     let end = async {
         interrupted.run_until_cancelled(watch).await;
     };
@@ -76,7 +76,8 @@ pub(super) async fn count(arguments: &Count, db: &Path, output: Output) -> Done 
         }
         _ => return Err(Failure::Interrupted(INTERRUPTED.into())),
     }
-    let mut fields = summary.fields().clone();
-    fields.insert("method".into(), json!(method));
-    output.print(|| fields.into(), || format!("{puzzle}, by {method}\n{}", text::rows(&summary)))
+    output.print(
+        || super::count::fields(&puzzle, &method, &summary),
+        || format!("{puzzle}, by {method}\n{}", text::rows(&summary)),
+    )
 }

@@ -1,11 +1,14 @@
 //! A progress bar on a terminal, and occasional plain lines elsewhere.
 
 use std::io::{IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use leapcount_engine::{Error, Options, Progress};
 
+use crate::failure::{Done, Failure};
 use crate::log_format::LogFormat;
 use crate::printable::printable;
 
@@ -99,4 +102,22 @@ impl Drop for ProgressDisplay {
             bar.finish_and_clear();
         }
     }
+}
+
+/// Runs the work with a progress bar, until a signal comes. `interrupted` is then the message.
+pub(crate) fn watched<T>(
+    options: Options<'_>,
+    cancel: &AtomicBool,
+    describe: impl Fn(&Progress<'_>) -> String + Sync,
+    interrupted: &str,
+    work: impl FnOnce(&Options<'_>) -> Result<T, Error>,
+) -> Done<T> {
+    let display = Mutex::new(ProgressDisplay::new());
+    let show = |report: &Progress<'_>| {
+        display.lock().unwrap_or_else(PoisonError::into_inner).show(report.share, || describe(report));
+    };
+    work(&options.cancel_on(cancel).on_progress(&show)).map_err(|error| match error {
+        Error::Cancelled => Failure::Interrupted(interrupted.into()),
+        other => other.into(),
+    })
 }

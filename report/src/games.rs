@@ -40,6 +40,7 @@ pub fn likeness_text(likeness: Option<Likeness>) -> String {
     let motion = motion.map(|motion| match motion {
         Motion::Turned => "turned",
         Motion::Mirrored => "mirrored",
+        Motion::Carried => "carried round the board",
     });
     let ways = [motion, is_reversed.then_some("reversed"), is_begun_elsewhere.then_some("begun elsewhere")];
     let ways: Vec<&str> = ways.into_iter().flatten().collect();

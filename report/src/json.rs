@@ -3,12 +3,12 @@
 use leapcount_methods::Plan;
 pub use leapcount_methods::summary::{number, path};
 use leapcount_shared::{
-    Board, JobId, JobOverview, JobState, Overview, OwnerStatus, Puzzle, Quarantine, SetAside, Summary,
-    WorkerStatus,
+    Board, Cell, Clue, Grid, Job, JobId, JobOverview, JobState, Overview, OwnerStatus, Puzzle, Quarantine,
+    SetAside, Summary, WorkerStatus, Wrap,
 };
 use num_bigint::BigUint;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 pub use crate::compat::json::*;
 
@@ -233,4 +233,55 @@ pub fn by_cell(board: &Board, counts: &[BigUint]) -> Value {
             graph.names().iter().zip(counts).map(|(name, count)| (name.clone(), count.to_string())).collect()
         }
     }
+}
+
+/// Each pair of a start and an end, with its solutions.
+#[doc(hidden)]
+pub fn by_pair(board: &Board, counts: &[Vec<BigUint>]) -> Value {
+    let pair = |start: Cell, (end, count): (Cell, &BigUint)| {
+        let ends = path(board, &[start, end]);
+        json!({ "start": ends[0], "end": ends[1], "solutions": count.to_string() })
+    };
+    (0..).zip(counts).flat_map(|(start, row)| (0..).zip(row).map(move |end| pair(start, end))).collect()
+}
+
+#[derive(Serialize)]
+struct SubjectFields {
+    puzzle: String,
+    puzzle_id: String,
+    rows: Option<usize>,
+    columns: Option<usize>,
+    cells: usize,
+    moves: Option<String>,
+    wrap: Option<Wrap>,
+    closed: bool,
+    clues: Vec<Value>,
+    version: &'static str,
+}
+
+/// A result's fields, followed by what was counted and by which version.
+#[doc(hidden)]
+pub fn about(puzzle: &Puzzle, result: impl Serialize) -> Value {
+    let board = puzzle.board();
+    let grid = if let Board::Grid(grid) = board { Some(grid) } else { None };
+    let clue = |clue: &Clue| json!({ "number": clue.number, "cell": path(board, &[clue.cell])[0] });
+    let subject = SubjectFields {
+        puzzle: puzzle.to_string(),
+        puzzle_id: Job::hash_of(&serde_json::to_string(puzzle).expect("it has only string keys")).to_string(),
+        rows: grid.map(Grid::rows),
+        columns: grid.map(Grid::columns),
+        cells: puzzle.cell_count(),
+        moves: grid.map(|grid| grid.moves().to_string()),
+        wrap: board.wrap(),
+        closed: puzzle.is_closed(),
+        clues: puzzle.clues().iter().map(clue).collect(),
+        version: env!("CARGO_PKG_VERSION"),
+    };
+    let [Value::Object(mut fields), Value::Object(subject)] = [to_value(result), to_value(subject)] else {
+        unreachable!("a result is an object")
+    };
+    for (name, value) in subject {
+        fields.entry(name).or_insert(value);
+    }
+    fields.into()
 }

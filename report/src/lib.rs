@@ -9,6 +9,8 @@ pub mod json;
 #[doc(hidden)]
 pub mod remedies;
 pub mod sheet;
+#[doc(hidden)]
+pub mod table;
 pub mod text;
 
 pub use compat::outlook;

@@ -9,8 +9,11 @@ pub fn with_flags(error: &FormatError) -> String {
             "write one row of the board on each line, or name the --preset or --graph that pairs like A=1 belong to"
         }
         FormatErrorKind::AmbiguousHoles => {
-            "if one of them means a hole, draw the board for --shape, and otherwise use one"
+            "write # for a hole and a dot for an empty cell, or draw the board for --shape"
         }
+        FormatErrorKind::AmbiguousFormat => "add a heading such as id,source,target, or give --graph-format",
+        FormatErrorKind::Directed => "moves go both ways here, so give --undirected to count it that way",
+        FormatErrorKind::SeveralGraphs => "keep one, or count them all with `count --each`",
         FormatErrorKind::AmbiguousCellMark => "say so with --cell MARK",
         FormatErrorKind::UnusedCellMark => "correct --cell",
         _ => return error.to_string(),
@@ -33,8 +36,8 @@ mod tests {
                 "no grid; write one row of the board on each line, or name the --preset or --graph that pairs like A=1 belong to",
             ),
             (
-                games("1 . #\n. . .\n. . 2"),
-                "two ways; if one of them means a hole, draw the board for --shape, and otherwise use one",
+                games("1 . _\n. . .\n. . 2"),
+                "two ways; write # for a hole and a dot for an empty cell, or draw the board for --shape",
             ),
             (read_shape("ab\nba", None).unwrap_err(), "'a' and 'b' is a cell; say so with --cell MARK"),
             (read_shape("##", Some(';')).unwrap_err(), "the drawing has no ';'; correct --cell"),

@@ -1,7 +1,7 @@
 //! Pages to print, as one HTML file that needs no other.
 
 use leapcount_shared::formats::{Picture, escape_markup};
-use leapcount_shared::{Board, Clue, Moves, Path, Puzzle};
+use leapcount_shared::{Board, Clue, Moves, Path, Puzzle, Wrap};
 
 /// How many blank grids or answers fill a page.
 pub const GRIDS_A_PAGE: usize = 12;
@@ -51,7 +51,13 @@ pub fn rules(puzzle: &Puzzle) -> String {
         Board::Grid(grid) => format!("each one move ({}) from the last", grid.moves()),
     };
     let closing = if puzzle.is_closed() { " The same rule holds from the last number to 1." } else { "" };
-    format!("Fill in 1 to {}, {rule}.{closing}", puzzle.cell_count())
+    let wrapping = match puzzle.board().wrap() {
+        None => "",
+        Some(Wrap::Rows) => " The first row follows the last.",
+        Some(Wrap::Columns) => " The first column follows the last.",
+        Some(_) => " The first row and column follow the last.",
+    };
+    format!("Fill in 1 to {}, {rule}.{wrapping}{closing}", puzzle.cell_count())
 }
 
 fn pages(title: &str, task: &str, pictures: &[Picture<'_>], a_page: usize, are_numbered: bool) -> String {

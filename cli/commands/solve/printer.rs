@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::ops::ControlFlow;
 
+use leapcount_game::listing::Show;
 use leapcount_report::json;
 use leapcount_shared::formats::{Picture, write_csv, write_markdown, write_path};
 use leapcount_shared::{Path, Puzzle};
@@ -14,9 +15,6 @@ use serde_json::Value;
 use crate::arguments::Format;
 use crate::failure::Done;
 use crate::output::{self, Output};
-
-/// Prints one path. It breaks if no more can be printed.
-pub(super) type Show<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
 /// What is known once a search is over.
 pub(super) struct Closing<F> {
