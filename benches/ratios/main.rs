@@ -12,6 +12,7 @@ mod solver;
 mod stand_ins;
 #[path = "../../tests/support.rs"]
 mod support;
+mod workbench;
 
 use std::path::PathBuf;
 
@@ -21,13 +22,14 @@ use crate::measure::Peers;
 
 type Section = fn(&Peers);
 
-const SECTIONS: [(&str, Section); 15] = [
+const SECTIONS: [(&str, Section); 16] = [
     ("dfs", dfs::against_peer),
     ("cluster", dfs::cluster),
     ("rate", dfs::rate),
     ("scale", scale::scale),
     ("scale-release", scale::scale_of_release),
     ("solver", solver::solver),
+    ("workbench", workbench::workbench),
     ("estimate", estimate::merit),
     ("frontier", frontier::against_peers),
     ("slices", frontier::slices),
