@@ -27,7 +27,7 @@ pub fn assess(puzzle: Puzzle, marks: &[Mark], limit: Limit<'_>) -> Assessment {
     let prospect = matches!(checked.verdict, Verdict::Unfinished | Verdict::Stuck)
         .then(|| prospect(&puzzle, path, limit).unwrap_or(Prospect::Unknown));
     let canonical = (checked.verdict == Verdict::Solved)
-        .then(|| (puzzle.solution_id(path), Group::of_puzzle(&puzzle).least_image(path)));
+        .then(|| (puzzle.solution_id(path), Group::of_board(&puzzle).least_image(path)));
     Assessment { puzzle, checked, prospect, canonical }
 }
 

@@ -27,7 +27,7 @@ pub struct Wanted {
 pub enum Selection {
     /// At least one, and all different.
     Some { most: u64, one_of_a_class: bool },
-    /// A class is shown by its canonical form.
+    /// A class is shown by its least member.
     All { one_of_a_class: bool },
     /// Independent draws. They are exact if the model gives a sweep at most `sweep_seconds` of one core.
     Uniform { draws: u64, sweep_seconds: f64 },
