@@ -65,6 +65,14 @@ fn a_faulty_table_is_not_taken_for_another_graph() {
     for (text, cause) in [
         ("4 4\n0 1  0 3  1 2  2 3\n".into(), "several edges"),
         ("A B  B C\nC D  D A\n".into(), "several edges"),
+        ("a -- b -- c\nc -- d -- a\n".into(), "a chain of edges"),
+        ("a,1 b,1\na,1 c,1\nb,1 c,1\n".into(), "commas or spaces"),
+        ("[[1,2,3],[0,2,3],[0,1,3],[0,1,2]]".into(), "each vertex's neighbours"),
+        ("2 3\n1 3 4\n1 2 4\n2 3\n".into(), "each vertex's neighbours"),
+        ("A B\nB C\nStart End\nC D\nD E\n".into(), "line 3 reads like a heading"),
+        ("Nr,van,naar\n1,a,b\n2,b,c\n3,c,a\n".into(), "its first field is a vertex"),
+        ("Source,Target,Type\na,b,Directed\nb,c,Directed\n".into(), "the graph is directed"),
+        ("1-2\n2-3\n".into(), "line 1: an edge is two names"),
         ("source,target\n".into(), "a heading or the only edge"),
         ("1,2\n#N/A,3\n2,3\n".into(), "line 2: #N/A is a spreadsheet's error"),
         (matrix.replacen(",0,", ",,", 1), "seems to name the columns"),
@@ -73,10 +81,60 @@ fn a_faulty_table_is_not_taken_for_another_graph() {
         place.write("graph", text);
         place.run("count --graph graph").fails(2, &[cause]);
     }
-    place.write("graph", "node1,node2\nNaN,2\n1,3\n2,3\n");
-    assert!(says(&place.succeeds("count --graph graph").log, "for a vertex, though most names are numbers"));
-    place.write("graph", "1 2 1 1700000000\n2 3 1 1700000001\n1 3 2 1700000002\n");
-    assert_eq!(place.json("count --graph graph")["solutions"], "6");
+}
+
+#[test]
+fn the_names_are_found_in_any_table_of_a_triangle() {
+    let place = Place::new();
+    for text in [
+        "1 2 1 1700000000\n2 3 1 1700000001\n1 3 2 1700000002\n",
+        "id,node1,node2\n1,a,b\n2,b,c\n3,c,a\n",
+        "\"\",\"V1\",\"V2\"\n\"1\",\"a\",\"b\"\n\"2\",\"b\",\"c\"\n\"3\",\"c\",\"a\"\n",
+        "start_time,end_time,from,to\n1,2,a,b\n3,4,b,c\n5,6,c,a\n",
+        "source_name,source_id,target_id,target_name\nx,1,2,x\nx,2,3,y\ny,3,1,x\n",
+        "source,target\na,\"Gate 1 #2\"\nGate 1 #2,Gate 1 #3\nGate 1 #3,a\n",
+        "Start Point,Lands End\nLands End,Hull\nHull,Start Point\n",
+        "3\n0 1\n1 2\n2 0\n",
+        "Edges\n0 1\n1 2\n2 0\n",
+    ] {
+        place.write("graph", text);
+        let result = place.json("count --graph graph");
+        assert_eq!((&result["cells"], &result["solutions"]), (&3.into(), &"6".into()), "{text}");
+    }
+}
+
+#[test]
+fn a_doubtful_reading_is_noted() {
+    let place = Place::new();
+    for (flag, text, note) in [
+        ("--graph", "node1,node2\nNaN,2\n1,3\n2,3\n", "for a vertex, though most names are numbers"),
+        ("--graph", "u,v\nx,y\ny,z\nz,x\n", "took line 1 for an edge, though its names do not come again"),
+        ("--graph", "a,b\n#1,c\nb,c\n", "took line 2 for a comment"),
+        ("--graph", "a b 3\nb c 4\nc a 5\n", "other data on 3 lines"),
+        ("--graph", "# Directed graph: roads\n1 2\n2 3\n", "line 1 says that the graph is directed"),
+        ("--graph", "graph { a -- b [dir=forward] }", "left out the attribute dir"),
+        ("--moves king --clues", "1 2 3\n8 # 4\n7 6 5\n", "took each '#' for an empty cell"),
+    ] {
+        place.write("file", text);
+        let ended = place.succeeds(&format!("count {flag} file"));
+        assert!(says(&ended.log, note), "{ended:?}");
+    }
+}
+
+#[test]
+fn a_chess_square_keeps_the_number_beside_it() {
+    let place = Place::new();
+    let count = |clues: &str| {
+        place.write("clues", clues);
+        place.run("count 5x5 --moves knight --clues clues --json")
+    };
+    let between_corners = place.json("count 5x5 --moves knight --start a1 --end e5");
+    for clues in ["a1=1\ne5=25\n", "25 e5\n1 a1\n"] {
+        assert_eq!(count(clues).json()["puzzle_id"], between_corners["puzzle_id"]);
+    }
+    assert_eq!(count("Tour 7: 1. Na1 2. Nb3").json(), count("a1-b3").json());
+    count("a0 b3 c1 d3").fails(2, &["a0", "is not a square"]);
+    count("a1 b3 7 c1").fails(2, &["numbers do not fit"]);
 }
 
 #[test]

@@ -59,7 +59,7 @@ pub(super) fn solve(arguments: &Solve, output: Output) -> Done {
     let fits_a_picture = |most: u64| most * puzzle.cell_count() as u64 <= MOST_DRAWN_CELLS;
     if format == Format::Svg && !output.json && !arguments.most().is_some_and(fits_a_picture) {
         return Err(Failure::BadInput(format!(
-            "a picture holds at most {MOST_DRAWN_CELLS} cells; give a lower --limit"
+            "a picture holds at most {MOST_DRAWN_CELLS} cells; ask for fewer solutions, with --limit"
         )));
     }
     let wanted = Wanted { seed, selection: arguments.selection(), or_longest: longest };

@@ -64,7 +64,8 @@ pub(super) fn has_signature(text: &str) -> Result<bool, FormatError> {
     let has_repeats = arcs.len() < pairs().count() || pairs().any(|(from, to)| from == to);
     let is_closed = fields >= FIELDS_TO_SNIFF || pairs().all(|(_, to)| firsts.contains(to));
     let is_even = rows.iter().all(|row| row.fields.len() == rows[0].fields.len());
-    if rows.len() < 2 || is_even && rows[0].fields.len() < 3 {
+    // One field alone on the first row may be a title or the size.
+    if rows.len() < 2 || rows[0].fields.len() < 3 && rows[1..].iter().all(|row| row.fields.len() == 2) {
         return Ok(false);
     }
     if is_closed && !has_repeats && (!is_even || pairs().all(|(from, to)| arcs.contains(&(to, from)))) {

@@ -1,9 +1,9 @@
 //! Gathers a graph's names and edges, within the limits, and says what looks wrong with them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use leapcount_puzzle::{Cell, Graph};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{FormatError, FormatErrorKind};
@@ -11,10 +11,11 @@ use crate::read::document::narrow;
 use crate::read::notes::{counted, shown};
 
 /// As they are written, so repeats count too.
-const MOST_STRAY_WORDS: usize = 2;
 const MOST_EDGES: usize = 5_000_000;
 /// Of all the names together.
 const MOST_NAME_BYTES: usize = 32 << 20;
+/// With more names than this that are no numbers, they are no accident.
+const MOST_STRAY_WORDS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Collector {
@@ -22,7 +23,7 @@ pub(super) struct Collector {
     names: Vec<Name>,
     /// The index of each name that is a small number. Most are, and a table is far quicker than a hash.
     numbers: Vec<Option<Cell>>,
-    words: HashMap<Box<str>, Cell>,
+    words: FxHashMap<Box<str>, Cell>,
     name_bytes: usize,
     edges: Vec<(Cell, Cell)>,
     /// Edges that lead only from the first vertex to the second.
@@ -53,6 +54,20 @@ fn too_large(what: String) -> FormatError {
 }
 
 impl Collector {
+    /// Refuses by a rough count, long before the edges themselves would pass the limit.
+    pub(super) fn admit_edges(roughly: usize) -> Result<(), FormatError> {
+        match roughly > MOST_EDGES + MOST_EDGES / 100 {
+            true => Err(too_large(format!("{MOST_EDGES} edges"))),
+            false => Ok(()),
+        }
+    }
+
+    /// For a format with an edge on each line.
+    pub(super) fn admit_lines(text: &str) -> Result<(), FormatError> {
+        let begins_an_entry = |pair: &&[u8]| pair[0] == b'\n' && pair[1].is_ascii_alphanumeric();
+        Self::admit_edges(text.as_bytes().windows(2).filter(begins_an_entry).count())
+    }
+
     pub(super) fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
@@ -235,7 +250,7 @@ impl Collector {
             Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string(),
             _ => name.trim().chars().map(narrow).nfkc().flat_map(char::to_lowercase).collect(),
         };
-        let mut first_like = HashMap::new();
+        let mut first_like = FxHashMap::default();
         let mut pairs =
             names.iter().filter_map(|name| Some((first_like.insert(likeness(name), name)?, name)));
         let Some((a, b)) = pairs.next() else { return Ok(()) };

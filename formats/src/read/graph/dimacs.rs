@@ -6,6 +6,7 @@ use crate::error::FormatError;
 use crate::read::notes::{counted, shown};
 
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatError> {
+    Collector::admit_lines(text)?;
     let (mut problem, mut weights) = (None, 0);
     for (line, text) in (1..).zip(text.lines()) {
         let fault = |text: &str| Err(FormatError::on_line(line, text));

@@ -29,13 +29,17 @@ pub(super) fn has_signature(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatError> {
-    let mut parser = Parser { tokens: Tokens::new(text).peekable(), line: 1, collector };
+    Collector::admit_edges(text.matches("--").count() + text.matches("->").count())?;
+    let mut parser = Parser { tokens: Tokens::new(text).peekable(), line: 1, first_arrow: None, collector };
     parser.take_if(|token| token.is_keyword("strict"));
     if parser.take_if(|token| token.is_keyword("graph") || token.is_keyword("digraph")).is_none() {
         return Err(parser.expected("graph"));
     }
     parser.take_if(Token::is_name);
     parser.body(0)?;
+    if let Some(line) = parser.first_arrow {
+        parser.collector.note(format!("left out the attribute dir, first on line {line}; every edge that is written with -- goes both ways"));
+    }
     match parser.tokens.next() {
         None | Some((_, Token::Mark(';'))) if parser.tokens.peek().is_none() => Ok(()),
         more => Err(FormatError::on_line(
@@ -49,6 +53,8 @@ struct Parser<'a, 'b> {
     tokens: Peekable<Tokens<'a>>,
     /// Of the last token that was taken.
     line: usize,
+    /// The line of the first attribute that draws a direction.
+    first_arrow: Option<usize>,
     collector: &'b mut Collector,
 }
 
@@ -146,10 +152,13 @@ impl<'a> Parser<'a, '_> {
 
     fn skip_attributes(&mut self) -> Result<(), FormatError> {
         while self.takes('[') {
-            while self
-                .take_if(|token| token.is_name() || matches!(token, Token::Mark('=' | ',' | ';')))
-                .is_some()
-            {}
+            while let Some(token) =
+                self.take_if(|token| token.is_name() || matches!(token, Token::Mark('=' | ',' | ';')))
+            {
+                if token.is_name() && token.text() == "dir" {
+                    self.first_arrow.get_or_insert(self.line);
+                }
+            }
             if !self.takes(']') {
                 return Err(self.expected("a closing bracket"));
             }

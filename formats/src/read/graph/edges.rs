@@ -4,7 +4,8 @@
 //! shows only against the rows between, so they are held back until those are read.
 
 use super::collector::Collector;
-use super::heading::{columns_named_by, has_a_headings_words, settle_first_rows};
+use super::doubts;
+use super::heading::{columns_named_by, settle_first_rows};
 use super::rows::{Row, Rows};
 use super::words::{inside_brackets, number};
 use crate::error::FormatError;
@@ -52,6 +53,8 @@ impl Columns {
                 ),
             ));
         }
+        // Gephi says so in a column of its own.
+        let is_directed = is_directed || data.clone().any(|field| field.eq_ignore_ascii_case("directed"));
         Ok(Edge { names, is_directed, has_data: data.clone().next().is_some() })
     }
 }
@@ -65,19 +68,14 @@ impl Edge<'_> {
 
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatError> {
     Rows::check_lines(text)?;
+    Collector::admit_lines(text)?;
     let (mut rows, mut first_rows) = (Rows::new(text), Vec::new());
     while first_rows.len() < 2 * MOST_LEADING_ROWS
         && let Some(row) = rows.next()?
     {
         first_rows.push(row.clone());
     }
-    if let [row] = &first_rows[..]
-        && rows.is_delimited()
-        && has_a_headings_words(row)
-    {
-        let text = "it is ambiguous whether it is a heading or the only edge; add the edges below it";
-        return Err(FormatError::on_line(row.line, text));
-    }
+    doubts::before_reading(&first_rows, rows.is_delimited())?;
     let heading = first_rows
         .iter()
         .take(MOST_LEADING_ROWS)
@@ -96,40 +94,19 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     while let Some(row) = rows.next()? {
         body_reader.add(row, collector)?;
     }
-    match heading {
-        Some((index, _)) => first_rows[..=index].iter().for_each(|row| collector.note(heading_note(row))),
-        None => settle_first_rows(&body[..held], &body[held..], &columns, rows.is_delimited(), collector)?,
+    if let Some((index, _)) = heading {
+        doubts::of_a_heading(&first_rows[..=index], &columns, collector)?;
+        first_rows[..=index].iter().for_each(|row| collector.note(heading_note(row)));
+    } else {
+        let others =
+            settle_first_rows(&body[..held], &body[held..], &columns, rows.is_delimited(), collector)?;
+        let has_data = |row: &&Row| columns.edge(row).is_ok_and(|edge| edge.has_data);
+        body_reader.rows_with_data += body[others..held].iter().filter(has_data).count();
+        doubts::of_unnamed_columns(body, others, &columns, collector)?;
     }
-    refuse_several_edges_a_line(&body[held..], &columns, collector)?;
     body_reader.finish(collector);
-    if text.starts_with("%%MatrixMarket") && text.lines().next().is_some_and(|line| line.contains("general"))
-    {
-        collector.note("the matrix is not marked as symmetric, and each entry is taken as going both ways");
-    }
+    doubts::note_comments(text, collector);
     Ok(())
-}
-
-/// nauty's `listg -e` writes `0 1  0 4  0 5`, which is not one edge with its data.
-fn refuse_several_edges_a_line(
-    rows: &[Row],
-    columns: &Columns,
-    collector: &Collector,
-) -> Result<(), FormatError> {
-    let (first, is_whole) = (columns.names[0], |field: &str| field.bytes().all(|byte| byte.is_ascii_digit()));
-    let holds_more_edges = |row: &Row| {
-        let data: Vec<&str> = row.fields.iter().skip(first + 2).filter(|field| !field.is_empty()).collect();
-        let is_like_a_name = |field: &&str| {
-            let is_alike = is_whole(field) == is_whole(row.field(first)) && !field.contains(['.', '{']);
-            collector.find(field).is_some() || data.len() > 2 && is_alike
-        };
-        !data.is_empty() && data.len().is_multiple_of(2) && data.iter().all(is_like_a_name)
-    };
-    if columns.has_heading || 2 * rows.iter().filter(|row| holds_more_edges(row)).count() <= rows.len() {
-        return Ok(());
-    }
-    let text = "it is ambiguous whether it is several edges, or one with its data; write one edge on each \
-                line, or add a heading such as source,target,weight,cost";
-    Err(FormatError::on_line(rows[0].line, text))
 }
 
 pub(super) fn heading_note(row: &Row) -> String {

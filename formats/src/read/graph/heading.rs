@@ -13,9 +13,13 @@ use super::words::number;
 use crate::error::FormatError;
 use crate::read::notes::shown;
 
+/// The surer words come first.
 const SOURCES: [&str; 8] = ["source", "from", "src", "start", "origin", "tail", "parent", "u"];
+const SURE_SOURCES: usize = 3;
 const TARGETS: [&str; 10] =
     ["target", "to", "dst", "dest", "end", "destination", "head", "child", "v", "sink"];
+/// The columns of the names are looked for among this many.
+const MOST_HEADINGS: usize = 64;
 const NOUNS: [&str; 14] = [
     "node",
     "vertex",
@@ -65,22 +69,62 @@ pub(super) fn columns_named_by(row: &Row, later: &[Row]) -> Option<[usize; 2]> {
             other.fields != row.fields && other.fields.iter().any(|field| field == row.field(column))
         })
     };
-    // pandas leaves the heading of its index empty.
-    let has_index =
-        first > 0 && (0..).zip(later).all(|(index, row)| row.field(first - 1) == index.to_string());
-    let find = |known: &[&str]| row.fields.iter().position(|field| has_word(field, known));
-    match find(&SOURCES).zip(find(&TARGETS)) {
+    // pandas and R leave the heading of their index empty.
+    let has_index = first > 0 && counts_its_rows(later, first - 1);
+    match ends_named_by(row) {
         _ if row.fields.len() < next.fields.len().min(first + 2) => None,
         // A single letter is as likely a vertex's name, and so is `start` in a sentence.
-        Some((from, to))
-            if from != to && from.max(to) < next.fields.len() && !comes_again(from) && !comes_again(to) =>
-        {
+        Some([from, to]) if from.max(to) < next.fields.len() && !comes_again(from) && !comes_again(to) => {
             let is_like_a_name =
                 row.field(from).len() == 1 && kind_of(next.field(from)) == kind_of(row.field(from));
             (!is_like_a_name).then_some([from, to])
         }
         _ => has_index.then_some([first, first + 1]),
     }
+}
+
+/// Whether the column runs 0, 1, 2 or 1, 2, 3.
+pub(super) fn counts_its_rows(rows: &[Row], column: usize) -> bool {
+    let counts_from =
+        |first: usize| (first..).zip(rows).all(|(index, row)| row.field(column) == index.to_string());
+    counts_from(0) || counts_from(1)
+}
+
+/// The two fields that most surely name an edge's ends, such as `from_id` and `to_id` beside `start_time`.
+fn ends_named_by(row: &Row) -> Option<[usize; 2]> {
+    let fields: Vec<Vec<String>> = row.fields.iter().take(MOST_HEADINGS).map(words_of).collect();
+    // The rank of the field's word among `ends`, and its other words.
+    let split = |column: usize, ends: &[&str]| {
+        let rank = ends.iter().position(|end| fields[column].iter().any(|word| word == end))?;
+        Some((rank, fields[column].iter().filter(|word| *word != ends[rank]).collect::<Vec<_>>()))
+    };
+    let doubt = |&[from, to]: &[usize; 2]| {
+        let (a, b) = (row.field(from), row.field(to));
+        let is_numbered_pair = ["12", "01", "ab", "AB"].iter().any(|marks| {
+            a.strip_suffix(&marks[..1]).is_some_and(|stem| {
+                stem.starts_with(char::is_alphabetic) && b.strip_suffix(&marks[1..]) == Some(stem)
+            })
+        });
+        // Two such names alone are as likely an edge.
+        if is_numbered_pair && row.fields.len() > 2 && row.fields.iter().all(|field| number(field).is_none())
+        {
+            return Some((false, SURE_SOURCES, false));
+        }
+        let ((rank, rest), (_, other_rest)) = split(from, &SOURCES).zip(split(to, &TARGETS))?;
+        let is_of_a_vertex = rest.iter().all(|word| NOUNS.contains(&word.as_str()));
+        let is_by_name = rest.iter().any(|word| *word == "name");
+        (rest == other_rest).then_some((
+            !is_of_a_vertex,
+            rank + usize::from(rank >= SURE_SOURCES),
+            is_by_name,
+        ))
+    };
+    let pairs = (0..fields.len()).flat_map(|from| (0..fields.len()).map(move |to| [from, to]));
+    pairs
+        .filter(|[from, to]| from != to)
+        .filter_map(|pair| Some((doubt(&pair)?, pair)))
+        .min()
+        .map(|(_, pair)| pair)
 }
 
 /// What a name is made of, such as `Aa` for `Paris` and `a0` for `node12`.
@@ -99,16 +143,17 @@ fn kind_of(name: &str) -> String {
     classes.into_iter().collect()
 }
 
-/// The collector has all the rows after these. `below` are the first few of those.
+/// The collector has all the rows after these. `below` are the first few of those. Returns how many of the
+/// rows, counted from the top, are no edges.
 pub(super) fn settle_first_rows(
     rows: &[Row],
     below: &[Row],
     columns: &Columns,
     is_delimited: bool,
     collector: &mut Collector,
-) -> Result<(), FormatError> {
+) -> Result<usize, FormatError> {
     // Once a row is no edge, nothing above it is.
-    let (mut notes, mut is_above_the_edges) = (Vec::new(), false);
+    let (mut notes, mut is_above_the_edges, mut others) = (Vec::new(), false, 0);
     for (index, row) in rows.iter().enumerate().rev() {
         let is_known = |field: &str| collector.find(field).is_some();
         let numbers: Option<Vec<usize>> =
@@ -141,16 +186,26 @@ pub(super) fn settle_first_rows(
                         "took line {} for an edge; remove it if it only numbers the columns",
                         row.line
                     ));
+                } else if index == 0
+                    && !has_known_name
+                    && collector.edge_count() > 0
+                    && edge.names[0] != edge.names[1]
+                {
+                    notes.push(format!(
+                        "took line {} for an edge, though its names do not come again; if it is a heading, put # before it",
+                        row.line
+                    ));
                 }
                 edge.add_to(collector)?;
                 None
             }
         };
         is_above_the_edges |= note.is_some();
+        others += usize::from(note.is_some());
         notes.extend(note);
     }
     notes.into_iter().rev().for_each(|note| collector.note(note));
-    Ok(())
+    Ok(others)
 }
 
 /// For a row that could also be an edge.

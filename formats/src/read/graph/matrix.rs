@@ -24,6 +24,7 @@ struct Layout {
 fn value(field: &str) -> Option<f64> {
     match field {
         "" | "." | "-" | "False" | "FALSE" | "false" => Some(0.0),
+        "inf" | "Inf" | "INF" | "Infinity" | "∞" => Some(0.0),
         "True" | "TRUE" | "true" | "x" | "X" => Some(1.0),
         _ => number(field),
     }

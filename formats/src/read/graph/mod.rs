@@ -7,7 +7,7 @@
 //! | `format.rs` | The formats, and telling them apart |
 //! | `collector.rs` | What every reader fills: names, edges, directions and notes |
 //! | `rows.rs`, `words.rs` | From lines to fields, for the three formats that are tables |
-//! | `edges.rs`, `heading.rs`, `adjacency.rs`, `matrix.rs` | Those three |
+//! | `edges.rs` with `heading.rs` and `doubts.rs`, `adjacency.rs`, `matrix.rs` | Those three |
 //! | `graph6.rs`, `tsplib.rs`, `dimacs.rs`, `dot.rs`, `graphml.rs` | The others |
 //! | `stream.rs` | Many graphs, one after another |
 
@@ -15,6 +15,7 @@ mod adjacency;
 mod collector;
 mod dimacs;
 mod dot;
+mod doubts;
 mod edges;
 mod format;
 mod graph6;

@@ -124,6 +124,7 @@ impl<'a> Rows<'a> {
                 words(inside, is_space_or_comma).for_each(|word| fields.push_field(unquoted(word)));
             }
             Source::Delimited(reader, record) => {
+                let start = reader.position().byte() as usize;
                 if !reader.read_record(record).expect("the text is UTF-8, and rows may differ") {
                     return Ok(false);
                 }
@@ -142,10 +143,16 @@ impl<'a> Rows<'a> {
                 if is_comment_line(first) && (!is_quoted() || first.starts_with("# ")) {
                     return Ok(true);
                 }
+                let written = &self.text.as_bytes()[start..end.byte() as usize];
                 for field in record.iter() {
+                    // In `Gate 1 #2` and in anything quoted, the sign is a part of the name.
                     let kept = without_comment(field);
+                    let is_comment = kept.len() < field.len()
+                        && !written.contains(&b'"')
+                        && (!kept.contains(char::is_alphabetic) || field.contains(" # "));
+                    let kept = if is_comment { kept } else { field };
                     fields.push_field(unquoted(kept.trim()));
-                    if kept.len() < field.len() {
+                    if is_comment {
                         break;
                     }
                 }

@@ -58,6 +58,12 @@ pub(super) fn way_of_holes<'a>(entries: impl Iterator<Item = &'a Entry>) -> Resu
     }
 }
 
+/// For a board that is taken to have no holes. A finished Hidato looks just like an unfinished game.
+pub(super) fn doubt<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<String> {
+    let sign = entries.filter_map(way_of).find(|way| *way != NEGATIVE && HOLE_SIGNS.contains(way))?;
+    Some(format!("took each {sign:?} for an empty cell; if it marks holes, give the board's shape or clues"))
+}
+
 pub(super) fn note(way: char, holes: usize) -> String {
     let sign = match way {
         BLANK => "blank".into(),

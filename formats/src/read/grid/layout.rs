@@ -77,7 +77,11 @@ fn find_holes(table: &mut Table, board: &Extent, expected: &Expected) -> Result<
                            write # for a hole and a dot for an empty cell";
             return Err(FormatError::on_line(table.line, message).of_kind(FormatErrorKind::AmbiguousHoles));
         }
-        _ => return Ok(Vec::new()),
+        _ => {
+            let doubt = holes::doubt(board.entries(table)).filter(|_| !expected.has_holes);
+            table.notes.extend(doubt);
+            return Ok(Vec::new());
+        }
     };
     let (rows, columns) = board.size();
     let is_on_board =

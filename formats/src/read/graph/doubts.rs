@@ -1,0 +1,145 @@
+//! Nearly any table can be read as an edge list with data. These are the signs that it means something else.
+
+use super::collector::Collector;
+use super::edges::Columns;
+use super::heading::{counts_its_rows, has_a_headings_words};
+use super::rows::Row;
+use super::words::is_comment_line;
+use crate::error::FormatError;
+
+/// What a file says of itself stands in this many lines.
+const TITLE_LINES: usize = 5;
+/// Of SNAP, KONECT and Matrix Market.
+const DIRECTED_TITLES: [(&str, &str); 3] =
+    [("#", " Directed graph"), ("%", " asym"), ("%%MatrixMarket", "general")];
+
+fn ambiguous(row: &Row, question: &str, remedy: &str) -> Result<(), FormatError> {
+    Err(FormatError::on_line(row.line, format!("it is ambiguous whether {question}; {remedy}")))
+}
+
+fn is_whole_number(field: &str) -> bool {
+    field.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `rows` are the file's first.
+pub(super) fn before_reading(rows: &[Row], is_delimited: bool) -> Result<(), FormatError> {
+    let arrows_in = |row: &Row| row.fields.iter().filter(|field| ["--", "->", "→"].contains(field)).count();
+    if let Some(row) = rows.iter().find(|row| arrows_in(row) > 1) {
+        return Err(FormatError::on_line(row.line, "it is a chain of edges; write one edge on each line"));
+    }
+    // `a,1 b,1` is two names with commas, or three fields.
+    let has_a_space_in_the_middle =
+        |row: &Row| row.fields.iter().map(|field| field.contains(' ')).eq([false, true, false]);
+    match rows {
+        [] => Ok(()),
+        [row] if is_delimited && has_a_headings_words(row) => {
+            ambiguous(row, "it is a heading or the only edge", "add the edges below it")
+        }
+        [row, ..] if is_delimited && rows.iter().all(has_a_space_in_the_middle) => {
+            ambiguous(row, "commas or spaces separate its names", "separate them by tabs")
+        }
+        [row, ..] if rows.iter().all(|row| row.fields.len() == 1) => Err(FormatError::on_line(
+            row.line,
+            "an edge is two names, but this line has 1; write A B for an edge",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// `rows` end with the heading. One that joins a vertex of the graph may be an edge after all.
+pub(super) fn of_a_heading(
+    rows: &[Row],
+    columns: &Columns,
+    collector: &Collector,
+) -> Result<(), FormatError> {
+    let joins_a_vertex = |row: &&Row| {
+        columns.edge(row).is_ok_and(|edge| edge.names.iter().any(|name| collector.find(name).is_some()))
+    };
+    let Some(row) = rows.iter().find(joins_a_vertex) else { return Ok(()) };
+    let question = format!("it is an edge, since line {} reads like a heading", rows[rows.len() - 1].line);
+    ambiguous(
+        row,
+        &question,
+        "begin the file with the heading source,target, or put # before what is no edge",
+    )
+}
+
+/// For a table whose first two columns were taken for the names. The edges begin after `others` of the rows.
+pub(super) fn of_unnamed_columns(
+    rows: &[Row],
+    others: usize,
+    columns: &Columns,
+    collector: &Collector,
+) -> Result<(), FormatError> {
+    let (edges, first) = (&rows[others..], columns.names[0]);
+    let Some(row) = edges.first() else { return Ok(()) };
+    if are_bare_lists(edges) {
+        ambiguous(row, "the lines are edges, or each vertex's neighbours", "write each as A: B C")
+    } else if 2 * edges.iter().filter(|row| holds_more_edges(row, first, collector)).count() >= edges.len() {
+        let remedy = "write one edge on each line, or add a heading such as source,target,weight,cost";
+        ambiguous(row, "it is several edges, or one with its data", remedy)
+    } else if others > 0 && names_may_begin_later(edges, first, &rows[others - 1]) {
+        ambiguous(row, "its first field is a vertex", "head the two columns of names source and target")
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether row i lists j just if row j lists i, as in `[[1, 2, 3], [0, 2, 3], …]`.
+fn are_bare_lists(rows: &[Row]) -> bool {
+    let agree_from = |first: usize| {
+        let lists = |row: usize, other: usize| {
+            rows[row].fields.iter().any(|field| field.parse() == Ok(first + other))
+        };
+        let pairs = || (0..rows.len()).flat_map(|row| (0..row).map(move |other| (row, other)));
+        (0..rows.len()).all(|row| !lists(row, row))
+            && pairs().all(|(row, other)| lists(row, other) == lists(other, row))
+            && pairs().filter(|&(row, other)| lists(row, other)).count() > 2
+    };
+    rows.iter().any(|row| row.fields.len() > 2) && (agree_from(0) || agree_from(1))
+}
+
+/// nauty's `listg -e` writes `0 1  0 4  0 5`.
+fn holds_more_edges(row: &Row, first: usize, collector: &Collector) -> bool {
+    let data: Vec<&str> = row.fields.iter().skip(first + 2).filter(|field| !field.is_empty()).collect();
+    let is_like_a_name = |field: &&str| {
+        let is_alike =
+            is_whole_number(field) == is_whole_number(row.field(first)) && !field.contains(['.', '{']);
+        collector.find(field).is_some() || data.len() > 2 && is_alike
+    };
+    !data.is_empty() && data.len().is_multiple_of(2) && data.iter().all(is_like_a_name)
+}
+
+/// Whether the first column may be a label of each edge, under a heading whose words are not known.
+fn names_may_begin_later(edges: &[Row], first: usize, heading: &Row) -> bool {
+    let share_a_name = |column: usize| {
+        edges.iter().any(|row| edges.iter().any(|other| row.field(column) == other.field(column + 1)))
+    };
+    let has_a_third = |row: &Row| !row.field(first + 2).is_empty();
+    has_a_third(heading)
+        && !heading.fields.iter().all(is_whole_number)
+        && edges.iter().all(has_a_third)
+        && share_a_name(first + 1)
+        && (!share_a_name(first) || counts_its_rows(edges, first))
+}
+
+/// Names the comments that say that the graph is directed, or that may be edges.
+pub(super) fn note_comments(text: &str, collector: &mut Collector) {
+    let says_directed = |line: &str| {
+        DIRECTED_TITLES.iter().any(|(start, words)| line.starts_with(start) && line.contains(words))
+    };
+    if let Some((line, _)) = (1..).zip(text.lines().take(TITLE_LINES)).find(|(_, text)| says_directed(text)) {
+        collector.note(format!(
+            "line {line} says that the graph is directed, but each edge is taken as going both ways"
+        ));
+    }
+    let may_be_an_edge = |text: &str| {
+        let mut fields = text.split([',', ';', '\t', ' ']);
+        is_comment_line(text)
+            && fields.next().is_some_and(|name| name.len() > 1)
+            && fields.next().is_some_and(|name| collector.find(name).is_some())
+    };
+    if let Some((line, _)) = (1..).zip(text.lines()).find(|(_, text)| may_be_an_edge(text)) {
+        collector.note(format!("took line {line} for a comment, though it names a vertex"));
+    }
+}
