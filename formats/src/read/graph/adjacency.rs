@@ -65,7 +65,8 @@ pub(super) fn has_signature(text: &str) -> Result<bool, FormatError> {
     let is_closed = fields >= FIELDS_TO_SNIFF || pairs().all(|(_, to)| firsts.contains(to));
     let is_even = rows.iter().all(|row| row.fields.len() == rows[0].fields.len());
     // One field alone on the first row may be a title or the size.
-    if rows.len() < 2 || rows[0].fields.len() < 3 && rows[1..].iter().all(|row| row.fields.len() == 2) {
+    let are_pairs = rows.iter().skip(1).all(|row| row.fields.len() == 2);
+    if rows.len() < 2 || rows[0].fields.len() < 3 && (is_even || are_pairs) {
         return Ok(false);
     }
     if is_closed && !has_repeats && (!is_even || pairs().all(|(from, to)| arcs.contains(&(to, from)))) {
