@@ -11,7 +11,7 @@ use leapcount_report::{json, text};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::estimates::{COVERS_INTERRUPTED, for_covers};
+use super::estimates::{COVERS_INTERRUPTED, for_covers, print_summary};
 use crate::arguments::Count;
 use crate::drafts::{Draft, is_standard_output};
 use crate::failure::{Done, Failure};
@@ -47,10 +47,7 @@ pub(super) fn count(arguments: &Count, output: Output) -> Done {
             let work = |options: &Options<'_>| options.count_covers(&puzzle).map_err(for_covers);
             watched(options, &cancel, describe, COVERS_INTERRUPTED, work)
         })?;
-        return output.print(
-            || json::about(&puzzle, covers.summary().fields()),
-            || format!("{puzzle}\n{}", text::rows(covers.summary())),
-        );
+        return print_summary(&puzzle, covers.summary(), output);
     }
     if arguments.per_pair {
         check_pairs(&puzzle)?;

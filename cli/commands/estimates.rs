@@ -1,6 +1,6 @@
 //! `estimate`, `bound`, `certify` and `plan`, which need no database.
 
-use leapcount_engine::{Error, Progress, Unsupported, UnsupportedKind};
+use leapcount_engine::{Error, Progress, Puzzle, Summary, Unsupported, UnsupportedKind};
 use leapcount_report::{json, text};
 
 use super::ledgers::finished_covers;
@@ -22,10 +22,7 @@ pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
     if let Some(warning) = estimate.warning().filter(|_| output.json) {
         tracing::warn!("{warning}");
     }
-    output.print(
-        || json::about(&puzzle, estimate.summary().fields()),
-        || format!("{puzzle}\n{}", text::rows(estimate.summary())),
-    )?;
+    print_summary(&puzzle, estimate.summary(), output)?;
     if estimate.was_cancelled() {
         return Err(Failure::Interrupted("interrupted; the result is from the samples so far".into()));
     }
@@ -37,10 +34,7 @@ pub(super) fn bound(arguments: &Bound, output: Output) -> Done {
     let bound = watched(arguments.options(), &patient_flag(), briefly, "interrupted", |options| {
         options.bound(&puzzle)
     })?;
-    output.print(
-        || json::about(&puzzle, bound.summary().fields()),
-        || format!("{puzzle}\n{}", text::rows(bound.summary())),
-    )?;
+    print_summary(&puzzle, bound.summary(), output)?;
     if bound.was_cancelled() {
         return Err(Failure::Interrupted("interrupted; the bound so far holds".into()));
     }
@@ -65,9 +59,7 @@ pub(super) fn certify(arguments: &Certify, output: Output) -> Done {
             "the upper ends trust the ledger's counts; `leapcount verify --recompute` checks those"
         );
     }
-    let summary = certificate.summary();
-    output
-        .print(|| json::about(&puzzle, summary.fields()), || format!("{puzzle}\n{}", text::rows(summary)))?;
+    print_summary(&puzzle, certificate.summary(), output)?;
     if certificate.was_cancelled() {
         return Err(Failure::Interrupted("interrupted; the interval so far holds".into()));
     }
@@ -88,6 +80,10 @@ pub(super) fn plan(arguments: &Plan, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
     let plan = arguments.options().cancel_on(&cancel_flag()).plan(&puzzle)?;
     output.print(|| json::about(&puzzle, json::plan(&plan)), || text::plan(&puzzle, &plan))
+}
+
+pub(super) fn print_summary(puzzle: &Puzzle, summary: &Summary, output: Output) -> Done {
+    output.print(|| json::about(puzzle, summary.fields()), || format!("{puzzle}\n{}", text::rows(summary)))
 }
 
 fn briefly(report: &Progress<'_>) -> String {
