@@ -72,24 +72,28 @@ impl Reader<'_> {
             None if text.contains('=') && !text.contains("=>") => assignments(text, self.graph),
             None => Ok(Vec::new()),
         };
-        let pairs = match (pairs, vertices_in_order(text, self.graph)) {
-            (Ok(pairs), _) if !pairs.is_empty() => pairs,
-            (_, Ok(cells)) if !cells.is_empty() => return self.add_to_list(line, cells),
-            (Err(cause), _) => return Err(fault(cause)),
-            (_, Err(unknown)) => {
-                return Err(fault(format!("{} is no vertex of the graph; correct the name", shown(unknown))));
+        match pairs {
+            Ok(pairs) if !pairs.is_empty() => {
+                self.end_list()?;
+                self.add_pairs(line, pairs);
+                Ok(())
             }
-            _ if looks_like_a_row(text) => {
-                return Err(fault("it names no vertex of the graph; correct the name".into()));
-            }
-            _ => {
-                self.skipped.extend(text.contains(char::is_alphanumeric).then_some(line));
-                Vec::new()
-            }
-        };
-        self.end_list()?;
-        self.add_pairs(line, pairs);
-        Ok(())
+            no_pairs => match (no_pairs, vertices_in_order(text, self.graph)) {
+                (_, Ok(cells)) if !cells.is_empty() => self.add_to_list(line, cells),
+                (Err(cause), _) => Err(fault(cause)),
+                (_, Err(unknown)) => {
+                    Err(fault(format!("{} is no vertex of the graph; correct the name", shown(unknown))))
+                }
+                _ if looks_like_a_row(text) => {
+                    Err(fault("it names no vertex of the graph; correct the name".into()))
+                }
+                _ => {
+                    self.skipped.extend(text.contains(char::is_alphanumeric).then_some(line));
+                    self.seen.clear();
+                    self.end_list()
+                }
+            },
+        }
     }
 
     fn add_pairs(&mut self, line: usize, pairs: Vec<(Cell, Option<u32>)>) {

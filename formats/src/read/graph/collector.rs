@@ -6,6 +6,7 @@ use leapcount_puzzle::{Cell, Graph};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::words::is_whole_number;
 use crate::error::{FormatError, FormatErrorKind};
 use crate::read::document::narrow;
 use crate::read::notes::{counted, shown};
@@ -236,7 +237,7 @@ impl Collector {
 
     /// Such as the `NaN` of a missing value.
     fn note_words_among_numbers(&mut self, names: &[String]) {
-        let is_word = |name: &&String| !name.bytes().all(|byte| byte.is_ascii_digit());
+        let is_word = |name: &&String| !is_whole_number(name);
         let words: Vec<&String> = names.iter().filter(is_word).take(MOST_STRAY_WORDS + 1).collect();
         if words.len() <= MOST_STRAY_WORDS && names.len() > 2 * words.len() {
             for word in words {

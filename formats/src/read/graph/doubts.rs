@@ -4,7 +4,7 @@ use super::collector::Collector;
 use super::edges::Columns;
 use super::heading::{counts_its_rows, has_a_headings_words};
 use super::rows::Row;
-use super::words::is_comment_line;
+use super::words::{is_comment_line, is_whole_number};
 use crate::error::FormatError;
 
 /// What a file says of itself stands in this many lines.
@@ -15,10 +15,6 @@ const DIRECTED_TITLES: [(&str, &str); 3] =
 
 fn ambiguous(row: &Row, question: &str, remedy: &str) -> Result<(), FormatError> {
     Err(FormatError::on_line(row.line, format!("it is ambiguous whether {question}; {remedy}")))
-}
-
-fn is_whole_number(field: &str) -> bool {
-    field.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `rows` are the file's first.

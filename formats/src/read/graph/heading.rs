@@ -152,9 +152,10 @@ pub(super) fn settle_first_rows(
     is_delimited: bool,
     collector: &mut Collector,
 ) -> Result<usize, FormatError> {
-    // Once a row is no edge, nothing above it is.
-    let (mut notes, mut is_above_the_edges, mut others) = (Vec::new(), false, 0);
+    let (mut notes, mut others) = (Vec::new(), 0);
     for (index, row) in rows.iter().enumerate().rev() {
+        // Once a row is no edge, nothing above it is.
+        let is_above_the_edges = others > 0;
         let is_known = |field: &str| collector.find(field).is_some();
         let numbers: Option<Vec<usize>> =
             row.fields.iter().filter(|field| !field.is_empty()).map(|field| field.parse().ok()).collect();
@@ -200,7 +201,6 @@ pub(super) fn settle_first_rows(
                 None
             }
         };
-        is_above_the_edges |= note.is_some();
         others += usize::from(note.is_some());
         notes.extend(note);
     }

@@ -2,6 +2,7 @@
 //! Its rows and columns may have names, and its size may stand above it.
 
 use super::collector::Collector;
+use super::edges::heading_note;
 use super::rows::{Row, Rows};
 use super::words::number;
 use crate::error::FormatError;
@@ -151,7 +152,7 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     let (first_rows, has_all_rows) = first_rows(text)?;
     let Some(layout) = Layout::of(&first_rows, has_all_rows) else { return Ok(()) };
     let leading = &first_rows[..layout.leading_rows];
-    leading.iter().for_each(|row| collector.note(format!("took line {} for a heading", row.line)));
+    leading.iter().for_each(|row| collector.note(heading_note(row)));
     // Only a corner above names is blank when the rest of the diagonal is not.
     if let [first, second, ..] = &first_rows[layout.leading_rows..]
         && first.field(layout.margin).is_empty()

@@ -33,7 +33,7 @@ use self::collector::Collector;
 pub use self::format::GraphFormat;
 pub use self::stream::{GraphStream, StreamedGraph};
 pub(super) use self::tsplib::tour;
-pub(super) use self::words::words;
+pub(super) use self::words::{is_whole_number, words};
 use crate::error::{FormatError, FormatErrorKind};
 
 /// Enough to write each edge of the largest graph from both ends.

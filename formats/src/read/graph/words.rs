@@ -70,3 +70,7 @@ pub(super) fn number(word: &str) -> Option<f64> {
         word.parse().ok().or_else(|| word.split_once(',').and(word.replace(',', ".").parse().ok()));
     parsed.filter(|number| number.is_finite())
 }
+
+pub(crate) fn is_whole_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}

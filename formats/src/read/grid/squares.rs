@@ -4,6 +4,7 @@ use leapcount_puzzle::Grid;
 
 use super::filling::{Expected, Filling};
 use crate::error::{FormatError, FormatErrorKind};
+use crate::read::graph::is_whole_number;
 use crate::read::limits::MOST_ENTRIES_IN_ALL;
 use crate::read::notes::{shown, skipped};
 
@@ -18,10 +19,6 @@ struct Game {
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-fn is_number(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Such as `Tour`, and unlike the faulty square `a0`.
@@ -39,7 +36,7 @@ fn square(word: &str) -> Option<(usize, usize)> {
 pub(super) fn tours(text: &str, expected: &Expected) -> Option<Result<Vec<Filling>, FormatError>> {
     let beginning = &text[..text.floor_char_boundary(8 * WORDS_TO_SNIFF)];
     let squares = words(beginning).filter_map(square).count();
-    let numbers = words(beginning).filter(|word| is_number(word)).count();
+    let numbers = words(beginning).filter(|word| is_whole_number(word)).count();
     let others = words(beginning).count() - squares - numbers;
     (squares > others.max(1) && numbers + others <= squares + 8).then(|| read(text, expected))
 }
