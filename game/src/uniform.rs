@@ -112,7 +112,7 @@ fn by_rank(
 }
 
 /// `None` if it is too long to hold, or to finish in the time.
-fn whole_list(puzzle: &Puzzle, limit: Limit<'_>) -> Result<Option<Vec<Path>>, Unsupported> {
+fn whole_list(puzzle: &Puzzle, limit: Limit<'_>) -> Result<Option<Vec<Path>>, Error> {
     let (mut list, most) = (Vec::new(), MOST_CELLS_HELD / puzzle.cell_count());
     let ending = visit_unobstructed(puzzle, None, Order::Systematic, 0, limit, &mut |path| {
         list.push(path);

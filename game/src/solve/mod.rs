@@ -20,7 +20,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use leapcount_methods::toolkit::Random;
-use leapcount_methods::{Receipt, Unsupported, UnsupportedKind};
+use leapcount_methods::{Error, Receipt, Unsupported, UnsupportedKind};
 use leapcount_puzzle::{Clue, Path, Puzzle};
 
 use self::edges::Edges;
@@ -112,7 +112,15 @@ fn visit_solutions(
     if obstacle(puzzle).is_some() {
         return Ok(Ending::Exhausted);
     }
-    visit_unobstructed(puzzle, banned, Order::Varied, seed, limit, visit)
+    match visit_unobstructed(puzzle, banned, Order::Varied, seed, limit, visit) {
+        Ok(ending) => Ok(ending),
+        Err(Error::Unsupported(reason)) => Err(reason),
+        // The released signature has no room for a failed check, so the question stays open.
+        Err(fault) => {
+            tracing::error!("{fault}");
+            Ok(Ending::OutOfTime)
+        }
+    }
 }
 
 /// In which order solutions are shown.
@@ -132,7 +140,7 @@ pub(crate) fn visit_unobstructed(
     seed: u64,
     limit: Limit<'_>,
     visit: Visit<'_>,
-) -> Result<Ending, Unsupported> {
+) -> Result<Ending, Error> {
     if puzzle.cell_count() == 1 {
         return Ok(if banned.is_none() && visit(vec![0]).is_break() {
             Ending::Stopped
@@ -144,21 +152,19 @@ pub(crate) fn visit_unobstructed(
     let Ok(edges) = Edges::new(ring) else { return Ok(Ending::Exhausted) };
     let finder = Finder { ring, banned, order, seen: HashSet::new(), visit, limit };
     let (random, banned) = (Random::new([seed, 0, 0]), banned.map(|clue| (clue.cell, clue.position())));
-    Ok(match puzzle.cell_count() {
+    match puzzle.cell_count() {
         _ if ring.is_one_run() && banned.is_none() => finder.find(edges, Unnumbered::default(), random),
         ..128 => finder.find(edges, Numbers::<2>::new(ring, banned), random),
         128..320 => finder.find(edges, Numbers::<5>::new(ring, banned), random),
         320..=MAX_CLUED_CELLS => finder.find(edges, Numbers::<17>::new(ring, banned), random),
-        cells => {
-            return Err(Unsupported::new(
-                UnsupportedKind::Puzzle,
-                format!(
-                    "this puzzle has {cells} cells, and scattered clues are solved on at most {MAX_CLUED_CELLS}; \
+        cells => Err(Error::Unsupported(Unsupported::new(
+            UnsupportedKind::Puzzle,
+            format!(
+                "this puzzle has {cells} cells, and scattered clues are solved on at most {MAX_CLUED_CELLS}; \
                  keep only a run of numbers from the start and one to the end"
-                ),
-            ));
-        }
-    })
+            ),
+        ))),
+    }
 }
 
 struct Finder<'a, 'b> {
@@ -172,14 +178,19 @@ struct Finder<'a, 'b> {
 
 impl Finder<'_, '_> {
     /// Patches for as long as that gives new solutions, then searches for a while, and so on.
-    fn find(mut self, edges: Edges<'_>, numbers: impl Inference, mut random: Random) -> Ending {
-        let Ok(mut search) = Search::new(edges, numbers, &mut random) else { return Ending::Exhausted };
+    fn find(
+        mut self,
+        edges: Edges<'_>,
+        numbers: impl Inference,
+        mut random: Random,
+    ) -> Result<Ending, Error> {
+        let Ok(mut search) = Search::new(edges, numbers, &mut random) else { return Ok(Ending::Exhausted) };
         let (limit, mut failures) = (self.limit, FIRST_FAILURES);
         let (is_systematic, mut next_sweep) = (self.order == Order::Systematic, FAILURES_BEFORE_A_SWEEP);
         let can_patch = self.ring.is_one_run() && !is_systematic;
         // A systematic search cannot hand over once it has shown a solution, so the sweep is asked first.
-        if is_systematic && let Some(ending) = self.sweep(FAILURES_BEFORE_A_SWEEP) {
-            return ending;
+        if is_systematic && let Some(ending) = self.sweep(FAILURES_BEFORE_A_SWEEP)? {
+            return Ok(ending);
         }
         loop {
             let mut misses = 0;
@@ -191,18 +202,18 @@ impl Finder<'_, '_> {
                 if patch::patch(&search.edges, &mut random, limit)
                     .is_some_and(|links| self.offer(&links, pick).is_break())
                 {
-                    return Ending::Stopped;
+                    return Ok(Ending::Stopped);
                 }
                 misses = if self.seen.len() > before { 0 } else { misses + 1 };
             }
             let offer = |links: &[[Vertex; 2]]| self.offer(links, None);
             if let Some(ending) = search.run(failures, is_systematic, &mut random, limit, offer) {
-                return ending;
+                return Ok(ending);
             }
             if failures >= next_sweep && self.seen.is_empty() {
                 next_sweep *= GROWTH_BETWEEN_SWEEPS;
-                if let Some(ending) = self.sweep(failures) {
-                    return ending;
+                if let Some(ending) = self.sweep(failures)? {
+                    return Ok(ending);
                 }
             }
             failures += failures / 2;
@@ -210,7 +221,7 @@ impl Finder<'_, '_> {
     }
 
     /// `None` if a sweep would take longer than so many failures.
-    fn sweep(&mut self, failures: u64) -> Option<Ending> {
+    fn sweep(&mut self, failures: u64) -> Result<Option<Ending>, Error> {
         let seconds = failures as f64 * SWEEP_SECONDS_A_FAILURE;
         sweep::visit_all(self.ring.puzzle, seconds, self.limit, |path| self.show(path))
     }

@@ -3,8 +3,8 @@
 
 use std::ops::ControlFlow;
 
-use leapcount_methods::Crew;
 use leapcount_methods::draws::Ranking;
+use leapcount_methods::{Crew, Error};
 use leapcount_puzzle::{Path, Puzzle};
 use num_bigint::BigUint;
 
@@ -18,25 +18,27 @@ pub(super) fn visit_all(
     most_seconds: f64,
     limit: Limit<'_>,
     mut visit: impl FnMut(Path) -> ControlFlow<()>,
-) -> Option<Ending> {
+) -> Result<Option<Ending>, Error> {
     limit.as_flag(|flag| {
         let crew = Crew::alone(flag);
-        let mut ranking = Ranking::new(puzzle, 1, most_seconds, crew)?;
+        let Some(mut ranking) = Ranking::new(puzzle, 1, most_seconds, crew) else { return Ok(None) };
         let (total, mut has_shown) = (ranking.total(), false);
         let mut ranks = std::iter::successors(Some(BigUint::ZERO), |rank| Some(rank + 1u32))
             .take_while(|rank| *rank < total)
             .peekable();
         while ranks.peek().is_some() {
             let next: Vec<BigUint> = ranks.by_ref().take(RANKS_AT_ONCE).collect();
-            // The search could only take over by showing the same solutions again.
-            let Ok(Some(paths)) = ranking.solutions(&next, crew) else {
-                return has_shown.then_some(Ending::OutOfTime);
+            let paths = match ranking.solutions(&next, crew) {
+                Ok(Some(paths)) => paths,
+                // The search could only take over by showing the same solutions again.
+                Ok(None) | Err(Error::Cancelled) => return Ok(has_shown.then_some(Ending::OutOfTime)),
+                Err(fault) => return Err(fault),
             };
             has_shown = true;
             if paths.into_iter().try_for_each(&mut visit).is_break() {
-                return Some(Ending::Stopped);
+                return Ok(Some(Ending::Stopped));
             }
         }
-        Some(Ending::Exhausted)
+        Ok(Some(Ending::Exhausted))
     })
 }
