@@ -111,7 +111,7 @@ impl Judge<'_> {
         let watched = with_worker_since.map_or(Duration::ZERO, |since| self.now.saturating_sub(since));
         usage.longest = usage.longest.max(attempt.took.min(watched));
         usage.served += seconds.min(usage.longest.as_secs_f64().max(1.0)) / f64::from(self.run.weight);
-        usage.thread_seconds.add(seconds, self.now);
+        usage.thread_seconds.add(seconds, usage.longest, self.now);
     }
 
     /// A unit's first outcome counts at once, even if it is drawn for a spot check.

@@ -238,7 +238,7 @@ impl Scheduler {
             Judge { run: &mut jobs[index], spot_checks, roster, changes, now }.decide(report);
         if let Some(worker) = self.roster.get_mut(session).filter(|_| verdict == Verdict::Accepted) {
             worker.units_done += 1;
-            worker.pace.add(1.0, now);
+            worker.pace.add(1.0, self.jobs[index].usage.longest, now);
         }
         if !was_done && self.jobs[index].tally.is_finished() {
             self.pause_if_answered(index);

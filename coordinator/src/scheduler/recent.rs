@@ -1,32 +1,61 @@
-//! A rate, averaged over the last half minute or so.
+//! A rate, averaged over the last half minute or so, or longer where its events are rare.
+
+use std::time::Duration;
 
 use crate::clock::Now;
 
-const WINDOW_SECONDS: f64 = 30.0;
+const SHORTEST_WINDOW: Duration = Duration::from_secs(30);
+/// With this many events in the window, a steady rate seems to swing by an eighth.
+const EVENTS_IN_A_WINDOW: u32 = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Recent {
-    began: Now,
-    sum: f64,
+    longest_gap: Duration,
+    /// Both sums fade alike, so their ratio stays true when the window grows.
+    amount: f64,
+    seconds: f64,
     summed_at: Now,
 }
 
 impl Recent {
     pub(super) fn since(began: Now) -> Self {
-        Self { began, ..Self::default() }
+        Self { summed_at: began, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, amount: f64, now: Now) {
-        self.sum = self.sum * fading(self.summed_at, now) + amount;
-        self.summed_at = now;
+    /// `gap` is how long the next such event may take to come.
+    pub(super) fn add(&mut self, amount: f64, gap: Duration, now: Now) {
+        self.longest_gap = self.longest_gap.max(gap);
+        let (earlier, seconds) = self.sums_at(now);
+        (self.amount, self.seconds, self.summed_at) = (earlier + amount, seconds, now);
     }
 
     pub(super) fn per_second(&self, now: Now) -> f64 {
-        let window = WINDOW_SECONDS * (1.0 - fading(self.began, now));
-        if window > 0.0 { self.sum * fading(self.summed_at, now) / window } else { 0.0 }
+        let (amount, seconds) = self.sums_at(now);
+        if seconds > 0.0 { amount / seconds } else { 0.0 }
+    }
+
+    fn sums_at(&self, now: Now) -> (f64, f64) {
+        let window = SHORTEST_WINDOW.max(EVENTS_IN_A_WINDOW * self.longest_gap).as_secs_f64();
+        let fading = (-now.saturating_sub(self.summed_at).as_secs_f64() / window).exp();
+        (self.amount * fading, self.seconds * fading + window * (1.0 - fading))
     }
 }
 
-fn fading(then: Now, now: Now) -> f64 {
-    (-now.saturating_sub(then).as_secs_f64() / WINDOW_SECONDS).exp()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_busy_core_shows_as_about_one_however_long_its_units_are() {
+        for seconds in [1, 20, 600] {
+            let (unit, mut cores) = (Duration::from_secs(seconds), Recent::default());
+            for done in 1..100 {
+                let before = cores.per_second(unit * done);
+                cores.add(unit.as_secs_f64(), unit, unit * done);
+                let after = cores.per_second(unit * done);
+                assert!(done < 10 || (0.85..1.15).contains(&before), "{before} with units of {seconds} s");
+                assert!((0.85..1.15).contains(&after), "{after} with units of {seconds} s");
+            }
+        }
+    }
 }
