@@ -41,9 +41,12 @@ impl Books {
         let folder = Folder::for_writing(path)?;
         let open = || {
             let view = Store::view(&folder.sled_path())?;
-            let restored = recover(&view, folder.last_commit()?, settings)?;
-            let commits = folder.make_current()?;
-            let store = Store::open(&folder.sled_path())?;
+            // sled takes seconds to open a large log, and overwrites nothing current, which is all
+            // that the view reads. So it need not wait for the checks of the units.
+            let open_sled = || Ok::<_, Fault>((folder.make_current()?, Store::open(&folder.sled_path())?));
+            let mut opened = None;
+            let restored = recover(&view, folder.last_commit()?, settings, || opened = Some(open_sled()))?;
+            let (commits, store) = opened.unwrap_or_else(open_sled)?;
             if store.stamp() != view.stamp() {
                 return Err(Fault::damaged("sled does not find its last commit"));
             }
@@ -62,7 +65,7 @@ impl Books {
         let folder = Folder::for_reading(path)?;
         let open = || {
             let view = Store::view(&folder.sled_path())?;
-            Self::new(path, recover(&view, folder.last_commit()?, Settings::default())?, view, None)
+            Self::new(path, recover(&view, folder.last_commit()?, Settings::default(), || ())?, view, None)
         };
         open().map_err(|fault: Fault| fault.at(path))
     }
@@ -70,7 +73,7 @@ impl Books {
     /// Recovers a store that must hold at least `last_commit`, as [`Self::open`] does.
     #[cfg(test)]
     pub(crate) fn without_folder(store: Store, last_commit: u64, settings: Settings) -> Result<Self, Fault> {
-        Self::new(Path::new(""), recover(&store, last_commit, settings)?, store, None)
+        Self::new(Path::new(""), recover(&store, last_commit, settings, || ())?, store, None)
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use leapcount_engine::prepare;
 use leapcount_ledger::{RootBuilder, RootIndex, Tiling};
-use leapcount_shared::Sample;
+use leapcount_shared::{Sample, Submission};
 
 use crate::scheduler::{JobRun, Quarantines, Rebuild, Repairs, Scheduler, SpotChecks};
 use crate::settings::Settings;
@@ -20,10 +20,14 @@ pub(crate) struct Rebuilt {
 }
 
 /// Returns a scheduler with no jobs yet, and the jobs. The store must hold at least `last_commit`.
+///
+/// If the store has a digest, `once_intact` runs as soon as that shows every record to be as it was
+/// written, beside the slower checks of the units.
 pub(crate) fn recover(
     store: &Store,
     last_commit: u64,
     settings: Settings,
+    once_intact: impl FnOnce() + Send,
 ) -> Result<(Scheduler, Vec<Rebuilt>), Fault> {
     let commits = store.stamp().commit;
     if commits < last_commit {
@@ -32,15 +36,19 @@ pub(crate) fn recover(
     let seed = getrandom::u64().map_err(|error| std::io::Error::other(error.to_string()))?;
     let quarantines = Quarantines::new(store.quarantined()?);
     let spot_checks = SpotChecks::new(settings.spot_check_rate, seed);
-    let rebuild_job = |(id, (submission, state)): (_, (leapcount_shared::Submission, _))| {
+    let prepared = |(id, (submission, state)): (_, (Submission, _))| {
         let method = prepare(&submission.job).map_err(|error| Fault::Newer(error.to_string()))?;
-        let run = JobRun::new(id, submission, state, method);
-        rebuild(store, Rebuild::of(&run, &quarantines), &AtomicBool::new(false))
+        Ok(Rebuild::of(&JobRun::new(id, submission, state, method), &quarantines))
     };
+    let jobs: Vec<Rebuild> = (1..).zip(store.jobs()?).map(prepared).collect::<Result<_, Fault>>()?;
     let jobs = std::thread::scope(|scope| {
-        let digest = scope.spawn(|| store.check_digest());
-        let jobs: Vec<Rebuilt> = (1..).zip(store.jobs()?).map(rebuild_job).collect::<Result<_, _>>()?;
-        digest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|()| jobs)
+        let digest = store.has_digest().then(|| scope.spawn(|| store.check_digest().map(|()| once_intact())));
+        let jobs = jobs.into_iter().map(|job| rebuild(store, job, &AtomicBool::new(false)));
+        let jobs: Vec<Rebuilt> = jobs.collect::<Result<_, _>>()?;
+        if let Some(digest) = digest {
+            digest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
+        Ok::<_, Fault>(jobs)
     })?;
     Ok((Scheduler::new(quarantines, spot_checks, settings.lease_time), jobs))
 }

@@ -39,6 +39,7 @@ use crate::change::Change;
 pub(crate) struct Store {
     reader: Reader,
     stamp: Stamp,
+    has_digest: bool,
     snapshots: Snapshots,
 }
 
@@ -66,11 +67,16 @@ impl Store {
             tree.get(COMMIT_KEY)?.map_or(Ok((0, Some(0))), |value| Stamp::decode(&value))?;
         let reader = Reader { tree };
         let stamp = Stamp { commit, digest: digest.map_or_else(|| reader.digest(), Ok)? };
-        Ok(Self { reader, stamp, snapshots: Snapshots::default() })
+        Ok(Self { reader, stamp, has_digest: digest.is_some(), snapshots: Snapshots::default() })
     }
 
     pub(crate) fn stamp(&self) -> Stamp {
         self.stamp
+    }
+
+    /// Whether the stamp's digest was found stored. Formats 1 and 2 have none, so it was computed.
+    pub(crate) fn has_digest(&self) -> bool {
+        self.has_digest
     }
 
     /// Reads every record.
