@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod listed;
 pub mod play;
 mod solve;
 mod uniform;

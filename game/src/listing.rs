@@ -6,12 +6,10 @@ use std::ops::ControlFlow;
 use leapcount_methods::{Error, Receipt};
 use leapcount_puzzle::{Group, Path, Puzzle};
 
-use crate::play::{Longest, longest_game};
+pub use crate::listed::{Listed, Show};
+use crate::play::longest_game;
 use crate::solve::{Ending, Limit, Order, obstacle, visit_unobstructed};
 use crate::uniform;
-
-/// Takes one solution. It breaks if it wants no more.
-pub type Show<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
 /// Which solutions to list.
 #[derive(Clone, Copy, Debug)]
@@ -31,29 +29,6 @@ pub enum Selection {
     All { one_of_a_class: bool },
     /// Independent draws. They are exact if the model gives a sweep at most `sweep_seconds` of one core.
     Uniform { draws: u64, sweep_seconds: f64 },
-}
-
-/// How a list ended.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Listed {
-    Solved {
-        shown: u64,
-        is_all: bool,
-    },
-    /// `distance` estimates how far the draws are from uniform. It is `None` if they are exact.
-    Drawn {
-        shown: u64,
-        is_enough: bool,
-        distance: Option<f64>,
-    },
-    OutOfTime {
-        shown: u64,
-    },
-    /// With no obstacle, a complete search is the proof.
-    Impossible {
-        obstacle: Option<String>,
-        longest: Option<Longest>,
-    },
 }
 
 /// Gives `show` each solution as soon as it is found.

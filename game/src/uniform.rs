@@ -14,7 +14,7 @@ use leapcount_methods::{Crew, Error, Unsupported, UnsupportedKind};
 use leapcount_puzzle::{Path, Puzzle};
 use num_bigint::BigUint;
 
-use crate::listing::{Listed, Show};
+use crate::listed::{Listed, Show};
 use crate::solve::{Ending, Limit, Order, visit_unobstructed};
 
 /// A list or a batch of solutions has at most this many cells in all.

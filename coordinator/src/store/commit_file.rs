@@ -6,7 +6,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use super::error::Fault;
-use super::folder::absent_as_none;
+use super::files::absent_as_none;
 
 const NAME: &str = "commit";
 

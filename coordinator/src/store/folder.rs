@@ -1,12 +1,13 @@
 //! The files around sled's own: the format marker, the lock and the coordinator's address.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::commit_file::CommitFile;
 use super::error::{Fault, StoreError};
+use super::files::{absent_as_none, sync_folder};
 use super::job_copies::JOBS_FOLDER;
 
 /// Format 2 is this one without the digest, the commit file's CRC and the copies of jobs. Format 1
@@ -192,16 +193,4 @@ pub(crate) fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Makes a folder's list of files durable.
-pub(crate) fn sync_folder(path: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
-}
-
-pub(crate) fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -2,6 +2,7 @@
 
 mod commit_file;
 mod error;
+mod files;
 mod folder;
 mod job_copies;
 mod reader;
@@ -21,9 +22,10 @@ use prost::Message;
 pub(crate) use self::commit_file::CommitFile;
 pub(crate) use self::error::Fault;
 pub use self::error::StoreError;
+pub(crate) use self::files::{absent_as_none, sync_folder};
 #[cfg(test)]
 pub(crate) use self::folder::copy_folder;
-pub(crate) use self::folder::{Folder, absent_as_none, require_database, sync_folder};
+pub(crate) use self::folder::{Folder, require_database};
 pub(crate) use self::job_copies::keep_job_copy;
 pub(crate) use self::reader::Reader;
 pub(crate) use self::records::Stamp;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::error::Fault;
-use super::folder::{absent_as_none, sync_folder};
+use super::files::{absent_as_none, sync_folder};
 use super::tree::{Batch, Bytes, Entries, Tree};
 
 const CACHE_BYTES: u64 = 16 << 20;

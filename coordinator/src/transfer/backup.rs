@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::TransferError;
-use super::import::{make_database, store_ledger};
+use super::building::{make_database, store_ledger};
 use crate::books::Books;
 use crate::change::Change;
 use crate::{Access, Moment, StoreError};

@@ -1,6 +1,7 @@
 //! Takes a database out as a ledger or a backup, and makes one from either.
 
 mod backup;
+mod building;
 mod error;
 mod export;
 mod import;

@@ -5,7 +5,6 @@ mod summary;
 use leapcount_puzzle::{Group, Puzzle};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use serde::{Deserialize, Serialize};
 
 use crate::estimate::units::Moments;
 use crate::estimate::{DEFAULT_RISK, Estimate, certified};
@@ -13,24 +12,6 @@ use crate::{ExactTotals, Magnitude, Summary, Totals};
 
 /// More than the arithmetic on the bounds can lose.
 const ROUNDING: f64 = 1e-14;
-
-/// What a job's summary says of the solutions beyond its [`Totals`], which cannot grow.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Evidence {
-    /// The size, in decimal, of the set of numbered covers, which holds every solution.
-    pub(crate) at_most: Option<String>,
-    /// Draws whose mean is the number of those that are not solutions.
-    pub(crate) non_solutions: Option<Moments>,
-    /// Draws whose mean is `at_most`.
-    pub(crate) covers: Option<Moments>,
-}
-
-impl Evidence {
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
 
 /// One job's part in an answer.
 #[derive(Clone, Copy, Debug)]
@@ -161,6 +142,7 @@ fn magnitude(count: &BigUint) -> Magnitude {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::summary::Evidence;
 
     fn draws(mean: f64, relative_variance: f64) -> Moments {
         let (sum, squares) = (1e6 * mean, 1e6 * mean * mean * (1.0 + relative_variance));

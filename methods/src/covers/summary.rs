@@ -4,7 +4,7 @@ use leapcount_puzzle::Puzzle;
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use crate::answer::Evidence;
+use crate::summary::Evidence;
 use crate::summary::numbers::{counted, grouped};
 use crate::{Finding, Merger, Summary, Totals, Unit};
 

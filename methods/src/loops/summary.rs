@@ -4,9 +4,9 @@ use leapcount_puzzle::Puzzle;
 use serde::Serialize;
 
 use super::units::CoverMoments;
-use crate::answer::Evidence;
 use crate::estimate::kernel::Pool;
 use crate::estimate::{Estimate, interval};
+use crate::summary::Evidence;
 use crate::summary::number;
 use crate::summary::numbers::{counted, grouped, percent};
 use crate::{Finding, Inconsistent, Magnitude, Merger, Summary, Totals, Unit};

@@ -1,13 +1,14 @@
 //! What a job has found, in the form that every output shows.
 
+mod evidence;
 pub mod numbers;
 
 use leapcount_puzzle::{Board, Cell};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub(crate) use self::evidence::Evidence;
 use crate::Magnitude;
-use crate::answer::Evidence;
 
 /// A method's account of its outcomes. Text shows the rows, JSON the fields, a ledger the claims,
 /// and progress lines and the dashboard the headline. None of them needs to know the method.

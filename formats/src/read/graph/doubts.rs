@@ -1,7 +1,7 @@
 //! Nearly any table can be read as an edge list with data. These are the signs that it means something else.
 
 use super::collector::Collector;
-use super::edges::Columns;
+use super::columns::Columns;
 use super::heading::{counts_its_rows, has_a_headings_words};
 use super::rows::Row;
 use super::words::{is_comment_line, is_whole_number};

@@ -4,67 +4,15 @@
 //! shows only against the rows between, so they are held back until those are read.
 
 use super::collector::Collector;
+use super::columns::Columns;
 use super::doubts;
-use super::heading::{columns_named_by, settle_first_rows};
+use super::heading::{columns_named_by, heading_note, settle_first_rows};
 use super::rows::{Row, Rows};
-use super::words::{inside_brackets, number};
 use crate::error::FormatError;
 use crate::read::notes::{counted, shown};
 
 /// A heading is looked for in this many rows.
 const MOST_LEADING_ROWS: usize = 8;
-
-/// Where a row's two names are.
-pub(super) struct Columns {
-    pub(super) names: [usize; 2],
-    /// The fields of the rows that are surely edges, or of a heading.
-    width: usize,
-    has_heading: bool,
-}
-
-/// What an edge's row says.
-pub(super) struct Edge<'a> {
-    pub(super) names: [&'a str; 2],
-    is_directed: bool,
-    has_data: bool,
-}
-
-impl Columns {
-    pub(super) fn edge<'a>(&self, row: &'a Row) -> Result<Edge<'a>, FormatError> {
-        let [first, second] = self.names;
-        let (names, is_directed, end) = match (row.field(first), row.field(second), row.field(second + 1)) {
-            (a, "->" | "→" | "=>" | "-->", b) => ([a, b], true, second + 2),
-            (a, "<-" | "←", b) => ([b, a], true, second + 2),
-            (a, "-" | "--" | "–" | "<->" | "↔", b) if !b.is_empty() => ([a, b], false, second + 2),
-            (a, b, _) => ([a, b], false, first.max(second) + 1),
-        };
-        let data = row.fields.iter().skip(end).filter(|field| !["", "{}"].contains(field));
-        let is_plain_data = |field: &str| number(field).is_some() || inside_brackets(field).is_some();
-        let may_have_data = self.has_heading && row.fields.len() <= self.width
-            || row.fields.len() == self.width
-            || row.fields.len() == end + 1 && data.clone().all(is_plain_data);
-        if names.contains(&"") || data.clone().next().is_some() && !may_have_data {
-            return Err(FormatError::on_line(
-                row.line,
-                format!(
-                    "an edge is two names, but this line has {}; write A B for an edge, \
-                     A A for a vertex with no edges, and # before a comment",
-                    row.fields.iter().filter(|field| !field.is_empty()).count()
-                ),
-            ));
-        }
-        // Gephi says so in a column of its own.
-        let is_directed = is_directed || data.clone().any(|field| field.eq_ignore_ascii_case("directed"));
-        Ok(Edge { names, is_directed, has_data: data.clone().next().is_some() })
-    }
-}
-
-impl Edge<'_> {
-    pub(super) fn add_to(&self, collector: &mut Collector) -> Result<(), FormatError> {
-        let (from, to) = (collector.vertex(self.names[0])?, collector.vertex(self.names[1])?);
-        collector.join(from, to, self.is_directed)
-    }
-}
 
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatError> {
     Rows::check_lines(text)?;
@@ -107,10 +55,6 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     body_reader.finish(collector);
     doubts::note_comments(text, collector);
     Ok(())
-}
-
-pub(super) fn heading_note(row: &Row) -> String {
-    format!("took line {} for a heading", row.line)
 }
 
 /// Without a heading, the names are the first fields beyond any empty margin.

@@ -7,7 +7,7 @@
 //! ```
 
 use super::collector::Collector;
-use super::edges::{Columns, heading_note};
+use super::columns::Columns;
 use super::rows::Row;
 use super::words::number;
 use crate::error::FormatError;
@@ -290,4 +290,8 @@ fn is_size(row: &Row, numbers: &[usize], collector: &mut Collector) -> Result<bo
         collector.all_numbered(least.min(1), vertices)?;
     }
     Ok(true)
+}
+
+pub(super) fn heading_note(row: &Row) -> String {
+    format!("took line {} for a heading", row.line)
 }

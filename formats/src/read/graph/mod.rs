@@ -13,6 +13,7 @@
 
 mod adjacency;
 mod collector;
+mod columns;
 mod dimacs;
 mod dot;
 mod doubts;

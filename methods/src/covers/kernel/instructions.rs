@@ -3,9 +3,6 @@
 
 use super::pass::Pass;
 
-/// In counts.
-pub(super) const CACHE_LINE: usize = 8;
-
 #[allow(unsafe_code)]
 pub(super) fn run_pass(pass: &Pass, source: &[u64], target: &mut [u64], room: &mut [u64]) -> u64 {
     #[cfg(target_arch = "x86_64")]
@@ -18,19 +15,4 @@ pub(super) fn run_pass(pass: &Pass, source: &[u64], target: &mut [u64], room: &m
         return unsafe { with_avx2(pass, source, target, room) };
     }
     pass.run(source, target, room)
-}
-
-/// Asks for these counts to be brought into the cache.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub(super) fn prefetch(counts: &[u64]) {
-    for line in counts.chunks(CACHE_LINE) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every such processor has this instruction, and it changes nothing.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(line.as_ptr().cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = line;
-    }
 }

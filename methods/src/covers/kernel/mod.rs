@@ -5,7 +5,7 @@
 //! |---|---|
 //! | `steps.rs`, `layout.rs` | What a step decides, and where a state lies |
 //! | `schedule.rs` | Grouping steps into passes over memory |
-//! | `pass.rs`, `rearrange.rs`, `instructions.rs` | The inner loops |
+//! | `pass.rs`, `rearrange.rs`, `instructions.rs`, `cache.rs` | The inner loops |
 //! | `sweep.rs` | The count of one graph, in exact integers |
 //! | `model.rs` | A quick guess at a layer's cost |
 //!
@@ -13,6 +13,7 @@
 //! Any other cuts itself into slices that fit, and reports only their sum. So only the model and
 //! the cuts decide an outcome's bytes, and the rest may be tuned freely.
 
+mod cache;
 mod instructions;
 mod layout;
 mod model;

@@ -4,7 +4,7 @@
 //! each goes through all the steps in the cache. In a step, each new row is the sum of a few old ones,
 //! one for each choice of edges that leads to it.
 
-use super::instructions::prefetch;
+use super::cache::prefetch;
 use super::layout::{Axis, Layout, offsets, size, split_offsets, stride_of, with_strides};
 use super::schedule::after;
 use super::steps::Step;

@@ -6,7 +6,8 @@
 
 use num_bigint::BigUint;
 
-use super::instructions::{CACHE_LINE, run_pass};
+use super::cache::CACHE_LINE;
+use super::instructions::run_pass;
 use super::layout::Layout;
 use super::pass::Pass;
 use super::rearrange::Rearrangement;
