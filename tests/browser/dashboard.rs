@@ -19,7 +19,7 @@ fn the_dashboard_follows_a_job_to_its_end_across_a_restart() {
     browser.reads("#workers", markup);
     browser.reads("#owners", "<b>ada</b>");
     assert_eq!(browser.count("main img, main b"), 0);
-    browser.sees(".gallery .trail:has(path)");
+    browser.sees(".kept-solutions .trail:has(path)");
     let first_moment = || {
         browser.evaluate("fetch('api/jobs/1').then(reply => reply.json()).then(job => job.timeline[0].time)")
     };

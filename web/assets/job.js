@@ -39,7 +39,7 @@ function heatMap(board, starts) {
  * @param {Board} board
  * @param {JobDetails["samples"]} samples
  */
-function gallery(board, samples) {
+function keptSolutions(board, samples) {
   const pictures = samples.map(({ id, path }) => {
     const drawing = element("div", "board");
     const view = new BoardView(drawing, board);
@@ -55,7 +55,7 @@ function gallery(board, samples) {
     "figure",
     "",
     element("figcaption", "", "Some of the solutions found"),
-    element("div", "gallery", ...pictures),
+    element("div", "kept-solutions", ...pictures),
   );
 }
 
@@ -67,7 +67,7 @@ export class JobCard {
   #facts = element("p", "muted");
   #waiting = element("p", "notice");
   #charts = element("div", "columns");
-  #gallery = element("div", "");
+  #keptSolutions = element("div", "");
   /** @type {HTMLElement | string | null} */
   #heatMap = null;
   #samples = "";
@@ -92,7 +92,7 @@ export class JobCard {
       this.#facts,
       this.#waiting,
       this.#charts,
-      this.#gallery,
+      this.#keptSolutions,
     );
     const watch = (/** @type {IntersectionObserverEntry[]} */ entries) => {
       this.#isInView = entries[entries.length - 1].isIntersecting;
@@ -127,7 +127,7 @@ export class JobCard {
     /** @type {JobDetails} */
     const { timeline, board, samples } = await get(`jobs/${this.id}`);
     const ids = samples.map((sample) => sample.id).join();
-    if (ids !== this.#samples || !ids) fill(this.#gallery, board && ids ? gallery(board, samples) : "");
+    if (ids !== this.#samples || !ids) fill(this.#keptSolutions, board && ids ? keptSolutions(board, samples) : "");
     this.#samples = ids;
     const showCharts = () =>
       fill(this.#charts, valuePlot(timeline), throughputPlot(timeline), this.#heatMap ? copy(this.#heatMap) : "");

@@ -33,7 +33,7 @@ const MOST_RATE_SCALE: f64 = 1.5;
 /// than so many steps.
 const MOST_LATE_STEPS: usize = 300_000;
 
-pub(super) struct Attempt<'a, M> {
+pub(super) struct Annealing<'a, M> {
     pub(super) board: &'a MoveSet,
     pub(super) pricing: &'a Pricing<'a, M>,
     /// In the model's nanoseconds.
@@ -45,11 +45,11 @@ pub(super) struct Attempt<'a, M> {
 
 /// Gives the whole board if that fits the budget.
 pub(super) fn anneal_subgraph(
-    attempt: &Attempt<'_, impl Model>,
+    annealing: &Annealing<'_, impl Model>,
     mut random: Random,
     crew: Crew<'_>,
 ) -> Subgraph {
-    let &Attempt { board, pricing, budget, steps, start } = attempt;
+    let &Annealing { board, pricing, budget, steps, start } = annealing;
     let network = board.solutions(|_| true).network;
     let mut thinning = Thinning::new(&network, pricing, &mut random);
     if let Some(start) = start {

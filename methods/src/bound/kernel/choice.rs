@@ -4,7 +4,7 @@
 //! most solutions for its time. These guesses decide how high the bound is, and never whether it holds.
 
 use super::ImageCounter;
-use super::annealing::{Attempt, anneal_subgraph};
+use super::annealing::{Annealing, anneal_subgraph};
 use crate::Crew;
 use crate::bound::subgraph::Subgraph;
 use crate::bound::units::Chosen;
@@ -48,9 +48,9 @@ impl ImageCounter {
         for number in 0..attempts {
             // Every other attempt begins from the best so far, and the rest begin afresh.
             let start = best.as_ref().map(|(_, best)| best).or(before).filter(|_| number % 2 == 0);
-            let attempt = Attempt { board: &self.board, pricing: &pricing, budget, steps, start };
+            let annealing = Annealing { board: &self.board, pricing: &pricing, budget, steps, start };
             let random = Random::new([self.settings.seed, rung.into(), number as u64]);
-            let candidate = anneal_subgraph(&attempt, random, crew);
+            let candidate = anneal_subgraph(&annealing, random, crew);
             if candidate.is_whole() || crew.is_cancelled() {
                 return candidate;
             }

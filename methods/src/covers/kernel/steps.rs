@@ -20,7 +20,7 @@ pub(super) struct Values {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Change {
+pub(super) struct AxisChange {
     pub(super) vertex: Vertex,
     pub(super) before: Values,
     pub(super) after: Values,
@@ -29,7 +29,7 @@ pub(super) struct Change {
 #[derive(Debug)]
 pub(super) struct Step {
     /// The vertex whose edges they are comes first.
-    pub(super) changes: Vec<Change>,
+    pub(super) changes: Vec<AxisChange>,
     /// Each edge's other end, as an index into the changes.
     pub(super) other_ends: Vec<usize>,
 }
@@ -74,7 +74,7 @@ pub(super) fn steps(graph: &Graph, order: &[Vertex]) -> Vec<Step> {
                 let decided = &mut decided[usize::from(own)];
                 let before = values(own, *decided);
                 *decided += others.iter().filter(|&&other| own == vertex || own == other).count();
-                Change { vertex: own, before, after: values(own, *decided) }
+                AxisChange { vertex: own, before, after: values(own, *decided) }
             };
             let index = |other: &Vertex| vertices.iter().position(|own| own == other).expect("it was listed");
             steps.push(Step {

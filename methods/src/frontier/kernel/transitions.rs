@@ -22,7 +22,7 @@ pub(super) type TipSet = u64;
 
 /// What the untouched axes of one group give.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Group {
+pub(super) struct PatternGroup {
     /// Added to a transition's `source`, it gives a pattern's index in the layer before.
     pub(super) source: u64,
     pub(super) tips: TipSet,
@@ -68,9 +68,9 @@ impl Transition {
 pub(super) struct Transitions<'a> {
     after: &'a Layout,
     /// For each untouched axis, what each of its values adds to a group.
-    untouched: Vec<Vec<Group>>,
+    untouched: Vec<Vec<PatternGroup>>,
     /// The groups of any one chunk in order, without what the chunk's own axes add.
-    groups_in_chunk: Vec<Group>,
+    groups_in_chunk: Vec<PatternGroup>,
     /// The targets with an even and with an odd number of tips. Tips come in pairs, so a group
     /// needs only one list.
     targets: [Vec<Target>; 2],
@@ -97,16 +97,16 @@ impl<'a> Transitions<'a> {
 
         let additions = |axis: &Axis| {
             let source = before.axis(axis.vertex).expect("an untouched axis was there before");
-            let addition = |value| Group {
+            let addition = |value| PatternGroup {
                 source: source.offset(value),
                 tips: if axis.is_tip(value) { bit(axis.vertex) } else { 0 },
                 unfinished: u32::from(axis.vertex != TWIST && value < 2),
             };
             axis.values.clone().map(addition).collect()
         };
-        let untouched: Vec<Vec<Group>> = untouched_axes.iter().map(additions).collect();
+        let untouched: Vec<Vec<PatternGroup>> = untouched_axes.iter().map(additions).collect();
         let groups_in_chunk =
-            untouched[after.chunk_axes..].iter().fold(vec![Group::default()], |groups, values| {
+            untouched[after.chunk_axes..].iter().fold(vec![PatternGroup::default()], |groups, values| {
                 groups.iter().flat_map(|group| values.iter().map(|value| group.plus(*value))).collect()
             });
 
@@ -135,21 +135,21 @@ impl<'a> Transitions<'a> {
 
     /// The groups of one chunk of the layer after the step, in order.
     #[inline(always)]
-    pub(super) fn groups(&self, chunk: usize) -> impl Iterator<Item = Group> {
+    pub(super) fn groups(&self, chunk: usize) -> impl Iterator<Item = PatternGroup> {
         let own = self.after.axes[..self.after.chunk_axes].iter().zip(&self.untouched);
-        let own = own.fold(Group::default(), |group, (axis, values)| {
+        let own = own.fold(PatternGroup::default(), |group, (axis, values)| {
             group.plus(values[usize::from(axis.value_in(chunk) - axis.values.start())])
         });
         self.groups_in_chunk.iter().map(move |group| group.plus(own))
     }
 
     #[inline(always)]
-    pub(super) fn targets(&self, group: Group) -> &[Target] {
+    pub(super) fn targets(&self, group: PatternGroup) -> &[Target] {
         &self.targets[group.tips.count_ones() as usize % 2]
     }
 }
 
-impl Group {
+impl PatternGroup {
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         Self {

@@ -25,7 +25,7 @@ use super::prepared::{Beliefs, Engine};
 use super::random::LaneRandom;
 use super::refreshing::Refresher;
 use super::resampling::Copies;
-use super::samples::Samples;
+use super::samples::LaneStates;
 use super::turns::{CellLinks, Turn};
 use crate::Magnitude;
 
@@ -49,9 +49,9 @@ const FEW_LINKS: usize = 4;
 pub(super) struct LaneSampler<'a, L> {
     beliefs: &'a Beliefs,
     random: LaneRandom<L>,
-    samples: Samples<L>,
+    samples: LaneStates<L>,
     /// The samples as they were before the tail.
-    saved: Samples<L>,
+    saved: LaneStates<L>,
     /// A mask, the same in every lane.
     allows_loops: L,
     /// Room for the odds, first choice and second choice of a chooser with many links.
@@ -68,8 +68,8 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
         Self {
             beliefs,
             random: LaneRandom::new(key),
-            samples: Samples::new(beliefs),
-            saved: Samples::new(beliefs),
+            samples: LaneStates::new(beliefs),
+            saved: LaneStates::new(beliefs),
             allows_loops: L::integer(-i32::from(beliefs.engine == Engine::Covers)),
             options: [room.clone(), room.clone(), room],
             taken: vec![L::integer(0); if keeps_moves { beliefs.order.links.len() } else { 0 }],
@@ -154,7 +154,7 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
 
     #[inline(always)]
     fn refresher(&mut self) -> Refresher<'_, L> {
-        let Samples { cells, messages, .. } = &mut self.samples;
+        let LaneStates { cells, messages, .. } = &mut self.samples;
         Refresher { links: &self.beliefs.order.links, cells, messages, allows_loops: self.allows_loops }
     }
 
@@ -165,7 +165,7 @@ impl<'a, L: Lanes> LaneSampler<'a, L> {
             let (fraction, exponent) = ways.mul_f32(refresher.send_roughly(cell)).fraction_and_exponent();
             (ways, ways_exponent) = (fraction, ways_exponent.add_i32(exponent));
         }
-        let Samples { chance, exponent, .. } = self.samples;
+        let LaneStates { chance, exponent, .. } = self.samples;
         let promises = ways.div_f32(chance).and(chance.exceeds(L::integer(0)));
         let copies = Copies::draw(promises, ways_exponent.sub_i32(exponent), self.random.roll().lanes()[0]);
         self.samples.replace(copies, turn.chooser);

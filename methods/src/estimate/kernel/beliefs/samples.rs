@@ -8,7 +8,7 @@ use super::resampling::Copies;
 use super::turns::CellLinks;
 use crate::Magnitude;
 
-pub(super) struct Samples<L> {
+pub(super) struct LaneStates<L> {
     pub(super) cells: Vec<CellState<L>>,
     /// For each link, the odds of using its move, as far as the neighbour's side is concerned.
     pub(super) messages: Vec<L>,
@@ -20,7 +20,7 @@ pub(super) struct Samples<L> {
     pub(super) is_in_pieces: L,
 }
 
-impl<L: Lanes> Samples<L> {
+impl<L: Lanes> LaneStates<L> {
     #[inline(always)]
     pub(super) fn new(beliefs: &Beliefs) -> Self {
         let zero = L::integer(0);
