@@ -1,4 +1,11 @@
-//! Engine 1: the `beliefs` sampler, allowed to close loops.
+//! Engine 1: the `beliefs` sampler, allowed to close loops. It builds a cover move by move, and weighs
+//! it by one over its probability. The mean weight estimates all the numbered covers. The same mean,
+//! with zero for each cover in one piece, estimates those that are not solutions. A sample costs about
+//! as much as one of an estimate: a few passes over the moves.
+//!
+//! Closed tours of 2×4 by single steps have two covers, the ring and two squares, and 16 numberings.
+//! Say that each is drawn half of the time. Every weight is then 2 × 16, so the first mean is 32 and
+//! the second 16, which leaves the ring's 16 solutions.
 
 use std::sync::atomic::AtomicBool;
 

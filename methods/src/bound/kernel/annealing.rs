@@ -2,7 +2,13 @@
 //!
 //! It anneals ln(solutions) − rate × ln(time). The solutions are guessed from each cell's number of
 //! moves, and the time comes from the sweep's model. A step takes one random move out or puts it
-//! back, and now and then the order follows.
+//! back, and now and then the order follows. Each step prices the sweep once more. At the first rate:
+//!
+//! ```text
+//! a move between two cells with   is worth   so it goes if that divides the time by
+//! 8 moves each                    0.29       1.2
+//! 4 moves each                    0.94       1.8
+//! ```
 
 use crate::Crew;
 use crate::bound::moves::{MoveSet, worth};

@@ -3,6 +3,10 @@
 //! turned images, which raises the bound nearly eightfold for a few narrower sweeps. A rung that
 //! leaves nothing out is the exact count, and the last.
 //!
+//! The first rung's sweep may take a quarter of a second in the model, and each later one four times
+//! as long. Say that a subgraph has 100 solutions, and shares 3 with its one mirror image. Then the
+//! board has at least 100 + 100 − 3.
+//!
 //! | Read | For |
 //! |---|---|
 //! | This file | The [`Method`]: a unit chooses a rung, or counts a slice of one of its terms |

@@ -1,6 +1,17 @@
 //! Engine 1. A sweep for covers needs no pairings, so a layer is a plain array with an *axis* for
 //! each frontier vertex, and a step only adds rows of it. A state takes 8 bytes and about a nanosecond.
 //!
+//! A digit on an axis says how many edges its vertex has so far. For the closed covers of this ladder:
+//!
+//! ```text
+//! a─b─c─d      after     the next column has an edge each   it has none
+//! │ │ │ │      a, e      1                                  0
+//! e─f─g─h      b, f      1  (straight on)                   1  (b─f closes a square)
+//!              c, g      2  (straight on, or a new c─g)     1  (c─g closes a loop of six)
+//! ```
+//!
+//! Only the first kind lets d─h finish, so there are 2 covers: the ring, and two squares.
+//!
 //! | Read | For |
 //! |---|---|
 //! | `steps.rs`, `layout.rs` | What a step decides, and where a state lies |

@@ -1,4 +1,9 @@
 //! Groups a sweep's steps into passes over memory, and chooses the layouts between them.
+//!
+//! A layer is far larger than the cache, so time goes by passes and not by steps. A pass takes as many
+//! steps as keep a *tile* in the cache: the counts that differ only on the axes that those steps touch.
+//! Axes that stay untouched the longest *rest* innermost, so that each addition is of a long row. When a
+//! step touches one of those, the layer is rearranged first, at the cost of one more pass.
 
 use std::cmp::Reverse;
 use std::ops::Range;

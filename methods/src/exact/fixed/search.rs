@@ -1,5 +1,9 @@
 //! Counts the solutions that one symmetry fixes, by backtracking. It is for what a sweep cannot take:
-//! tiny boards, and clues in mid-path. Placing a number places all its images too.
+//! tiny boards, and clues in mid-path. Placing a number places all its images too, so the time is
+//! exponential in the number of orbits, and it gives up after `MOST_PLACINGS`.
+//!
+//! Take the path a─b─c, and the symmetry that swaps a and c and reverses the numbers. Placing 1 on a
+//! places 3 on c, and 2 on b is its own image. So that solution is fixed, and likewise its reverse.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

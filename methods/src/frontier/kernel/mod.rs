@@ -6,6 +6,17 @@
 //! *pairing*, which says which of those with one edge are the two *tips* of one piece of path. Only
 //! the states with a count are stored. Each takes about 2.4 bytes and 7 ns, more if its count is long.
 //!
+//! For the cycles of four vertices that are all joined:
+//!
+//! ```text
+//! after   states, with their counts
+//! a       tips b, c: 1      tips b, d: 1      tips c, d: 1
+//! b       tips c, d: 2  (b goes on to the free vertex)     closed: 1  (b joins c and d)
+//! c       closed: 3
+//! ```
+//!
+//! At b, the edge between two tips would close a cycle too soon, so that choice is dropped.
+//!
 //! | Read | For |
 //! |---|---|
 //! | `pairings.rs`, `block_map.rs` | Numbering the pairings, and what an edge does to them |
