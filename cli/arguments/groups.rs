@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::{Args, value_parser};
 use leapcount_engine::{Options, memory};
+use leapcount_methods::all_cores;
 use leapcount_shared::Submission;
 
 use super::methods::{AnyMethod, MethodFlags, method_names};
@@ -21,7 +22,7 @@ pub(crate) struct Threads {
 
 impl Threads {
     pub(crate) fn get(&self) -> NonZeroUsize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+        self.threads.unwrap_or_else(all_cores)
     }
 }
 

@@ -1,7 +1,5 @@
 //! `sheet`.
 
-use std::num::NonZeroUsize;
-
 use leapcount_engine::Crew;
 use leapcount_game::sheet::{NotMade, make_puzzles};
 use leapcount_report::games::no_solution;
@@ -68,7 +66,7 @@ pub(super) fn sheet(arguments: &Sheet, output: Output) -> Done {
 
 fn make(puzzle: &Puzzle, count: u32, &Sheet { seed, time, .. }: &Sheet) -> Done<Vec<(Vec<Clue>, Path)>> {
     let cancel = cancel_flag();
-    let crew = Crew::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN), &cancel);
+    let crew = Crew::new(leapcount_methods::all_cores(), &cancel);
     make_puzzles(puzzle, count, seed, time, crew).map_err(|cause| match cause {
         NotMade::Impossible => Failure::No(no_solution(puzzle)),
         NotMade::Unfinished => gave_up(&cancel, "a puzzle was not finished"),

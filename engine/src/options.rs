@@ -3,17 +3,16 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use leapcount_methods::estimate::{DEFAULT_RISK, SAMPLES};
 use leapcount_methods::flags::{LEAST_UNIT_BYTES, SEED, UNIT_MEMORY};
-use leapcount_methods::{Crew, Job, Outcome, Outlook, Tuning, Unit, Unsupported, UnsupportedKind, methods};
+use leapcount_methods::{
+    Crew, Job, Outcome, Outlook, Tuning, Unit, Unsupported, UnsupportedKind, all_cores, methods,
+    with_stop_flag,
+};
 
 use crate::memory;
-
-/// How soon the work hears of the caller's flag, or of its deadline.
-const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// The limits and settings of the work. The defaults are those of the `leapcount` command: all
 /// cores, half of the free memory, and ten seconds for an estimate or a bound.
@@ -150,7 +149,7 @@ impl<'a> Options<'a> {
     }
 
     pub(crate) fn thread_count(&self) -> NonZeroUsize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+        self.threads.unwrap_or_else(all_cores)
     }
 
     pub(crate) fn checked_risk(&self) -> Result<f64, Unsupported> {
@@ -215,21 +214,13 @@ impl<'a> Options<'a> {
     /// Gives the work a crew with a flag of its own, which follows the caller's and the time limit.
     /// Work that ends itself early sets its flag, and that must not cancel the caller's next call.
     pub(crate) fn with_crew<T>(&self, time: Option<Duration>, work: impl FnOnce(Crew<'_>) -> T) -> T {
-        let (began, stop) = (Instant::now(), AtomicBool::new(self.is_cancelled()));
-        let must_stop = || self.is_cancelled() || time.is_some_and(|time| began.elapsed() >= time);
-        std::thread::scope(|scope| {
-            // The watcher ends when this sender is dropped, even by a panic.
-            let (_working, ended) = mpsc::channel::<()>();
-            if self.cancel.is_some() || time.is_some() {
-                let stop = &stop;
-                scope.spawn(move || {
-                    while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                        stop.fetch_or(must_stop(), Ordering::Relaxed);
-                    }
-                });
-            }
-            work(Crew::new(self.thread_count(), &stop))
-        })
+        let work = |stop: &AtomicBool| work(Crew::new(self.thread_count(), stop));
+        // A watcher's thread would take longer than the count of a small graph.
+        if self.cancel.is_none() && time.is_none() {
+            return work(&AtomicBool::new(false));
+        }
+        let began = Instant::now();
+        with_stop_flag(|| self.is_cancelled() || time.is_some_and(|time| began.elapsed() >= time), work)
     }
 }
 

@@ -6,11 +6,10 @@
 //! | A random entry of the whole list | One with few solutions, such as a grid of clues | Exactly |
 //! | Weighted samples, thinned out | Any other that the estimator takes | Nearly, and it says how nearly |
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use leapcount_methods::draws::{Evened, RandomRanks, Ranking};
-use leapcount_methods::{Crew, Error, Unsupported, UnsupportedKind};
+use leapcount_methods::{Crew, Error, Unsupported, UnsupportedKind, all_cores};
 use leapcount_puzzle::{Path, Puzzle};
 use num_bigint::BigUint;
 
@@ -61,7 +60,7 @@ pub(crate) fn draw(
     show: Show<'_>,
 ) -> Result<Option<Listed>, Error> {
     limit.as_flag(|flag| {
-        let crew = Crew::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN), flag);
+        let crew = Crew::new(all_cores(), flag);
         let mut draws = Draws { show, shown: 0, wanted };
         if let Some(ranking) = Ranking::new(puzzle, wanted, sweep_seconds, crew) {
             return by_rank(puzzle, ranking, seed, &mut draws, crew);

@@ -59,7 +59,9 @@ pub use receipt::Receipt;
 pub use registry::{method_named, methods, register};
 pub use run::{Backlog, Crew, run_locally, run_units};
 #[doc(hidden)]
-pub use run::{Gaps, Redone, ShareDone, Standing, StopCause, run_recorded, run_watched};
+pub use run::{
+    Gaps, Redone, ShareDone, Standing, StopCause, all_cores, run_recorded, run_watched, with_stop_flag,
+};
 pub use settings::{Confirmation, JobSettings};
 pub use summary::Summary;
 pub use tiling::{Tiling, TilingError, TilingRule};

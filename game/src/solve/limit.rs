@@ -1,10 +1,9 @@
 //! When a search must give up, and how it ended.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-const POLL_INTERVAL: Duration = Duration::from_millis(10);
+use leapcount_methods::with_stop_flag;
 
 /// A deadline, and a flag by which another thread can end a search early.
 #[derive(Clone, Copy, Debug)]
@@ -35,17 +34,7 @@ impl<'a> Limit<'a> {
 
     /// For work that knows no deadline: its flag is set soon after the limit is reached.
     pub(crate) fn as_flag<T>(self, work: impl FnOnce(&AtomicBool) -> T) -> T {
-        let flag = &AtomicBool::new(self.is_reached());
-        std::thread::scope(|scope| {
-            // The watcher ends when this sender is dropped, even by a panic.
-            let (_working, ended) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    flag.fetch_or(self.is_reached(), Ordering::Relaxed);
-                }
-            });
-            work(flag)
-        })
+        with_stop_flag(|| self.is_reached(), work)
     }
 }
 

@@ -56,6 +56,11 @@ impl<'a> Crew<'a> {
     }
 }
 
+/// One, if the system does not say.
+pub fn all_cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
 /// The calling thread's own helpers, which inherit its priority and end with it. `None` if the
 /// system has no threads to give, and the caller must work alone.
 fn pool_of(helpers: usize) -> Option<Rc<ThreadPool>> {
