@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use num_bigint::BigUint;
 use serde_json::Value;
 
-use crate::support::{Place, eventually, has_null, present};
+use crate::support::{Place, eventually, has_null, number, present};
 
 #[test]
 fn the_main_job_says_so_far_and_a_second_run_goes_on() {
@@ -184,7 +184,7 @@ fn a_count_with_a_database_resumes_and_a_job_may_leave_its_method_open() {
     assert_eq!(place.json("run 6x7 --method auto --listen 127.0.0.1:0")["jobs"][0]["method"], "frontier");
     let estimate =
         place.json("run 6x6 --method estimate --precision 1% --listen 127.0.0.1:0")["jobs"][0].take();
-    assert!(estimate["state"] == "done" && estimate["relative_error"].as_f64() < Some(0.012), "{estimate}");
+    assert!(estimate["state"] == "done" && number(&estimate["relative_error"]) < 0.012, "{estimate}");
 }
 
 #[test]

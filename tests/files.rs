@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Place, data, says};
+use crate::support::{Place, data, present, says};
 
 #[test]
 fn each_reported_file_gives_its_right_result() {
@@ -130,7 +130,7 @@ fn a_chess_square_keeps_the_number_beside_it() {
     };
     let between_corners = place.json("count 5x5 --moves knight --start a1 --end e5");
     for clues in ["a1=1\ne5=25\n", "25 e5\n1 a1\n"] {
-        assert_eq!(count(clues).json()["puzzle_id"], between_corners["puzzle_id"]);
+        assert_eq!(count(clues).json()["puzzle_id"], *present(&between_corners["puzzle_id"]));
     }
     assert_eq!(count("Tour 7: 1. Na1 2. Nb3").json(), count("a1-b3").json());
     count("a0 b3 c1 d3").fails(2, &["a0", "is not a square"]);

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{LEAPCOUNT, Place, says};
+use crate::support::{LEAPCOUNT, Place, present, says};
 
 /// They include the first terms of three sequences of the OEIS.
 #[test]
@@ -117,7 +117,10 @@ fn a_count_writes_a_ledger_that_verifies() {
     }
     place.succeeds("import out --db imported");
     let covers = place.json("count 6x6 --covers --ledger out");
-    assert_eq!(place.json("certify 6x6 --ledger out --samples 1000")["at_most"], covers["at_most"]);
+    assert_eq!(
+        place.json("certify 6x6 --ledger out --samples 1000")["at_most"],
+        *present(&covers["at_most"])
+    );
     place.run("count 5x5 --ledger missing/out").fails(2, &["cannot write"]);
 }
 
@@ -131,7 +134,10 @@ fn a_cluster_counts_a_torus_and_a_dense_graph() {
             place.json(&format!("run {puzzle} --method {method} --db {db} --listen 127.0.0.1:0"))["jobs"][0]
                 .take();
         let count = place.json(&format!("count {puzzle} --method frontier"));
-        assert_eq!([&job["solutions"], &job["canonical"]], [&count["solutions"], &count["canonical"]]);
+        assert_eq!(
+            [&job["solutions"], &job["canonical"]],
+            [&count["solutions"], &count["canonical"]].map(present)
+        );
         assert_eq!(job["state"], "done");
     }
 }
