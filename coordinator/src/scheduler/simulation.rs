@@ -12,7 +12,7 @@ use leapcount_engine::{
     Crew, bound_settings, dfs_settings, estimate_settings, frontier_settings, prepare, run_locally,
 };
 use leapcount_ledger::RootBuilder;
-use leapcount_methods::{Job, MethodKind, Tuning, covers, loops};
+use leapcount_methods::{Job, MethodKind, Tuning, covers, loops, methods, subsets};
 use leapcount_proto::Engines;
 use leapcount_shared::dfs::{DfsSettings, Remainder};
 use leapcount_shared::estimate::{EstimateSettings, Moments};
@@ -324,6 +324,13 @@ fn of_later_method(method: &MethodKind) -> Submission {
     }
 }
 
+/// 20 cells make four ranges of subsets.
+fn over_subsets() -> Submission {
+    let (puzzle, never) = (leapcount_shared::Puzzle::rectangle(4, 5).unwrap(), AtomicBool::new(false));
+    let job = Job::choose(&subsets::METHOD, &puzzle, &Tuning::default(), Crew::alone(&never)).unwrap();
+    Submission { job, weight: 1, max_samples: 3, replicas: 1 }
+}
+
 fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
     let never = AtomicBool::new(false);
     let batches = |puzzle: &_| EstimateSettings {
@@ -343,8 +350,13 @@ fn simulate(seeds: Range<u64>, new_disk: fn() -> Arc<TestDisk>) {
         square(6, |puzzle| in_small_slices("bound", puzzle)),
         of_later_method(&loops::METHOD),
         of_later_method(&covers::METHOD),
+        over_subsets(),
     ]
     .map(|submission| Truth::of(Submission { max_samples: 3, ..submission }));
+    for method in methods() {
+        let is_of_it = |truth: &Truth| truth.submission.job.method_name() == method.name;
+        assert!(truths.iter().any(is_of_it), "no storm has a {} job", method.name);
+    }
     let kinds = truths.len();
     let caught =
         seeds.clone().filter(|&seed| storm(&mut truths[seed as usize % kinds], new_disk(), seed)).count();
@@ -357,8 +369,8 @@ fn the_job_survives_400_storms() {
 }
 
 #[test]
-fn the_job_survives_9_storms_on_sled() {
-    simulate(0..9, TestDisk::on_sled);
+fn the_job_survives_a_storm_of_each_kind_on_sled() {
+    simulate(0..10, TestDisk::on_sled);
 }
 
 #[test]
