@@ -1,6 +1,8 @@
 //! The dashboard and the game: their pages, embedded, and the JSON API behind them.
 //! docs/web.md describes the routes.
 
+#![warn(missing_docs)]
+
 mod answer;
 mod assets;
 mod boards;
@@ -22,16 +24,21 @@ use self::solvers::Solvers;
 /// Who may see a coordinator's pages.
 #[derive(Clone, Debug)]
 pub enum Audience {
+    /// All who can reach it.
     Anyone,
     /// Those who ask by a loopback name or by this URL's, which keeps out a site that points its
     /// own name at this machine.
     ThisMachine(String),
+    /// Those with a token that this gate accepts.
     TokenHolders(Gate),
 }
 
+/// What the dashboard tells those who want to add a machine.
 #[derive(Clone, Debug)]
 pub struct Joining {
+    /// Where a worker reaches the coordinator.
     pub url: String,
+    /// Whether it must show a token there.
     pub needs_token: bool,
 }
 

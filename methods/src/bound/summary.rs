@@ -48,7 +48,7 @@ fn in_words(bound: &LowerBound) -> Summary {
     let summary = summary.with_row("solutions", format!("at least {at_least} (bound)"));
     match bound.left_out.len() {
         0 => summary,
-        moves => summary.with_row("moves left out", format!("{moves}; --json lists them")),
+        moves => summary.with_row("moves left out", format!("{moves}; the JSON lists them")),
     }
 }
 
