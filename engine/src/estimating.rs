@@ -103,7 +103,7 @@ impl Options<'_> {
                 if has_samples && is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             let estimate = standing.totals.estimate().expect("this method's totals are an estimate");
-            let summary = summary_at_risk(&estimate, puzzle, risk);
+            let summary = summary_at_risk(&estimate, &standing.summary, puzzle, risk);
             Ok(Estimation { estimate, summary, was_cancelled: stop == StopCause::ByFlag })
         })
     }

@@ -55,7 +55,6 @@ impl Knowledge {
     /// `jobs` are all that were ever begun on the puzzle, in that order.
     pub fn of(puzzle: &Puzzle, jobs: &[JobResult<'_>], risk: f64) -> Self {
         let totals = || jobs.iter().map(|job| job.totals);
-        let evidence = || jobs.iter().map(|job| job.summary.evidence());
         let estimates: Vec<Estimate> = totals().filter_map(Totals::estimate).collect();
         // A confirmed job is believed first. Of two upper bounds, the higher is the safe one.
         let bound_of = |job: &JobResult<'_>| job.summary.evidence().at_most.as_ref()?.parse::<BigUint>().ok();
@@ -65,21 +64,20 @@ impl Knowledge {
         counts.sort_by_key(|job| !job.is_confirmed);
         let solutions = counts.first().and_then(|job| job.totals.total());
         let classes = || counts.iter().filter_map(|job| job.totals.exact());
-        let sampled_covers: Vec<Moments> = evidence().filter_map(|own| own.covers).collect();
-        let least_covers = best_certified(&sampled_covers, puzzle.cell_count(), DEFAULT_RISK);
+        let certify = |draws: Draws, risk: f64| best_certified(jobs, draws, puzzle.cell_count(), risk);
+        let least_covers = certify(|job| job.summary.evidence().covers, DEFAULT_RISK);
         let is_disputed = differ(bounds.iter().map(|(_, bound)| bound))
             || differ(counts.iter().map(|job| job.totals.total()))
             || differ(classes())
             || least_covers.zip(at_most.as_ref()).is_some_and(|(least, all)| least > magnitude(all));
-        let certify = |samples: Vec<Moments>| best_certified(&samples, puzzle.cell_count(), risk / 2.0);
-        let non_solutions = certify(evidence().filter_map(|own| own.non_solutions).collect());
+        let non_solutions = certify(|job| job.summary.evidence().non_solutions, risk / 2.0);
         let is_sure = counts.first().is_some_and(|job| job.is_confirmed);
         Self {
             solutions: solutions.cloned(),
             classes: classes().find(|exact| Some(&exact.solutions) == solutions).cloned(),
             estimate: sharpest(&estimates),
             at_least: totals().filter_map(Totals::counted).filter(|count| count.bits() > 0).max().cloned(),
-            certified_at_least: certify(estimates.iter().map(|estimate| estimate.moments).collect()),
+            certified_at_least: certify(|job| Some(job.totals.estimate()?.moments), risk / 2.0),
             certified_at_most: at_most.as_ref().zip(non_solutions).map(|(all, part)| rest(all, part)),
             at_most,
             risk,
@@ -114,12 +112,18 @@ fn sharpest(estimates: &[Estimate]) -> Option<Estimate> {
     sharpest.or_else(|| estimates.iter().max_by_key(|estimate| estimate.moments.samples)).copied()
 }
 
+/// A job's draws of one quantity, if it samples that.
+type Draws = fn(&JobResult<'_>) -> Option<Moments>;
+
 /// The best of several bounds is taken, so they must share the risk: the nth job has 1/n(n + 1) of
 /// it, however many more are begun later. `None` without a sample.
-fn best_certified(jobs: &[Moments], cells: usize, risk: f64) -> Option<Magnitude> {
-    let sampled = (1..).zip(jobs).filter(|(_, moments)| moments.samples > 0);
+fn best_certified(jobs: &[JobResult<'_>], draws: Draws, cells: usize, risk: f64) -> Option<Magnitude> {
+    let sampling = jobs.iter().filter_map(|job| Some((draws(job)?, job.summary.evidence().longest_sum)));
+    let sampled = (1..).zip(sampling).filter(|(_, (moments, _))| moments.samples > 0);
     sampled
-        .map(|(nth, moments)| certified::at_least(moments, cells, risk / f64::from(nth * (nth + 1))))
+        .map(|(nth, (moments, longest_sum))| {
+            certified::at_least(&moments, longest_sum, cells, risk / f64::from(nth * (nth + 1)))
+        })
         .reduce(|best, bound| if bound > best { bound } else { best })
 }
 
@@ -217,7 +221,7 @@ mod tests {
         let (poor, good) = (draws(400.0, 900.0), draws(400.0, 1.0));
         let loops = |moments| with(Evidence { non_solutions: Some(moments), ..Evidence::default() });
         let known = known(&[covers(1000), estimate(poor), estimate(good), loops(poor), loops(good)], 0);
-        let least = certified::at_least(&good, 100, 0.1 / 12.0).to_f64();
+        let least = certified::at_least(&good, None, 100, 0.1 / 12.0).to_f64();
         let ends = [known.certified_at_least, known.certified_at_most].map(|end| end.unwrap().to_f64());
         assert!((ends[0] - least).abs() < 1e-9 && (ends[1] - (1000.0 - least)).abs() < 1e-9, "{ends:?}");
     }

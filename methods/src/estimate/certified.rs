@@ -20,19 +20,17 @@ const CENTRES_PER_OCTAVE: i32 = 4;
 const BETS: i32 = 32;
 /// The first so many octaves share half of the risk evenly, and all later ones the other half.
 const EVEN_OCTAVES: f64 = 512.0;
-/// No sum is a longer chain of additions than the samples of a batch, and as many batches.
-const LONGEST_SUM: u64 = 1 << 41;
 
 /// The draws' true mean is at least this, but with probability `risk`. They are of a puzzle with so
-/// many cells.
-pub(crate) fn at_least(moments: &Moments, cells: usize, risk: f64) -> Magnitude {
+/// many cells, and no draw went through more than `longest_sum` additions, if that is known.
+pub(crate) fn at_least(moments: &Moments, longest_sum: Option<u64>, cells: usize, risk: f64) -> Magnitude {
     if moments.sum.is_zero() {
         return Magnitude::default();
     }
     // A weight is rounded to 24 bits, by half an epsilon, at most three times for each cell. A sum is
     // rounded to 53 bits at each addition.
     let weight_error = (2 * cells + 8) as f64 * f64::from(f32::EPSILON);
-    let sum_error = (moments.draws.min(LONGEST_SUM) + 64) as f64 * f64::EPSILON;
+    let sum_error = (longest_sum.unwrap_or(moments.draws) as f64 + 64.0) * f64::EPSILON;
     let draws = moments.draws as f64;
     let [mean, mean_square] = [moments.sum, moments.squares].map(|sum| sum / draws.into());
     let with_centre = |index: i32| {
@@ -80,7 +78,7 @@ mod tests {
             for draw in 0..2000 {
                 moments.add_draw((1000.0 / 3.0 * (1.0 - rng.f64()).powf(-1.0 / 1.5)).into(), 1);
                 if draw % 16 == 0 {
-                    highest = highest.max(at_least(&moments, 0, 0.1).to_f64());
+                    highest = highest.max(at_least(&moments, None, 0, 0.1).to_f64());
                 }
             }
             misses += usize::from(highest > 1000.0);
@@ -95,7 +93,7 @@ mod tests {
             let (draws, mean) = (1e8, Magnitude::new(7.0, exponent));
             let (sum, squares) = (mean * draws.into(), mean * mean * (2.0 * draws).into());
             let moments = Moments { samples: draws as u64, draws: draws as u64, sum, squares, largest: mean };
-            let gap = 1.0 - (at_least(&moments, 0, 1e-9) / mean).to_f64();
+            let gap = 1.0 - (at_least(&moments, None, 0, 1e-9) / mean).to_f64();
             assert!((7.5e-4..9.2e-4).contains(&gap), "{gap}");
         }
     }

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::certified::{DEFAULT_RISK, at_least};
 use super::totals::Estimate;
-use crate::summary::number;
 use crate::summary::numbers::{counted, grouped, percent, rounded_down, with_interval};
+use crate::summary::{Evidence, number};
 use crate::{Magnitude, Summary};
 
 /// Standard errors on each side of a 95% interval.
@@ -32,12 +32,16 @@ struct Claims {
 }
 
 pub(crate) fn of(estimate: &Estimate, puzzle: &Puzzle) -> Summary {
-    at_risk(estimate, puzzle, DEFAULT_RISK)
+    of_pool(estimate, None, puzzle, DEFAULT_RISK)
 }
 
-/// An estimate with a certified lower bound that is wrong with probability at most `risk`.
-pub fn at_risk(estimate: &Estimate, puzzle: &Puzzle, risk: f64) -> Summary {
-    let certified = at_least(&estimate.moments, puzzle.cell_count(), risk);
+/// A job's summary again, with a certified lower bound that is wrong with probability at most `risk`.
+pub fn at_risk(estimate: &Estimate, usual: &Summary, puzzle: &Puzzle, risk: f64) -> Summary {
+    of_pool(estimate, usual.evidence().longest_sum, puzzle, risk)
+}
+
+pub(super) fn of_pool(estimate: &Estimate, longest_sum: Option<u64>, puzzle: &Puzzle, risk: f64) -> Summary {
+    let certified = at_least(&estimate.moments, longest_sum, puzzle.cell_count(), risk);
     let (mean, relative_error) = (estimate.mean(), estimate.relative_error());
     let claims = Claims {
         log10_estimate: mean.map(Magnitude::log10),
@@ -46,7 +50,8 @@ pub fn at_risk(estimate: &Estimate, puzzle: &Puzzle, risk: f64) -> Summary {
     };
     let plain_mean = mean.and_then(number);
     let std_error = mean.zip(relative_error).and_then(|(mean, error)| number(mean * error.into()));
-    in_words(estimate, certified, risk).with_claims(claims).with_fields(Fields {
+    let evidence = Evidence { longest_sum, ..Evidence::default() };
+    in_words(estimate, certified, risk).with_evidence(evidence).with_claims(claims).with_fields(Fields {
         estimate: plain_mean,
         std_error: plain_mean.and(std_error),
         claims,

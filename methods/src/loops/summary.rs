@@ -79,6 +79,7 @@ impl Merger for CoverPools {
             .with_evidence(Evidence {
                 non_solutions: Some(with_loops.moments),
                 covers: Some(all.moments),
+                longest_sum: Some(self.all.longest_sum()),
                 at_most: None,
             })
     }

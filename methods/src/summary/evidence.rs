@@ -14,6 +14,8 @@ pub(crate) struct Evidence {
     pub(crate) non_solutions: Option<Moments>,
     /// Draws whose mean is `at_most`.
     pub(crate) covers: Option<Moments>,
+    /// The most additions that any draw of the job went through, which bounds their rounding.
+    pub(crate) longest_sum: Option<u64>,
 }
 
 impl Evidence {
