@@ -194,6 +194,7 @@ mod tests {
             for confirmed in 0..2 {
                 let known = known(&totals.map(total), confirmed);
                 assert!(known.is_contradictory() && known.solutions == Some(totals[confirmed].into()));
+                assert_eq!(known.summary().fields()["at_least"], totals[confirmed].to_string());
             }
         }
         assert!(!known(&[16, 16].map(total), 0).is_contradictory());

@@ -40,7 +40,7 @@ impl Knowledge {
             std_error: error.and_then(|(mean, error)| number(mean * error.into())),
             log10_estimate: self.mean().map(Magnitude::log10),
             canonical_estimate: self.canonical_estimate().and_then(number),
-            at_least: digits(&self.at_least).or_else(|| digits(&self.solutions)),
+            at_least: digits(&self.solutions).or_else(|| digits(&self.at_least)),
             at_most: digits(&self.at_most),
             certified_at_least: self.certified_at_least.and_then(number),
             certified_at_most: self.certified_at_most.and_then(number),
