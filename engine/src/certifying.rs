@@ -1,6 +1,7 @@
 //! Bounds from both sides, in memory.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use leapcount_methods::estimate::{self, UNIT_SAMPLES};
@@ -18,6 +19,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// Most covers are not solutions, so an error in their number matters more. This share of the time
 /// makes the interval about as narrow as it can be.
 const SHARE_FOR_LOOPS: f64 = 2.0 / 3.0;
+/// For the lower end, if the work is cancelled before its turn.
+const LAST_SECONDS: f64 = 0.2;
 
 /// Encloses the number of a puzzle's solutions. It counts the covers, which takes seconds up to
 /// 9×9, and then samples for half a minute. The interval is wrong with probability at most 1e-9.
@@ -124,29 +127,38 @@ impl Options<'_> {
 
     fn sample_both_sides(&self, puzzle: &Puzzle, covers: JobResult<'_>) -> Result<Certificate, Error> {
         let risk = self.checked_risk()?;
-        let (loops, _) = self.sample(&loops::METHOD, puzzle, [0.0, SHARE_FOR_LOOPS])?;
-        let (solutions, stop) = self.sample(&estimate::METHOD, puzzle, [SHARE_FOR_LOOPS, 1.0])?;
+        let (loops, _) = self.sample(&loops::METHOD, puzzle, [0.0, SHARE_FOR_LOOPS], None)?;
+        if !loops.has_samples() {
+            return Err(Error::Cancelled);
+        }
+        let rest = [SHARE_FOR_LOOPS, 1.0];
+        let (mut solutions, stop) = self.sample(&estimate::METHOD, puzzle, rest, None)?;
+        if !solutions.has_samples() {
+            let (never, mut briefly) = (AtomicBool::new(false), self.clone());
+            briefly.precision = None;
+            (solutions, _) =
+                briefly.cancel_on(&never).sample(&estimate::METHOD, puzzle, rest, Some(LAST_SECONDS))?;
+        }
         let sampled = [&loops, &solutions].map(|Standing { totals, summary, .. }| JobResult {
             totals,
             summary,
             is_confirmed: true,
         });
         let knowledge = Knowledge::of(puzzle, &[covers, sampled[0], sampled[1]], risk);
-        if knowledge.certified_at_most.is_none() {
-            return Err(Error::Cancelled);
-        }
         if knowledge.is_contradictory() {
             return Err(Error::FailedCheck("the samples contradict the count of covers".into()));
         }
         Ok(Certificate { summary: knowledge.summary(), knowledge, was_cancelled: stop == StopCause::ByFlag })
     }
 
-    /// `stretch` is where it begins and ends, as shares of all the sampling.
+    /// `stretch` is where it begins and ends, as shares of all the sampling. `most_seconds` holds
+    /// even for a fixed number of samples.
     fn sample(
         &self,
         method: &MethodKind,
         puzzle: &Puzzle,
         [from, to]: [f64; 2],
+        most_seconds: Option<f64>,
     ) -> Result<(Standing, StopCause), Error> {
         self.with_crew(None, |crew: Crew<'_>| {
             let (mut tuning, batches) = (self.tuning()?, self.sampling(puzzle, crew)?);
@@ -159,9 +171,13 @@ impl Options<'_> {
                 let (headline, share) =
                     (standing.summary.headline(), Some(from + (to - from) * done.min(1.0)));
                 self.report(&Progress { headline, units, share, outlook: None, cores: 1.0 });
-                let has_samples = standing.summary.fields()["samples"] != 0;
-                let is_time_up = batches.samples.is_none() && done >= 1.0 && has_samples;
-                if is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                let is_time_up = batches.samples.is_none() && done >= 1.0
+                    || most_seconds.is_some_and(|most| seconds >= most);
+                if is_time_up && standing.has_samples() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             })
         })
     }

@@ -97,10 +97,12 @@ impl Options<'_> {
                     outlook,
                     cores: 1.0,
                 });
-                let has_samples =
-                    standing.totals.estimate().is_some_and(|estimate| estimate.moments.samples > 0);
                 let is_time_up = time.is_some_and(|time| seconds >= time);
-                if has_samples && is_time_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if standing.has_samples() && is_time_up {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             })?;
             let estimate = standing.totals.estimate().expect("this method's totals are an estimate");
             let summary = summary_at_risk(&estimate, &standing.summary, puzzle, risk);

@@ -33,6 +33,15 @@ pub struct Standing {
     pub share: Option<f64>,
 }
 
+impl Standing {
+    /// Whether a job that samples has pooled its first batch.
+    pub fn has_samples(&self) -> bool {
+        let draws =
+            self.totals.estimate().map(|estimate| estimate.moments).or(self.summary.evidence().covers);
+        draws.is_some_and(|moments| moments.samples > 0)
+    }
+}
+
 /// Why a job stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StopCause {
