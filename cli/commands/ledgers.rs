@@ -4,10 +4,9 @@ use std::path::Path;
 
 use leapcount_engine::Crew;
 use leapcount_ledger::{LedgerError, Seen, ValidLedger};
-use leapcount_methods::covers;
 use leapcount_report::numbers::{counted, grouped};
 use leapcount_report::{json, text};
-use leapcount_shared::{JobOverview, JobState, Overview, Puzzle, Summary};
+use leapcount_shared::{JobOverview, Overview, Puzzle};
 use serde_json::json;
 
 use crate::arguments::Verify;
@@ -32,25 +31,9 @@ pub(super) fn failure(path: &Path, error: &LedgerError) -> Failure {
 /// A ledger's finished count of this puzzle's covers, once the ledger is found valid.
 pub(super) fn finished_covers(file: &Path, puzzle: &Puzzle) -> Done<JobOverview> {
     let ledger = leapcount_ledger::verify_ledger(open(file)?, 0.0, Crew::alone(&cancel_flag()), |_| ());
-    let mut counts = ledger.map_err(|error| failure(file, &error))?.jobs;
-    counts.retain(|job| job.status.job.method_name() == covers::METHOD.name);
-    let is_of_puzzle = |job: &&JobOverview| job.status.job.puzzle() == puzzle;
-    let problem = match counts
-        .iter()
-        .filter(is_of_puzzle)
-        .max_by_key(|job| job.status.state == JobState::Done)
-    {
-        Some(job) if job.status.state == JobState::Done => return Ok(job.clone()),
-        Some(job) => format!(
-            "its covers job is {}, and a part of the covers bounds nothing; finish it",
-            job.status.state
-        ),
-        None if let Some(other) = counts.first() => {
-            format!("it has the covers of {}, not of {puzzle}; name that puzzle", other.status.job.puzzle())
-        }
-        None => "it has no covers job; make one with `leapcount run --method covers`".into(),
-    };
-    Err(Failure::BadInput(format!("{}: {problem}", file.display())))
+    let jobs = ledger.map_err(|error| failure(file, &error))?.jobs;
+    let covers = leapcount_engine::finished_covers(&jobs, puzzle);
+    covers.cloned().map_err(|error| Failure::from(error).within(&file.display().to_string()))
 }
 
 pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Output) -> Done {
@@ -93,8 +76,8 @@ pub(super) fn verify(Verify { file, recompute, threads }: &Verify, output: Outpu
             grouped(rest)
         ),
     };
-    let is_certified = |(_, answer): &(_, Summary)| answer.rows().any(|(label, _)| label == "certified");
-    let trust = if overview.answers().iter().any(is_certified) { CERTIFIED_TRUST } else { "" };
+    let is_certified = overview.knowledge().iter().any(|(_, known)| known.rests_on_samples());
+    let trust = if is_certified { CERTIFIED_TRUST } else { "" };
     output.print(
         || json!({ "valid": true, "answers": json::answers(&overview), "jobs": overview.jobs.iter().map(json::job_fields).collect::<Vec<_>>(), "units_recomputed": units_recomputed }),
         || {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use leapcount_methods::estimate::{self, UNIT_SAMPLES};
 use leapcount_methods::flags::JOB_UNIT_BYTES;
 use leapcount_methods::{
-    Crew, Error, Job, JobResult, Knowledge, Magnitude, MethodKind, Standing, StopCause, Summary, covers,
-    loops, run_watched,
+    Crew, Error, Job, JobResult, Knowledge, Magnitude, MethodKind, Standing, StopCause, Summary, Unsupported,
+    UnsupportedKind, covers, loops, run_watched,
 };
-use leapcount_shared::{JobOverview, Puzzle};
+use leapcount_shared::{JobOverview, JobState, Puzzle};
 use num_bigint::BigUint;
 
 use crate::{Options, Progress};
@@ -38,6 +38,27 @@ const LAST_SECONDS: f64 = 0.2;
 /// for a puzzle with clues in mid-path.
 pub fn certify(puzzle: &Puzzle) -> Result<Certificate, Error> {
     Options::new().certify(puzzle)
+}
+
+/// Of these jobs, a finished count of the puzzle's covers: a confirmed one, if there is any.
+pub fn finished_covers<'a>(jobs: &'a [JobOverview], puzzle: &Puzzle) -> Result<&'a JobOverview, Unsupported> {
+    let counts = || jobs.iter().filter(|job| job.status.job.method_name() == covers::METHOD.name);
+    let own = || counts().filter(|job| job.status.job.puzzle() == puzzle);
+    let finished = || own().filter(|job| job.status.state == JobState::Done);
+    let results: Vec<JobResult<'_>> = finished().map(JobOverview::result).collect();
+    let problem = if Knowledge::of(puzzle, &results, estimate::DEFAULT_RISK).is_contradictory() {
+        "its counts of the covers differ; find the wrong unit by recomputing the ledger".into()
+    } else if let Some(job) = finished().max_by_key(|job| job.result().is_confirmed) {
+        return Ok(job);
+    } else if let Some(job) = own().next_back() {
+        format!("its covers job is {}, and a part of the covers bounds nothing; finish it", job.status.state)
+    } else if let Some(other) = counts().next() {
+        format!("it has the covers of {}, not of {puzzle}; name that puzzle", other.status.job.puzzle())
+    } else {
+        let text = "it has no covers job; run one on this puzzle";
+        return Err(Unsupported::new(UnsupportedKind::Setting, text).about("method covers"));
+    };
+    Err(Unsupported::new(UnsupportedKind::Setting, problem))
 }
 
 /// The exact number of a puzzle's covers: the sets of moves that visit every cell once, as one path

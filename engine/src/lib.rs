@@ -39,6 +39,8 @@ mod options;
 pub use bounding::{Bound, bound};
 #[doc(hidden)]
 pub use by_ends::check_pairs;
+#[doc(hidden)]
+pub use certifying::finished_covers;
 pub use certifying::{Certificate, Covers, certify};
 #[doc(hidden)]
 pub use choice::AUTO;

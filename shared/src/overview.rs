@@ -99,6 +99,12 @@ impl Overview {
 
     /// For each puzzle, in the order of its first job: the best of what all its jobs say.
     pub fn answers(&self) -> Vec<(&Puzzle, Summary)> {
+        self.knowledge().into_iter().map(|(puzzle, known)| (puzzle, known.summary())).collect()
+    }
+
+    /// The same, as figures.
+    #[doc(hidden)]
+    pub fn knowledge(&self) -> Vec<(&Puzzle, Knowledge)> {
         let mut puzzles: Vec<(&Puzzle, Vec<JobResult<'_>>)> = Vec::new();
         for job in &self.jobs {
             let puzzle = job.status.job.puzzle();
@@ -109,7 +115,7 @@ impl Overview {
         }
         puzzles
             .into_iter()
-            .map(|(puzzle, jobs)| (puzzle, Knowledge::of(puzzle, &jobs, DEFAULT_RISK).summary()))
+            .map(|(puzzle, jobs)| (puzzle, Knowledge::of(puzzle, &jobs, DEFAULT_RISK)))
             .collect()
     }
 

@@ -1,10 +1,8 @@
 //! What all the jobs on one puzzle say together about its number of solutions.
 
-use leapcount_methods::Knowledge;
-use leapcount_methods::estimate::DEFAULT_RISK;
 use leapcount_report::text::interval;
 use leapcount_shared::estimate::Estimate;
-use leapcount_shared::{JobOverview, JobState, JobStatus, Overview, Totals};
+use leapcount_shared::{JobState, JobStatus, Overview, Totals};
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -42,9 +40,7 @@ pub(crate) fn answer(overview: &Overview) -> Option<PuzzleAnswer> {
     let all = overview.jobs.iter().map(|job| &job.status);
     let puzzle = all.clone().min_by_key(|job| job.state == JobState::Cancelled)?.job.puzzle();
     let jobs = || all.clone().filter(|job| job.job.puzzle() == puzzle && job.speaks_of_solutions());
-    let of_puzzle = overview.jobs.iter().filter(|job| job.status.job.puzzle() == puzzle);
-    let results: Vec<_> = of_puzzle.map(JobOverview::result).collect();
-    let known = Knowledge::of(puzzle, &results, DEFAULT_RISK);
+    let (_, known) = overview.knowledge().into_iter().find(|(own, _)| *own == puzzle)?;
     let is_the_total =
         |job: &JobStatus| known.solutions.is_some() && job.totals.total() == known.solutions.as_ref();
     let count = jobs()

@@ -87,6 +87,12 @@ impl Knowledge {
         }
     }
 
+    /// Whether the answer is a certified bound, and no exact number.
+    pub fn rests_on_samples(&self) -> bool {
+        let has_lower_end = self.certified_at_least.is_some_and(|least| !least.is_zero());
+        self.solutions.is_none() && (has_lower_end || self.certified_at_most.is_some())
+    }
+
     /// Whether two counts of one thing differ, or a lower bound lies above an upper one, so that a
     /// job must be wrong.
     pub fn is_contradictory(&self) -> bool {
