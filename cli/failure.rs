@@ -122,8 +122,8 @@ impl From<Error> for Failure {
         match error {
             Error::Unsupported(unsupported) => unsupported.into(),
             Error::TooLong { forecast, .. } => Self::BadInput(format!(
-                "{forecast}. Use `leapcount estimate` for the number, --db DIR to count in a way that \
-                 can resume, `leapcount run --method auto` to use more machines too, or --force"
+                "{forecast}. Add --db DIR to count in a way that can resume, or --force; or give the same puzzle to \
+                 `leapcount estimate` for the number, or to `leapcount run --method auto` to use more machines too"
             )),
             Error::NoForecast => Self::No(format!("{error}; try `leapcount count`")),
             Error::Cancelled => Self::Interrupted(error.to_string()),

@@ -10,8 +10,7 @@ use crate::output::Output;
 use crate::output::progress::watched;
 use crate::signals::{cancel_flag, patient_flag};
 
-pub(super) const COVERS_INTERRUPTED: &str =
-    "interrupted; `leapcount run --method covers` counts the covers in a way that can resume";
+pub(super) const COVERS_INTERRUPTED: &str = "interrupted; with the same puzzle, `leapcount run --method covers` counts the covers in a way that can resume";
 
 pub(super) fn estimate(arguments: &Estimate, output: Output) -> Done {
     let puzzle = arguments.puzzle.puzzle()?;
@@ -70,8 +69,8 @@ pub(super) fn certify(arguments: &Certify, output: Output) -> Done {
 pub(super) fn for_covers(error: Error) -> Error {
     let Error::TooLong { forecast, .. } = error else { return error };
     let text = format!(
-        "{forecast}. Count them with `leapcount run --method covers`, which can resume and use more machines, and \
-         give its ledger to `certify --ledger`; or use --force. `leapcount estimate` certifies a lower bound without them"
+        "{forecast}. Give the same puzzle to `leapcount run --method covers`, which can resume and use more \
+         machines, and give its ledger to `certify --ledger`; or use --force. `leapcount estimate` certifies a lower bound without them"
     );
     Unsupported::new(UnsupportedKind::Setting, text).into()
 }

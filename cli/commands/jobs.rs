@@ -61,12 +61,22 @@ pub(super) async fn submit(Submit { remote, mut job }: Submit, output: Output) -
                 other.id
             )
         }));
+        if is_new && let Some(total) = jobs.iter().find(|other| has_total_of(&other.status, &puzzle)) {
+            let total = total.status.id;
+            lines.push(format!(
+                "  it is a cross-check, since job {total} has the total; `leapcount job cancel {id}` ends it"
+            ));
+        }
         let flags: Vec<&str> = ignored.iter().map(|&(flag, _)| flag).collect();
         results.push(json!({ "id": id, "is_new": is_new, "method": method, "not_applied": flags }));
     }
     let mut first = results.remove(0);
     first["beside"] = results.into();
     output.print(|| first, || lines.join("\n"))
+}
+
+fn has_total_of(job: &JobStatus, puzzle: &Puzzle) -> bool {
+    job.job.puzzle() == puzzle && job.totals.total().is_some()
 }
 
 /// The flags of a repeated submission that its job does not follow, each with the reason.
