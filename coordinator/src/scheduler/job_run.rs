@@ -48,6 +48,8 @@ pub(crate) struct JobRun {
     pub(super) rebuild_reason: Option<RebuildReason>,
     /// Its stored units must stand still meanwhile, so it hands out none and takes no outcome.
     pub(super) is_being_rebuilt: bool,
+    /// Whether its puzzle's other jobs have had their pause for its total.
+    pub(super) has_given_total: bool,
     pub(super) failures: Failures,
     pub(super) method: Arc<dyn Method>,
     pub(super) weight: u32,
@@ -90,6 +92,7 @@ impl JobRun {
             authors: HashSet::new(),
             rebuild_reason: None,
             is_being_rebuilt: false,
+            has_given_total: false,
             failures: Failures::default(),
             tally: Tally::new(method.as_ref()),
             method,

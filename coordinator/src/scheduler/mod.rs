@@ -76,7 +76,8 @@ impl Scheduler {
         }
     }
 
-    pub(crate) fn add_job(&mut self, run: JobRun) {
+    pub(crate) fn add_job(&mut self, mut run: JobRun) {
+        run.has_given_total = run.tally.has_total();
         self.by_hash.insert(*run.job.hash().as_bytes(), self.jobs.len());
         self.jobs.push(run);
     }
@@ -102,6 +103,9 @@ impl Scheduler {
         if let Some(reason) = earlier.rebuild_reason {
             run.ask_for_rebuild(reason);
         }
+        run.has_given_total = earlier.has_given_total;
+        // A job whose last outcome settles a dispute ends here, and not in `report`.
+        self.pause_if_answered(index);
     }
 
     /// The jobs that are being rebuilt, or are about to be.
@@ -145,8 +149,13 @@ impl Scheduler {
 
     /// Only the first total pauses the others, so that those resumed as cross-checks go on.
     fn pause_if_answered(&mut self, index: usize) {
-        let job = self.jobs[index].job.clone();
-        if self.jobs[index].tally.has_total() && self.totals_of(job.puzzle()) == 1 {
+        let run = &mut self.jobs[index];
+        if run.has_given_total || !run.tally.has_total() {
+            return;
+        }
+        run.has_given_total = true;
+        let job = run.job.clone();
+        if self.totals_of(job.puzzle()) == 1 {
             for run in self.jobs.iter_mut().filter(|run| run.is_running() && run.job.puzzle() == job.puzzle())
             {
                 tracing::info!(
