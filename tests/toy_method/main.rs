@@ -26,7 +26,8 @@ fn main() -> ExitCode {
         leapcount_methods::register(faulty::METHOD).unwrap();
         return leapcount::main();
     }
-    let tests: [(&str, fn()); 4] = [
+    let tests: [(&str, fn()); 5] = [
+        ("a_worker_outlives_a_unit_that_crashes", a_worker_outlives_a_unit_that_crashes),
         ("a_new_method_runs_through_the_whole_product", a_new_method_runs_through_the_whole_product),
         ("a_new_method_brings_its_own_flags", a_new_method_brings_its_own_flags),
         ("a_fault_in_one_thread_ends_a_count", a_fault_in_one_thread_ends_a_count),
@@ -139,6 +140,20 @@ fn a_fault_in_one_thread_ends_a_count() {
         assert_eq!((code, out.as_str()), (Some(1), ""), "{log}");
         assert!(message.starts_with("leapcount: no result is given") && message.contains(cause), "{log}");
     }
+}
+
+fn a_worker_outlives_a_unit_that_crashes() {
+    let place = Place::new();
+    let job = "5x5 --method faulty --fault kernel-panics --spot-check 0 --lease-time 3s";
+    let coordinator = start_toy(&place, &format!("coordinator {job} --db db --listen 127.0.0.1:0"));
+    let url = coordinator.url();
+    let worker = start_toy(&place, &format!("worker --coordinator {url} --threads 1"));
+    eventually("all but the bad unit are done, and the worker stays", || {
+        let status = place.json(&format!("status --coordinator {url}"));
+        let has_one = |field: &str| status[field].as_array().unwrap().len() == 1;
+        (has_one("set_aside") && has_one("workers") && status["jobs"][0]["units_waiting"] == 1).then_some(())
+    });
+    assert!(worker.log().contains("the kernel broke"));
 }
 
 fn a_name_is_registered_once() {

@@ -25,3 +25,13 @@ impl From<Panicked> for Refused {
         Self(panicked.to_string())
     }
 }
+
+/// Why a session with the coordinator cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Halt {
+    #[error(transparent)]
+    Refused(#[from] Refused),
+    /// The fault may be that one unit's, and the worker sound.
+    #[error(transparent)]
+    UnitCrashed(#[from] Panicked),
+}

@@ -9,12 +9,13 @@ use leapcount_proto::Client;
 use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::ending::{Ending, Refused};
+use crate::ending::{Ending, Halt, Refused};
 use crate::runner::Runner;
 use crate::self_test::self_test;
 use crate::settings::WorkerSettings;
 
 const FAREWELL_TIME: Duration = Duration::from_millis(700);
+const PAUSE_AFTER_CRASH: Duration = Duration::from_secs(1);
 /// A worker that computed this long for nothing says so.
 const NOTABLE_TIME: Duration = Duration::from_secs(30);
 
@@ -47,6 +48,30 @@ pub async fn work(
     settings: WorkerSettings,
     stop: impl Future<Output = ()>,
 ) -> Result<Ending, Refused> {
+    let mut stop = std::pin::pin!(stop);
+    loop {
+        match session(client.clone(), settings.clone(), &mut stop).await {
+            Ok(ending) => return Ok(ending),
+            Err(Halt::Refused(refused)) => return Err(refused),
+            // Someone is waiting for the result of a coordinator's own worker.
+            Err(Halt::UnitCrashed(crash)) if settings.author.is_coordinator() => return Err(crash.into()),
+            // Otherwise one bad unit would end every worker of a fleet in turn. The old session's
+            // leases expire, so the coordinator counts the failure, and sets the unit aside.
+            Err(Halt::UnitCrashed(crash)) => {
+                tracing::error!("{crash}. This worker tests itself, and goes on")
+            }
+        }
+        if tokio::time::timeout(PAUSE_AFTER_CRASH, &mut stop).await.is_ok() {
+            return Ok(Ending::Stopped);
+        }
+    }
+}
+
+async fn session(
+    client: Client,
+    settings: WorkerSettings,
+    stop: impl Future<Output = ()>,
+) -> Result<Ending, Halt> {
     self_test()?;
     let began = Instant::now();
     let identity = Heartbeat {
@@ -90,10 +115,10 @@ async fn follow_orders(
     runner: &Arc<Runner>,
     holdings: &Holdings,
     is_cut_off: &AtomicBool,
-) -> Result<Ending, Refused> {
-    let mut tasks: JoinSet<Result<(), Refused>> = JoinSet::new();
+) -> Result<Ending, Halt> {
+    let mut tasks: JoinSet<Result<(), Halt>> = JoinSet::new();
     let drainer = runner.clone();
-    tasks.spawn(async move { drainer.drain_spool().await });
+    tasks.spawn(async move { Ok(drainer.drain_spool().await?) });
     loop {
         let orders = {
             let held = || {
@@ -136,7 +161,7 @@ async fn follow_orders(
     }
 }
 
-fn start(tasks: &mut JoinSet<Result<(), Refused>>, runner: Arc<Runner>, lease: Lease) -> Held {
+fn start(tasks: &mut JoinSet<Result<(), Halt>>, runner: Arc<Runner>, lease: Lease) -> Held {
     let cancel = Arc::new(AtomicBool::new(false));
     Held { cancel: cancel.clone(), task: tasks.spawn(async move { runner.serve(lease, cancel).await }) }
 }

@@ -1,4 +1,4 @@
-//! Turns a panic in the engine into an error, so that a worker leaves and says why.
+//! Turns a panic in the engine into an error, so that a worker can say why.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

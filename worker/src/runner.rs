@@ -12,7 +12,7 @@ use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitN
 use tokio::sync::{Mutex, Semaphore, oneshot, watch};
 use tokio::task::spawn_blocking;
 
-use crate::ending::Refused;
+use crate::ending::{Halt, Refused};
 use crate::panics::catch_panic;
 use crate::priority::lower_thread_priority;
 use crate::retry::Retry;
@@ -98,7 +98,7 @@ impl Runner {
         &self,
         Lease { name, body }: Lease,
         cancel: Arc<AtomicBool>,
-    ) -> Result<(), Refused> {
+    ) -> Result<(), Halt> {
         let prepared = self.prepared(name.job_hash).await?;
         let threads = self.threads_for(prepared.method.as_ref());
         let permits = self.threads.clone().acquire_many_owned(threads.get() as u32).await;
@@ -127,10 +127,10 @@ impl Runner {
         match finished.await.expect("the thread catches its panics")? {
             Ok(report) => {
                 self.has_finished_a_unit.store(true, Ordering::Relaxed);
-                self.send_or_spool(report).await
+                Ok(self.send_or_spool(report).await?)
             }
             Err(RunError::Cancelled) => Ok(()),
-            Err(error) => Err(Refused(format!("{error}; run the same leapcount version everywhere"))),
+            Err(error) => Err(Refused(format!("{error}; run the same leapcount version everywhere")).into()),
         }
     }
 

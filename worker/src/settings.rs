@@ -8,6 +8,7 @@ use leapcount_shared::Author;
 use crate::spool::Spool;
 
 /// What a worker offers, and when it leaves.
+#[derive(Clone)]
 pub struct WorkerSettings {
     /// Its owner and its name. A token's owner goes before this one.
     pub author: Author,
