@@ -157,3 +157,20 @@ fn a_damaged_line_costs_that_line_only() {
     assert_eq!([accepted, number(&returned["damaged"])], [number(&outcomes), 2.0]);
     assert_eq!(place.json("status --db db")["jobs"][0]["units_waiting"], 0);
 }
+
+#[test]
+fn a_garbled_owner_confirms_nothing() {
+    let place = Place::new();
+    let (_coordinator, url) =
+        place.coordinator("5x5 --method dfs --unit-nodes 100 --replicas 2 --spot-check 0");
+    place.json(&format!("bundle checkout --out a --coordinator {url}"));
+    let outcomes = place.json("bundle run a/1.bundle --threads 1")["outcomes"].take();
+    let text = fs::read_to_string(place.path("a/1.outcomes")).unwrap();
+    let first = text.split_inclusive('\n').next().unwrap();
+    let garbled = first.replace(r#""owner":"default""#, r#""owner":"defaulu""#);
+    assert_ne!(garbled, first);
+    place.write("a/1.outcomes", format!("{garbled}{text}"));
+    let returned = place.json(&format!("bundle return a/1.outcomes --coordinator {url}"));
+    assert!(number(&returned["accepted"]) <= number(&outcomes) && returned["damaged"] == 1, "{returned}");
+    assert_eq!(place.json(&format!("status --coordinator {url}"))["jobs"][0]["units_confirmed"], 0);
+}

@@ -1,7 +1,7 @@
 //! `bundle`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use leapcount_engine::{Crew, memory, prepare};
 use leapcount_report::numbers::{counted, grouped};
@@ -18,9 +18,11 @@ use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
 use crate::files::{in_file, open, read_bytes, unwritable};
 use crate::output::Output;
-use crate::signals::Stop;
+use crate::signals::{Stop, time_flag};
 
 const USUAL_UNITS: u32 = 64;
+/// For running the units of damaged lines again.
+const MENDING_TIME: Duration = Duration::from_secs(3600);
 
 pub(super) async fn bundle(command: BundleCommand, output: Output) -> Done {
     match command {
@@ -107,6 +109,7 @@ fn run(RunBundle { file, out, working }: &RunBundle, output: Output) -> Done {
 
 async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
     let (client, mut returned, mut may_be_stranded) = (remote.client()?, Returned::default(), false);
+    let (mending_is_over, mut is_unmended) = (time_flag(MENDING_TIME), false);
     for given in &files {
         let is_bundle = given.extension().is_some_and(|extension| extension == "bundle");
         let bundle = is_bundle.then(|| read_bundle(given)).transpose()?;
@@ -116,11 +119,8 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
             let mut outcomes = OutcomeFile::read(open(file)?, file).map_err(|error| in_file(file, error))?;
             let beside = bundle.clone().or_else(|| read_bundle(&file.with_extension("bundle")).ok());
             if let Some(bundle) = &beside {
-                outcomes.mend(
-                    bundle,
-                    memory::for_states(memory::safe_share()),
-                    Crew::alone(&AtomicBool::new(false)),
-                );
+                let memory = memory::for_states(memory::safe_share());
+                is_unmended |= !outcomes.mend(bundle, memory, Crew::alone(&mending_is_over));
             }
             let own = return_outcomes(&client, outcomes, file).await.map_err(|error| match error {
                 ReturnError::Call(status) => remote.failed()(status),
@@ -149,6 +149,11 @@ async fn hand_back(Return { files, remote }: Return, output: Output) -> Done {
     )?;
     if rejected > 0 {
         Err(Failure::No("some outcomes were rejected; their units will be done again".into()))
+    } else if is_unmended {
+        Err(Failure::No(
+            "outcomes that follow from a lost line cannot count yet, and this machine lacks the memory or the time to \
+             run its unit; give the bundle to `leapcount bundle run` again, and then return it".into(),
+        ))
     } else if may_be_stranded {
         Err(Failure::No(
             "outcomes that follow from a damaged line cannot count yet; put the .bundle beside the file, and return it again".into(),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::BufRead;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use leapcount_engine::{Crew, Method, prepare};
 use leapcount_methods::{Gaps, Redone};
@@ -55,20 +56,36 @@ impl OutcomeFile {
     }
 
     /// Runs the bundle's units again whose lines are lost, where other outcomes follow from them.
-    /// It does nothing if the outcomes are of another bundle, or a unit needs more than `memory`.
-    pub fn mend(&mut self, Bundle { job, owner, units }: &Bundle, memory: u64, crew: Crew<'_>) {
-        let is_own =
-            |report: &Report| report.name.job_hash == *job.hash().as_bytes() && report.author.owner == *owner;
-        let Some(method) = prepare(job).ok().filter(|method| method.needed_bytes() <= memory) else { return };
+    /// It does nothing if the outcomes are of another bundle. It returns false if some outcomes are
+    /// still cut off, because the work was cancelled or a unit needs more than `memory`.
+    #[must_use]
+    pub fn mend(&mut self, Bundle { job, owner, units }: &Bundle, memory: u64, crew: Crew<'_>) -> bool {
+        let is_of_job = |report: &Report| report.name.job_hash == *job.hash().as_bytes();
+        let is_own = |report: &Report| is_of_job(report) && report.author.owner == *owner;
+        let Some(method) = prepare(job).ok().filter(|_| self.reports.iter().any(is_own)) else { return true };
+        // No checksum covers the owner, and a garbled one would pass for a second, who confirms the first.
+        let strangers = self.reports.extract_if(.., |report| is_of_job(report) && !is_own(report));
+        self.damaged_lines += strangers.count() as u64;
+        let cancelled = AtomicBool::new(true);
+        let crew = if method.needed_bytes() <= memory { crew } else { Crew::alone(&cancelled) };
         let followed = units.iter().filter(|bundled| !bundled.is_copy).map(|bundled| bundled.unit.clone());
         let mut gaps = Gaps::new(method.as_ref(), followed.collect(), crew);
         let copies: HashSet<_> =
             units.iter().filter(|bundled| bundled.is_copy).map(|bundled| &bundled.unit.key).collect();
+        let (mut last_finished, mut is_any_cut_off) = (None, false);
         for report in
             self.reports.iter().filter(|report| is_own(report) && !copies.contains(&report.name.key))
         {
-            if gaps.reach(&report.name.key).is_some_and(|unit| is_sound(report, job, method.as_ref(), unit)) {
-                gaps.finish(&report.name.key, &report.outcome.finding);
+            let key = &report.name.key;
+            // The way to a unit that is finished would be sought among unrelated ones.
+            if last_finished == Some(key) {
+                continue;
+            }
+            let unit = gaps.reach(key);
+            is_any_cut_off |= unit.is_none() && crew.is_cancelled();
+            if unit.is_some_and(|unit| is_sound(report, job, method.as_ref(), unit)) {
+                gaps.finish(key, &report.outcome.finding);
+                last_finished = Some(key);
             }
         }
         let author = Author { owner: owner.clone(), worker: host_name() };
@@ -77,6 +94,7 @@ impl OutcomeFile {
             self.reports.push(report(job, &unit, outcome, took, Report::FROM_BUNDLE, author.clone()));
         }
         self.sort();
+        !is_any_cut_off
     }
 
     fn sort(&mut self) {
