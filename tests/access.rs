@@ -228,6 +228,23 @@ fn the_certificate_names_the_public_host_and_its_public_half_stands_alone() {
 }
 
 #[test]
+fn a_changed_certificate_is_never_served_in_silence() {
+    let place = Place::new();
+    let (job, identity) = (format!("{JOB} --secure"), place.path("db/access/identity.pem"));
+    drop(place.coordinator(&job));
+    let sound = fs::read(&identity).unwrap();
+    let in_signature = String::from_utf8_lossy(&sound).find("-----END").unwrap() - 10;
+    for (bit, cause) in [(1, "does not begin with"), (128, "access/identity.pem cannot be read")] {
+        let mut flipped = sound.clone();
+        flipped[in_signature] ^= bit;
+        fs::write(&identity, flipped).unwrap();
+        place.run(&format!("coordinator {job} --listen 127.0.0.1:0")).fails(2, &[cause]);
+    }
+    fs::remove_file(identity).unwrap();
+    assert!(place.coordinator(&job).0.log().contains("not the one that this database last served"));
+}
+
+#[test]
 fn a_caller_that_sends_half_of_anything_is_cut_off() {
     let place = Place::new();
     let (_coordinator, url) = place.coordinator(JOB);

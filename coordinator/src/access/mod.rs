@@ -65,6 +65,13 @@ impl Access {
     /// Records where the coordinator listens, and the certificate that new tokens are to name.
     pub fn publish_entrance(&self, url: String, fingerprint: Option<Fingerprint>) -> Result<(), StoreError> {
         let fingerprint = fingerprint.map(|print| print.0);
+        let earlier = self.entrance().ok().flatten().and_then(|entrance| entrance.fingerprint);
+        if earlier.zip(fingerprint).is_some_and(|(earlier, new)| earlier != new) {
+            tracing::warn!(
+                "the certificate is not the one that this database last served, so workers whose token names \
+                 that one will not connect; serve it again, or give them a new join command"
+            );
+        }
         self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint, is_behind_proxy: false })
     }
 
@@ -109,7 +116,10 @@ impl Access {
     }
 
     fn read(&self, name: &str) -> Result<Option<String>, StoreError> {
-        absent_as_none(fs::read_to_string(self.path(name))).map_err(|cause| self.fault(cause))
+        absent_as_none(fs::read_to_string(self.path(name))).map_err(|cause| match cause.kind() {
+            io::ErrorKind::InvalidData => self.damaged(name),
+            _ => self.fault(cause),
+        })
     }
 
     fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, StoreError> {
