@@ -23,7 +23,7 @@ use crate::scheduler::Dismissal;
 use crate::store::StoreError;
 use crate::transfer::{Contents, Export, Pieces, TransferError, in_pieces};
 
-/// Each takes a core.
+/// Of ledgers, and likewise of backups. Each takes a core.
 const MOST_DOWNLOADS: usize = 2;
 /// How often a request that must wait for a rebuild looks again.
 const REBUILD_PAUSE: Duration = Duration::from_millis(200);
@@ -34,11 +34,14 @@ pub struct Handle {
     requests: Sender<Request>,
     phases: watch::Receiver<Phase>,
     downloads: Arc<Semaphore>,
+    /// Apart, since any worker or visitor may take the turns for ledgers.
+    backups: Arc<Semaphore>,
 }
 
 impl Handle {
     pub(crate) fn new(requests: Sender<Request>, phases: watch::Receiver<Phase>) -> Self {
-        Self { requests, phases, downloads: Arc::new(Semaphore::new(MOST_DOWNLOADS)) }
+        let turns = || Arc::new(Semaphore::new(MOST_DOWNLOADS));
+        Self { requests, phases, downloads: turns(), backups: turns() }
     }
 
     pub(crate) fn stop(&self) {
@@ -202,7 +205,8 @@ impl Handle {
         &self,
         contents: Contents,
     ) -> Option<Result<(Export, OwnedSemaphorePermit), TransferError>> {
-        let Ok(turn) = self.downloads.clone().try_acquire_owned() else {
+        let turns = if matches!(contents, Contents::Backup { .. }) { &self.backups } else { &self.downloads };
+        let Ok(turn) = turns.clone().try_acquire_owned() else {
             return Some(Err(TransferError::Busy));
         };
         let begin = move |CommitLoop { books, .. }: &mut CommitLoop, ()| {

@@ -17,7 +17,7 @@ pub enum TransferError {
     #[error(transparent)]
     Ledger(#[from] LedgerError),
     /// Too many exports are being read.
-    #[error("two ledgers are being downloaded; try again when one is done")]
+    #[error("two such files are being downloaded; try again when one is done")]
     Busy,
     /// The ledger cannot be written.
     #[error("cannot write the ledger ({0}); check the disk's free space and the folder's permissions")]
