@@ -13,6 +13,7 @@ mod damage;
 mod estimates;
 mod files;
 mod http;
+mod imports;
 mod known_counts;
 mod ledgers;
 mod players;
