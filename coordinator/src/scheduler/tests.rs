@@ -239,6 +239,21 @@ fn a_liar_caught_in_one_job_reopens_another_that_was_done() {
 }
 
 #[test]
+fn a_total_that_comes_out_of_a_dispute_pauses_the_other_jobs() {
+    let harness = &mut harness(0.0, Submission { replicas: 2, ..dfs(5, 200) });
+    let has_lied = std::cell::Cell::new(false);
+    work_with(harness, "x1", 500, |outcome| {
+        outcome.finding.count += 16 * u32::from(!outcome.samples.is_empty() && !has_lied.replace(true));
+    });
+    finish(harness, &["a1"]);
+    harness.submit(dfs(5, 300));
+    assert_eq!([1, 2].map(|id| harness.status(id).state), [JobState::Running; 2]);
+    finish(harness, &["R"]);
+    assert_5x5_is_done(harness, &["x1"]);
+    assert_eq!(harness.status(2).state, JobState::Paused);
+}
+
+#[test]
 fn an_impossible_total_has_every_unconfirmed_unit_checked() {
     let harness = &mut harness(0.0, dfs(5, 200));
     let has_lied = std::cell::Cell::new(false);
