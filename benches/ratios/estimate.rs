@@ -27,4 +27,7 @@ pub(crate) fn merit(peers: &Peers) {
             format!("{:.1} times better ({ours:.1e}, {theirs:.1e})", theirs / ours),
         );
     }
+    let certified =
+        Place::new().json("estimate --time 30s --threads 1")["certified_at_least"].as_f64().unwrap();
+    line("10x10, certified after 30 s on one thread", format!("at least {certified:.4e}"));
 }
