@@ -8,7 +8,9 @@
 //! |---|---|
 //! | Up to 32 bits, the usual case | With vectors, which find the sums that are not zero |
 //! | Wider | In as many words as they need, each with a mark to find it by |
-//! | Too many for an array, or nearly all zero | By sorting |
+//! | Too many for an array, or nearly all zero | By sorting, in as many passes as keep it within its memory |
+
+use std::ops::Range;
 
 use super::block_map::{BlockMap, PLACES};
 use super::instructions::{GROUP, Instructions, LANES, MARKED, SmallCounts, gap_bits};
@@ -19,6 +21,8 @@ use super::pairings::{BLOCK_SPAN, BLOCK_TIPS, Relink, span};
 const MOST_SUMS_PER_COUNT: usize = 200;
 /// With more than this, sorting is quicker still.
 const MOST_MARKS_PER_COUNT: usize = 2000;
+/// A sort that is too large is divided at the ends of this many equal ranges of the sums.
+const SORTING_RANGES: usize = 4096;
 /// In place of a number of words: it is known only at run time.
 const ANY_WORDS: usize = 0;
 
@@ -40,7 +44,8 @@ pub(super) struct Adder {
 }
 
 impl Adder {
-    /// Each of its arrays takes at most about `most_bytes`, or one block if that is more.
+    /// Each of its arrays takes at most about `most_bytes`, or one block if that is more, and all
+    /// together half as much again.
     pub(super) fn new(most_bytes: usize) -> Self {
         let most_bytes = most_bytes.min(u32::MAX as usize);
         Self {
@@ -84,7 +89,7 @@ impl Adder {
         // Each of these calls is compiled for its own number of words.
         match words {
             _ if !suits(words * size_of::<u64>() + 1, MOST_MARKS_PER_COUNT) => {
-                self.add_by_sorting(sources, tips, words, out)
+                self.add_by_sorting(sources, entries, tips, words, out)
             }
             1 => self.add_wide::<1>(sources, tips, 1, out, cpu),
             2 => self.add_wide::<2>(sources, tips, 2, out, cpu),
@@ -104,6 +109,9 @@ impl Adder {
     ) -> usize {
         // Counts that close a loop are added to one more sum, which spares a branch.
         let dump = span(tips).next_multiple_of(GROUP);
+        if self.small_sums.len() <= dump {
+            self.make_room(dump * size_of::<u32>());
+        }
         let (sums, list) = (zeros(&mut self.small_sums, dump + 1), &mut *self.list);
         for source in sources {
             for block in source.counts.blocks(source.tips) {
@@ -137,6 +145,9 @@ impl Adder {
         cpu: impl Instructions,
     ) -> usize {
         let dump = span(tips).next_multiple_of(GROUP);
+        if self.sums.len() <= dump * words || self.marks.len() <= dump {
+            self.make_room(dump * (words * size_of::<u64>() + 1));
+        }
         let (sums, marks) = (zeros(&mut self.sums, (dump + 1) * words), zeros(&mut self.marks, dump + 1));
         for source in sources {
             for block in source.counts.blocks(source.tips) {
@@ -169,44 +180,95 @@ impl Adder {
         pattern.finish(out)
     }
 
+    /// The sources have `entries` counts in all.
     #[inline(never)]
     fn add_by_sorting(
         &mut self,
         sources: &[Source<'_>],
+        entries: usize,
         tips: usize,
         words: usize,
         out: &mut Packer,
     ) -> usize {
-        // Each term is a pairing's new number, and where its count begins in `counts`.
-        let (mut terms, mut counts) = (Vec::new(), Vec::new());
-        for source in sources {
-            for block in source.counts.blocks(source.tips) {
-                let Some(map) = BlockMap::new(source.relink, source.tips, block.number) else { continue };
-                for (index, place) in block.places().enumerate() {
-                    terms.push((map.target(place), counts.len()));
+        let term_bytes = size_of::<(usize, usize)>() + words * size_of::<u64>();
+        let mut pattern = PatternWriter::begin(tips, out);
+        for (numbers, most_terms) in sorting_passes(sources, entries, tips, self.most_bytes / term_bytes) {
+            self.make_room(most_terms * term_bytes);
+            // Each term is a pairing's new number, and where its count begins in `counts`.
+            let (mut terms, mut counts) =
+                (Vec::with_capacity(most_terms), Vec::with_capacity(most_terms * words));
+            for_each_term(sources, |number, block, index| {
+                if numbers.contains(&number) {
+                    terms.push((number, counts.len()));
                     counts.extend((0..words).map(|word| block.count_word(index, word)));
                 }
-            }
-        }
-        terms.retain(|&(number, _)| number != usize::MAX);
-        terms.sort_unstable_by_key(|&(number, _)| number);
-        let (sums, places) = (zeros(&mut self.sums, BLOCK_SPAN * words), &mut self.list.numbers);
-        let mut pattern = PatternWriter::begin(tips, out);
-        for block in terms.chunk_by(|a, b| a.0 / BLOCK_SPAN == b.0 / BLOCK_SPAN) {
-            let mut found = 0;
-            for same in block.chunk_by(|a, b| a.0 == b.0) {
-                let place = same[0].0 % BLOCK_SPAN;
-                for &(_, at) in same {
-                    add_words(&mut sums[place * words..][..words], |word| counts[at + word]);
+            });
+            terms.sort_unstable_by_key(|&(number, _)| number);
+            let (sums, places) = (zeros(&mut self.sums, BLOCK_SPAN * words), &mut self.list.numbers);
+            for block in terms.chunk_by(|a, b| a.0 / BLOCK_SPAN == b.0 / BLOCK_SPAN) {
+                let mut found = 0;
+                for same in block.chunk_by(|a, b| a.0 == b.0) {
+                    let place = same[0].0 % BLOCK_SPAN;
+                    for &(_, at) in same {
+                        add_words(&mut sums[place * words..][..words], |word| counts[at + word]);
+                    }
+                    places[found] = place as u32;
+                    found += 1;
                 }
-                places[found] = place as u32;
-                found += 1;
+                pattern.begin_block(block[0].0 / BLOCK_SPAN, found, out);
+                pattern.end_block(pack_wide(&places[..found], words, sums, out));
             }
-            pattern.begin_block(block[0].0 / BLOCK_SPAN, found, out);
-            pattern.end_block(pack_wide(&places[..found], words, sums, out));
         }
         pattern.finish(out)
     }
+
+    /// Gives up the arrays if so many more bytes would not fit beside them.
+    #[cold]
+    fn make_room(&mut self, bytes: usize) {
+        let held = size_of_val(&*self.small_sums) + size_of_val(&*self.sums) + self.marks.len();
+        if held + bytes > self.most_bytes + self.most_bytes / 2 {
+            (self.small_sums, self.sums, self.marks) = Default::default();
+        }
+    }
+}
+
+/// Shows each count that closes no loop: its pairing's new number, its block and its index there.
+#[inline(always)]
+fn for_each_term(sources: &[Source<'_>], mut visit: impl FnMut(usize, &Block<'_>, usize)) {
+    for source in sources {
+        for block in source.counts.blocks(source.tips) {
+            let Some(map) = BlockMap::new(source.relink, source.tips, block.number) else { continue };
+            for (index, number) in block.places().map(|place| map.target(place)).enumerate() {
+                if number != usize::MAX {
+                    visit(number, &block, index);
+                }
+            }
+        }
+    }
+}
+
+/// Divides the new numbers into ranges of whole blocks, each with the most terms that it can have.
+/// That is over `most_terms` only for a range that is not divided further.
+fn sorting_passes(
+    sources: &[Source<'_>],
+    entries: usize,
+    tips: usize,
+    most_terms: usize,
+) -> Vec<(Range<usize>, usize)> {
+    if entries <= most_terms {
+        return vec![(0..usize::MAX, entries)];
+    }
+    let width = span(tips).div_ceil(SORTING_RANGES).next_multiple_of(BLOCK_SPAN);
+    let mut terms_by_range = vec![0; span(tips).div_ceil(width)];
+    for_each_term(sources, |number, _, _| terms_by_range[number / width] += 1);
+    let mut passes: Vec<(Range<usize>, usize)> = Vec::new();
+    for (start, own) in (0..).step_by(width).zip(terms_by_range).filter(|&(_, own)| own > 0) {
+        match passes.last_mut().filter(|(_, terms)| terms + own <= most_terms) {
+            Some((numbers, terms)) => (numbers.end, *terms) = (start + width, *terms + own),
+            None => passes.push((start..start + width, own)),
+        }
+    }
+    passes
 }
 
 /// The first so many of an array. If it must grow, it becomes all zero.

@@ -32,8 +32,8 @@ const SMALL_CHUNK_PATTERNS: u64 = 2048;
 const SMALL_CHUNKS_IN_MEMORY: u64 = 4096;
 /// The bits of completable patterns take at most this share of the memory.
 const COMPLETABLE_SHARE: u64 = 16;
-/// The threads' arrays take at most this share of the memory, unless that would be too little to
-/// add 12 tips in. They lie outside the limit, in the reserve that a worker keeps.
+/// The threads' largest arrays take at most this share of the memory, unless that would be too little
+/// to add 12 tips in. They lie outside the limit, in the reserve that a worker keeps.
 const ADDERS_SHARE: u64 = 12;
 const LEAST_ADDER_BYTES: u64 = 1 << 19;
 /// Between chunks, the threads keep at most this share of it to pack in.
