@@ -1,5 +1,7 @@
 //! The counts after some number of steps, and how one chunk of the next layer is made from them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::adder::{Adder, Source};
 use super::completable::Completable;
 use super::instructions::{Instructions, Work};
@@ -7,6 +9,9 @@ use super::layout::PLACE_BITS;
 use super::packed::{Packed, Packer};
 use super::pairings::Relink;
 use super::transitions::Transitions;
+
+/// A chunk is charged as it grows, since each thread might otherwise fill all the room that is left.
+const BYTES_PER_CHARGE: usize = 16 << 10;
 
 /// The packed counts of consecutive patterns. One with no count takes no memory.
 #[derive(Default)]
@@ -59,7 +64,11 @@ pub(super) struct FillChunk<'a> {
     pub(super) completable: Option<&'a Completable>,
     pub(super) chunk: usize,
     pub(super) patterns: usize,
-    pub(super) most_bytes: usize,
+    /// What the chunks that are filled together may take, and have taken so far.
+    pub(super) room: u64,
+    pub(super) used: &'a AtomicU64,
+    /// The most that the packer keeps for its next chunk.
+    pub(super) most_kept: u64,
     pub(super) workspace: &'a mut Workspace,
 }
 
@@ -68,10 +77,11 @@ impl Work for FillChunk<'_> {
 
     #[inline(always)]
     fn run(self, cpu: impl Instructions) -> Option<Chunk> {
-        let Self { before, transitions, completable, chunk, patterns, most_bytes, .. } = self;
+        let Self { before, transitions, completable, chunk, patterns, room, used, most_kept, .. } = self;
         let Workspace { adder, packer, entries } = self.workspace;
         let mut starts: Vec<u32> = Vec::new();
         let mut sources = Vec::new();
+        let mut charged = 0;
         packer.length = 0;
         for (number, group) in transitions.groups(chunk).enumerate() {
             for target in transitions.targets(group) {
@@ -97,8 +107,14 @@ impl Work for FillChunk<'_> {
                     }
                     starts.resize(place + 1, packer.length as u32);
                     *entries += adder.add(&sources, tips.count_ones() as usize, packer, cpu) as u64;
-                    if packer.length > most_bytes.min(u32::MAX as usize) {
+                    if packer.length > u32::MAX as usize {
                         return None;
+                    }
+                    if packer.length - charged >= BYTES_PER_CHARGE {
+                        let more = (packer.length - std::mem::replace(&mut charged, packer.length)) as u64;
+                        if used.fetch_add(more, Ordering::Relaxed) + more > room {
+                            return None;
+                        }
                     }
                 }
             }
@@ -107,6 +123,8 @@ impl Work for FillChunk<'_> {
             return Some(Chunk::default());
         }
         starts.resize(patterns + 1, packer.length as u32);
-        Some(Chunk { starts: starts.into(), bytes: packer.take() })
+        let chunk = Chunk { starts: starts.into(), bytes: packer.take(most_kept) };
+        used.fetch_add(chunk.memory() - charged as u64, Ordering::Relaxed);
+        Some(chunk)
     }
 }

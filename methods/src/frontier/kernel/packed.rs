@@ -244,10 +244,15 @@ impl Packer {
         }
     }
 
-    /// Takes all that was written, padded.
-    pub(super) fn take(&mut self) -> Box<[u8]> {
+    /// Takes all that was written, padded. A room of over `most_kept` goes with it, which spares a copy.
+    pub(super) fn take(&mut self, most_kept: u64) -> Box<[u8]> {
         self.append(0);
-        self.room[..std::mem::take(&mut self.length) + PADDING].into()
+        let length = std::mem::take(&mut self.length) + PADDING;
+        if self.room.len() as u64 <= most_kept {
+            return self.room[..length].into();
+        }
+        self.room.truncate(length);
+        std::mem::take(&mut self.room).into()
     }
 }
 

@@ -227,8 +227,11 @@ impl<'a> Sweep<'a> {
         room: u64,
     ) -> Option<Vec<(Chunk, u64)>> {
         let used = AtomicU64::new(0);
+        let most_kept = self.most_bytes / PACKERS_SHARE / self.crew.threads.get() as u64;
         let filled = self.crew.map(due.into(), |chunk| {
-            let most_bytes = room.checked_sub(used.load(Ordering::Relaxed))?.try_into().unwrap_or(usize::MAX);
+            if used.load(Ordering::Relaxed) > room {
+                return None;
+            }
             let mut workspace = self.take_workspace();
             let patterns = layers.layout_after.chunk_patterns;
             let work = FillChunk {
@@ -237,14 +240,18 @@ impl<'a> Sweep<'a> {
                 completable,
                 chunk,
                 patterns,
-                most_bytes,
+                room,
+                used: &used,
+                most_kept,
                 workspace: &mut workspace,
             };
             let chunk = run(work, self.may_use_vectors);
             let entries = std::mem::take(&mut workspace.entries);
-            workspace.packer.keep_at_most(self.most_bytes / PACKERS_SHARE / self.crew.threads.get() as u64);
+            workspace.packer.keep_at_most(most_kept);
             self.workspaces.lock().expect("no thread panics under this lock").push(workspace);
-            used.fetch_add(chunk.as_ref().map_or(room + 1, Chunk::memory), Ordering::Relaxed);
+            if chunk.is_none() {
+                used.fetch_max(room + 1, Ordering::Relaxed);
+            }
             Some((chunk?, entries))
         });
         filled.into_iter().collect::<Option<_>>().filter(|_| used.into_inner() <= room)
