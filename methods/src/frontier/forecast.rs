@@ -5,8 +5,6 @@
 //! its weight, estimates the model's time for all. Each probe ends by sweeping a slice that takes a
 //! second or two, which turns the model's time and memory into this machine's.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::kernel::Sweeps;
@@ -16,7 +14,7 @@ use crate::forecast::{Timed, mean_and_error};
 use crate::slicing::units::Slice;
 use crate::summary::numbers::grouped;
 use crate::toolkit::Random;
-use crate::{Crew, Plan, Unsupported, UnsupportedKind};
+use crate::{Crew, Plan, Unsupported, UnsupportedKind, with_stop_flag};
 
 /// The sizes of unit that a plan compares.
 const USUAL_UNIT_BYTES: [u64; 5] = [256 << 20, 1 << 30, 4 << 30, 16 << 30, 64 << 30];
@@ -172,17 +170,11 @@ impl Prober<'_> {
 
     /// False if the slice turns out too large, or too slow.
     fn time_sweep(&mut self, slice: &Slice, cost: &Cost) -> bool {
-        let (began, stop) = (Instant::now(), AtomicBool::new(false));
-        let swept = std::thread::scope(|scope| {
-            let (_sweeping, ended) = mpsc::channel::<()>();
-            let (stop, patience, crew) = (&stop, self.time / 2, self.crew);
-            scope.spawn(move || {
-                while ended.recv_timeout(Duration::from_millis(20)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    stop.fetch_or(crew.is_cancelled() || began.elapsed() > patience, Ordering::Relaxed);
-                }
-            });
-            self.slicer.sweep_whole(slice, self.unit_bytes.min(MOST_TRIAL_BYTES), Crew::alone(stop))
-        });
+        let (began, patience, crew) = (Instant::now(), self.time / 2, self.crew);
+        let swept = with_stop_flag(
+            || crew.is_cancelled() || began.elapsed() > patience,
+            |stop| self.slicer.sweep_whole(slice, self.unit_bytes.min(MOST_TRIAL_BYTES), Crew::alone(stop)),
+        );
         // Even a sweep that was given up shows that the model is too hopeful.
         let Timings { slices, seconds, bytes } = &mut self.timings;
         *seconds = [seconds[0] + began.elapsed().as_secs_f64(), seconds[1] + cost.nanoseconds * 1e-9];
