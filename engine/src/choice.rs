@@ -95,6 +95,7 @@ impl Options<'_> {
             }
             None => self.with_fastest_beside(job(&FALLBACK)?, crew)?,
         };
+        can_end(&jobs[0], crew)?;
         Ok(jobs.into_iter().map(|job| (job, 1)).collect())
     }
 
@@ -106,7 +107,13 @@ impl Options<'_> {
         }
         Ok(match self.exact_job(search.puzzle(), &self.tuning()?, crew)? {
             fastest if !can_search => vec![fastest],
-            fastest if fastest != search && guess(&fastest) < HOPELESS_SECONDS => vec![search, fastest],
+            fastest
+                if fastest != search
+                    && guess(&fastest) < HOPELESS_SECONDS
+                    && can_end(&fastest, crew).is_ok() =>
+            {
+                vec![search, fastest]
+            }
             _ => vec![search],
         })
     }
@@ -151,6 +158,11 @@ impl Options<'_> {
         let fallback = Job::choose(&FALLBACK, puzzle, tuning, crew)?;
         Ok(fastest.filter(|(seconds, _)| *seconds <= guess(&fallback)).map_or(fallback, |(_, job)| job))
     }
+}
+
+/// A method refuses to forecast a job that it can start but never end, such as a long board in small units.
+fn can_end(job: &Job, crew: Crew<'_>) -> Result<(), Unsupported> {
+    job.settings().core_seconds_in_advance(job.puzzle(), f64::INFINITY, crew).map(drop)
 }
 
 /// An exact method that cannot take the puzzle gives way, since any other gives the same total.
