@@ -381,7 +381,31 @@ fn pack_wide(places: &[u32], words: usize, sums: &mut [u64], out: &mut Packer) -
 
 #[cfg(test)]
 mod tests {
+    use super::super::instructions::Portable;
     use super::*;
+
+    /// Adds a pair of tips in every way, until each pairing of 14 tips has a count.
+    fn all_pairings(most_bytes: usize) -> (usize, Box<[u8]>) {
+        let (mut adder, mut out, mut entries) = (Adder::new(most_bytes), Packer::default(), 1);
+        pack_wide(&[0], 1, &mut [1], &mut out);
+        for tips in (2..=14).step_by(2) {
+            let length = out.length;
+            let counts = Packed { bytes: &out.take(0), length };
+            let pairs =
+                (0..tips).flat_map(|second| (0..second).map(move |first| Relink::Insert(first, second)));
+            let sources: Vec<_> = pairs.map(|relink| Source { counts, tips: tips - 2, relink }).collect();
+            entries = adder.add(&sources, tips, &mut out, Portable);
+        }
+        let length = out.length;
+        (entries, out.take(0)[..length].into())
+    }
+
+    #[test]
+    fn sorting_in_many_passes_gives_the_bytes_of_an_array() {
+        let in_array = all_pairings(1 << 30);
+        assert_eq!(in_array.0, 13 * 11 * 9 * 7 * 5 * 3);
+        assert!(all_pairings(1 << 18) == in_array);
+    }
 
     #[test]
     fn a_block_may_be_far_narrower_than_its_sums() {

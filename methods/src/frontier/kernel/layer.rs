@@ -25,7 +25,7 @@ impl Chunk {
     /// A chunk of this many patterns, of which only the first has counts.
     pub(super) fn with_first(mut first: Packer, patterns: usize) -> Self {
         let starts = [0].into_iter().chain(std::iter::repeat_n(first.length as u32, patterns));
-        Self { starts: starts.collect(), bytes: first.take() }
+        Self { starts: starts.collect(), bytes: first.take(u64::MAX) }
     }
 
     pub(super) fn memory(&self) -> u64 {
@@ -57,7 +57,7 @@ pub(super) struct Workspace {
     pub(super) entries: u64,
 }
 
-/// Makes one chunk of the next layer. It gives `None` if that takes more than `most_bytes`.
+/// Makes one chunk of the next layer. It gives `None` once `used` is seen to pass `room`.
 pub(super) struct FillChunk<'a> {
     pub(super) before: &'a Layer,
     pub(super) transitions: &'a Transitions<'a>,
