@@ -155,7 +155,8 @@ fn a_kept_solution_passes_the_check_of_no_other_slice() {
 fn a_long_board_that_does_not_fit_is_refused_with_the_memory_that_it_needs() {
     let (puzzle, options) =
         (rectangle(4, 300, "knight", false), Options::new().setting("unit-memory", "64K"));
-    for refusal in [options.count(&puzzle).unwrap_err(), options.plan(&puzzle).unwrap_err()] {
+    let as_job = options.clone().method("frontier").jobs(&puzzle).unwrap_err();
+    for refusal in [options.count(&puzzle).unwrap_err(), options.plan(&puzzle).unwrap_err(), as_job] {
         assert!(refusal.to_string().contains("MiB in one piece"), "{refusal}");
     }
 }
