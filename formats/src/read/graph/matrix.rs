@@ -2,7 +2,7 @@
 //! Its rows and columns may have names, and its size may stand above it.
 
 use super::collector::Collector;
-use super::edges::heading_note;
+use super::heading::heading_note;
 use super::rows::{Row, Rows};
 use super::words::number;
 use crate::error::FormatError;
