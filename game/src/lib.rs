@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
 mod listed;
 pub mod play;
 mod solve;
