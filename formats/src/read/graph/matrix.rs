@@ -20,6 +20,8 @@ struct Layout {
     side: usize,
     column_names: Option<Vec<String>>,
     has_row_names: bool,
+    /// Whether those names may be weights instead.
+    is_in_doubt: bool,
 }
 
 fn value(field: &str) -> Option<f64> {
@@ -87,6 +89,7 @@ impl Layout {
             side: width - usize::from(has_row_names),
             column_names,
             has_row_names,
+            is_in_doubt: false,
         };
         let is_named = |names: &[String]| {
             let mut sorted = names.to_vec();
@@ -95,31 +98,52 @@ impl Layout {
             sorted.len() == names.len() && names.len() > 2 && names.iter().all(|name| !name.is_empty())
         };
         let (all, but_corner) = (names_in(first, width), names_in(first, width - 1));
-        Some(
-            if is_named(&but_corner)
-                && below.len() > 1
-                && row_names().all(|name| but_corner.iter().any(|own| own == name))
-                && row_names().any(|name| value(name).is_none_or(|value| value > 1.0))
-                && (!has_all_rows || below.len() + 1 == width)
-            {
-                layout(Some(but_corner), true)
-            } else if is_named(&all) && (below.len() == width || all.iter().all(|name| value(name).is_none()))
-            {
-                layout(Some(all), false)
-            } else {
-                layout(
-                    None,
-                    has_all_rows
-                        && below.len() + 2 == width
-                        && is_named(
-                            &row_names()
-                                .chain([first.field(empty_margin)])
-                                .map(Into::into)
-                                .collect::<Vec<_>>(),
-                        ),
-                )
-            },
-        )
+        let begins_alike = is_named(&but_corner)
+            && below.len() > 1
+            && row_names().all(|name| but_corner.iter().any(|own| own == name))
+            && row_names().any(|name| value(name).is_none_or(|value| value > 1.0))
+            && (!has_all_rows || below.len() + 1 == width);
+        let first_row =
+            if begins_alike { FirstRow::of(first, below, empty_margin, width) } else { FirstRow::Entries };
+        if first_row != FirstRow::Entries {
+            return Some(Self {
+                is_in_doubt: first_row == FirstRow::Either,
+                ..layout(Some(but_corner), true)
+            });
+        }
+        if is_named(&all) && (below.len() == width || all.iter().all(|name| value(name).is_none())) {
+            return Some(layout(Some(all), false));
+        }
+        let first_column: Vec<String> =
+            row_names().chain([first.field(empty_margin)]).map(Into::into).collect();
+        Some(layout(None, has_all_rows && below.len() + 2 == width && is_named(&first_column)))
+    }
+}
+
+/// What a first row is that has the same fields as the first column. Names do, but so do the weights
+/// of any symmetric matrix.
+#[derive(PartialEq)]
+enum FirstRow {
+    Names,
+    Entries,
+    Either,
+}
+
+impl FirstRow {
+    fn of(first: &Row, below: &[Row], margin: usize, width: usize) -> Self {
+        let corner = first.field(margin);
+        let is_on_the_diagonal = number(corner).is_some() || corner == below[0].field(margin + 1);
+        let has_only_entries = first.fields.iter().all(|field| value(field).is_some());
+        if first.fields.len() < margin + width || !is_on_the_diagonal || !has_only_entries {
+            return Self::Names;
+        }
+        let mut others = below.iter().flat_map(|row| row.fields.iter().skip(margin + 1));
+        let has_weights = others.any(|field| value(field).is_some_and(|value| ![0.0, 1.0].contains(&value)));
+        match (corner.is_empty(), has_weights) {
+            (true, false) => Self::Names,
+            (false, true) => Self::Entries,
+            _ => Self::Either,
+        }
     }
 }
 
@@ -140,11 +164,9 @@ pub(super) fn has_signature(text: &str) -> bool {
     };
     let at = |row: usize, column: usize| values[row].get(column).copied().unwrap_or(0.0);
     let is_square = values.len() == layout.side || !has_all_rows && values.len() < layout.side;
-    let is_symmetric =
-        || (0..values.len()).all(|row| (0..row).all(|column| at(row, column) == at(column, row)));
     let is_hollow = is_square && (0..values.len()).all(|row| at(row, row) == 0.0);
     values.len() > 2 && values.iter().flatten().all(|value| [0.0, 1.0].contains(value))
-        || is_hollow && (layout.side > 3 || is_symmetric())
+        || is_hollow
         || is_square && layout.has_row_names && layout.column_names.is_some()
 }
 
@@ -152,6 +174,11 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     let (first_rows, has_all_rows) = first_rows(text)?;
     let Some(layout) = Layout::of(&first_rows, has_all_rows) else { return Ok(()) };
     let leading = &first_rows[..layout.leading_rows];
+    if let Some(row) = leading.last().filter(|_| layout.is_in_doubt) {
+        let text = "it is ambiguous whether it names the columns or holds weights; \
+                    write a word before the names, or 1 for each weight";
+        return Err(FormatError::on_line(row.line, text));
+    }
     leading.iter().for_each(|row| collector.note(heading_note(row)));
     // Only a corner above names is blank when the rest of the diagonal is not.
     if let [first, second, ..] = &first_rows[layout.leading_rows..]
