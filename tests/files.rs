@@ -70,7 +70,7 @@ fn a_faulty_table_is_not_taken_for_another_graph() {
         ("[[1,2,3],[0,2,3],[0,1,3],[0,1,2]]".into(), "each vertex's neighbours"),
         ("2 3\n1 3 4\n1 2 4\n2 3\n".into(), "each vertex's neighbours"),
         ("A B\nB C\nStart End\nC D\nD E\n".into(), "line 3 reads like a heading"),
-        ("Nr,van,naar\n1,a,b\n2,b,c\n3,c,a\n".into(), "its first field is a vertex"),
+        ("Nr,van,naar\n1,a,b\n2,b,c\n3,c,a\n".into(), "which two fields"),
         ("Source,Target,Type\na,b,Directed\nb,c,Directed\n".into(), "the graph is directed"),
         ("1-2\n2-3\n".into(), "line 1: an edge is two names"),
         ("source,target\n".into(), "a heading or the only edge"),

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::collector::Collector;
+use super::names;
 use super::rows::{Row, Rows};
 use super::words::{
     inside_brackets, is_comment_line, is_space_or_comma, number, unquoted, without_comment, words,
@@ -95,10 +96,11 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     } else {
         let mut rows = Rows::new(text);
         while let Some(row) = rows.next()? {
-            let mut names = row.fields.iter().filter(|field| !field.is_empty());
-            add_list(names.next().unwrap_or_default(), names, collector)?;
+            let mut fields = row.fields.iter().filter(|field| !field.is_empty());
+            add_list(fields.next().unwrap_or_default(), fields, collector)?;
         }
     }
+    names::check(collector)?;
     if collector.allow_one_end_only() {
         collector.note("each edge is listed from one end only, and is taken as going both ways");
     }

@@ -17,6 +17,8 @@ const MOST_EDGES: usize = 5_000_000;
 const MOST_NAME_BYTES: usize = 32 << 20;
 /// With more names than this that are no numbers, they are no accident.
 const MOST_STRAY_WORDS: usize = 2;
+/// The soft hyphen and the marks of no width, which come with text that is copied from a page.
+const UNSEEN: [char; 7] = ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{200e}', '\u{200f}', '\u{2060}'];
 
 #[derive(Default)]
 pub(super) struct Collector {
@@ -92,6 +94,19 @@ impl Collector {
             None if name.len() > 3 * Graph::MAX_NAME_BYTES => None,
             None => self.words.get(&*composed(name)).copied(),
         }
+    }
+
+    /// The names that are not small numbers, in no order.
+    pub(super) fn words(&self) -> impl Iterator<Item = (&str, Cell)> {
+        self.words.iter().map(|(name, &cell)| (&**name, cell))
+    }
+
+    /// For each vertex, on how many edges it was written.
+    pub(super) fn times_written(&self) -> Vec<u32> {
+        let mut times = vec![0; self.names.len()];
+        let ends = self.edges.iter().chain(&self.arcs).flat_map(|&(from, to)| [from, to]);
+        ends.for_each(|end| times[end as usize] += 1);
+        times
     }
 
     /// The least and the greatest name, if all are numbers.
@@ -249,7 +264,14 @@ impl Collector {
     fn note_lookalikes(&mut self, names: &[String]) -> Result<(), FormatError> {
         let likeness = |name: &str| match name.parse::<f64>() {
             Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string(),
-            _ => name.trim().chars().map(narrow).nfkc().flat_map(char::to_lowercase).collect(),
+            _ => name
+                .trim()
+                .chars()
+                .filter(|mark| !UNSEEN.contains(mark))
+                .map(narrow)
+                .nfkc()
+                .flat_map(char::to_lowercase)
+                .collect(),
         };
         let mut first_like = FxHashMap::default();
         let mut pairs =

@@ -26,7 +26,9 @@ impl Columns {
         let (names, is_directed, end) = match (row.field(first), row.field(second), row.field(second + 1)) {
             (a, "->" | "→" | "=>" | "-->", b) => ([a, b], true, second + 2),
             (a, "<-" | "←", b) => ([b, a], true, second + 2),
-            (a, "-" | "--" | "–" | "<->" | "↔", b) if !b.is_empty() => ([a, b], false, second + 2),
+            (a, "-" | "--" | "---" | "–" | "—" | "<->" | "<-->" | "↔", b) if !b.is_empty() => {
+                ([a, b], false, second + 2)
+            }
             (a, b, _) => ([a, b], false, first.max(second) + 1),
         };
         let data = row.fields.iter().skip(end).filter(|field| !["", "{}"].contains(field));
@@ -46,7 +48,9 @@ impl Columns {
         }
         // Gephi says so in a column of its own.
         let is_directed = is_directed || data.clone().any(|field| field.eq_ignore_ascii_case("directed"));
-        Ok(Edge { names, is_directed, has_data: data.clone().next().is_some() })
+        let is_left_out = |column: usize| !self.names.contains(&column) && !row.field(column).is_empty();
+        let has_data = data.clone().next().is_some() || (0..first.max(second)).any(is_left_out);
+        Ok(Edge { names, is_directed, has_data })
     }
 }
 

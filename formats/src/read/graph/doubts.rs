@@ -1,8 +1,8 @@
 //! Nearly any table can be read as an edge list with data. These are the signs that it means something else.
 
 use super::collector::Collector;
+use super::column_names::has_a_headings_words;
 use super::columns::Columns;
-use super::heading::{counts_its_rows, has_a_headings_words};
 use super::rows::Row;
 use super::words::{is_comment_line, is_whole_number};
 use crate::error::FormatError;
@@ -60,22 +60,19 @@ pub(super) fn of_a_heading(
     )
 }
 
-/// For a table whose first two columns were taken for the names. The edges begin after `others` of the rows.
+/// For a table whose first two columns were taken for the names. `edges` are the first few.
 pub(super) fn of_unnamed_columns(
-    rows: &[Row],
-    others: usize,
+    edges: &[Row],
     columns: &Columns,
     collector: &Collector,
 ) -> Result<(), FormatError> {
-    let (edges, first) = (&rows[others..], columns.names[0]);
+    let first = columns.names[0];
     let Some(row) = edges.first() else { return Ok(()) };
     if are_bare_lists(edges) {
         ambiguous(row, "the lines are edges, or each vertex's neighbours", "write each as A: B C")
     } else if 2 * edges.iter().filter(|row| holds_more_edges(row, first, collector)).count() >= edges.len() {
         let remedy = "write one edge on each line, or add a heading such as source,target,weight,cost";
         ambiguous(row, "it is several edges, or one with its data", remedy)
-    } else if others > 0 && names_may_begin_later(edges, first, &rows[others - 1]) {
-        ambiguous(row, "its first field is a vertex", "head the two columns of names source and target")
     } else {
         Ok(())
     }
@@ -106,17 +103,18 @@ fn holds_more_edges(row: &Row, first: usize, collector: &Collector) -> bool {
     !data.is_empty() && data.len().is_multiple_of(2) && data.iter().all(is_like_a_name)
 }
 
-/// Whether the first column may be a label of each edge, under a heading whose words are not known.
-fn names_may_begin_later(edges: &[Row], first: usize, heading: &Row) -> bool {
-    let share_a_name = |column: usize| {
-        edges.iter().any(|row| edges.iter().any(|other| row.field(column) == other.field(column + 1)))
+/// Trivial Graph Format lists its numbered vertices, then a line of `#`, and then its edges.
+pub(super) fn of_a_vertex_list(text: &str) -> Result<(), FormatError> {
+    let names_a_vertex = |(index, line): (usize, &str)| {
+        let mut words = line.split_whitespace();
+        words.next() == Some(&index.to_string()) && words.next().is_none_or(|label| !is_whole_number(label))
     };
-    let has_a_third = |row: &Row| !row.field(first + 2).is_empty();
-    has_a_third(heading)
-        && !heading.fields.iter().all(is_whole_number)
-        && edges.iter().all(has_a_third)
-        && share_a_name(first + 1)
-        && (!share_a_name(first) || counts_its_rows(edges, first))
+    let above = text.split_once("\n#\n").map_or("", |(above, _)| above);
+    if above.is_empty() || ![0, 1].iter().any(|&first| (first..).zip(above.lines()).all(names_a_vertex)) {
+        return Ok(());
+    }
+    let text = "it ends a list of vertices, as in TGF; remove that list, and keep the edges";
+    Err(FormatError::on_line(above.lines().count() + 1, text))
 }
 
 /// Names the comments that say that the graph is directed, or that may be edges.

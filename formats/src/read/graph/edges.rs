@@ -4,10 +4,11 @@
 //! shows only against the rows between, so they are held back until those are read.
 
 use super::collector::Collector;
+use super::column_names::columns_named_by;
 use super::columns::Columns;
-use super::doubts;
-use super::heading::{columns_named_by, heading_note, settle_first_rows};
+use super::heading::{heading_note, settle_first_rows};
 use super::rows::{Row, Rows};
+use super::{doubts, names, other_columns};
 use crate::error::FormatError;
 use crate::read::notes::{counted, shown};
 
@@ -23,7 +24,9 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     {
         first_rows.push(row.clone());
     }
+    doubts::of_a_vertex_list(text)?;
     doubts::before_reading(&first_rows, rows.is_delimited())?;
+    other_columns::check_short_heading(&first_rows)?;
     let heading = first_rows
         .iter()
         .take(MOST_LEADING_ROWS)
@@ -44,14 +47,24 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
     }
     if let Some((index, _)) = heading {
         doubts::of_a_heading(&first_rows[..=index], &columns, collector)?;
+        other_columns::check(Some(&first_rows[index]), body, &columns)?;
         first_rows[..=index].iter().for_each(|row| collector.note(heading_note(row)));
     } else {
         let others =
             settle_first_rows(&body[..held], &body[held..], &columns, rows.is_delimited(), collector)?;
         let has_data = |row: &&Row| columns.edge(row).is_ok_and(|edge| edge.has_data);
         body_reader.rows_with_data += body[others..held].iter().filter(has_data).count();
-        doubts::of_unnamed_columns(body, others, &columns, collector)?;
+        if others == 0
+            && text.starts_with("%%MatrixMarket")
+            && let Some(size) = body.first()
+        {
+            let text = "the entries that follow do not fit this size; complete the file";
+            return Err(FormatError::on_line(size.line, text));
+        }
+        doubts::of_unnamed_columns(&body[others..], &columns, collector)?;
+        other_columns::check(body[..others].last(), &body[others..], &columns)?;
     }
+    names::check(collector)?;
     body_reader.finish(collector);
     doubts::note_comments(text, collector);
     Ok(())

@@ -7,12 +7,15 @@
 //! | `format.rs` | The formats, and telling them apart |
 //! | `collector.rs` | What every reader fills: names, edges, directions and notes |
 //! | `rows.rs`, `words.rs` | From lines to fields, for the three formats that are tables |
-//! | `edges.rs` with `heading.rs` and `doubts.rs`, `adjacency.rs`, `matrix.rs` | Those three |
+//! | `edges.rs`, `adjacency.rs`, `matrix.rs` | Those three |
+//! | `columns.rs`, `column_names.rs`, `heading.rs`, `size_line.rs` | Where the edges of an edge list are |
+//! | `doubts.rs`, `other_columns.rs`, `names.rs` | The signs that a table means something else |
 //! | `graph6.rs`, `tsplib.rs`, `dimacs.rs`, `dot.rs`, `graphml.rs` | The others |
 //! | `stream.rs` | Many graphs, one after another |
 
 mod adjacency;
 mod collector;
+mod column_names;
 mod columns;
 mod dimacs;
 mod dot;
@@ -23,7 +26,10 @@ mod graph6;
 mod graphml;
 mod heading;
 mod matrix;
+mod names;
+mod other_columns;
 mod rows;
+mod size_line;
 mod stream;
 mod tsplib;
 mod words;

@@ -107,7 +107,7 @@ impl<'a> Rows<'a> {
                 let is_comment =
                     |index: usize, word: &str| word == "#" || index >= 2 && word.starts_with('#');
                 for (_, word) in words.enumerate().take_while(|&(index, word)| !is_comment(index, word)) {
-                    fields.push_field(unquoted(word.strip_suffix(';').unwrap_or(word)));
+                    fields.push_field(unquoted(word.strip_suffix([';', ',']).unwrap_or(word)));
                 }
             }
             Source::Bracketed(rest) => {
@@ -143,12 +143,13 @@ impl<'a> Rows<'a> {
                 if is_comment_line(first) && (!is_quoted() || first.starts_with("# ")) {
                     return Ok(true);
                 }
-                let written = &self.text.as_bytes()[start..end.byte() as usize];
+                let written = &self.text[start..end.byte() as usize];
+                let after_quotes = written.rsplit('"').next().unwrap_or(written);
                 for field in record.iter() {
                     // In `Gate 1 #2` and in anything quoted, the sign is a part of the name.
                     let kept = without_comment(field);
                     let is_comment = kept.len() < field.len()
-                        && !written.contains(&b'"')
+                        && after_quotes.contains(field[kept.len()..].trim())
                         && (!kept.contains(char::is_alphabetic) || field.contains(" # "));
                     let kept = if is_comment { kept } else { field };
                     fields.push_field(unquoted(kept.trim()));
