@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 
 use super::document::narrowed;
 use super::entry::Entry;
+use super::limits::MOST_ENTRIES;
 use super::lines::{Line, board_lines, fields, is_blank, separator};
 use super::notes::{shown, skipped};
 use crate::error::{FormatError, FormatErrorKind};
 
 const USUAL_CELLS: &str = "#Xx*Oo@1■█▪●";
 const USUAL_HOLES: &str = ".-_·□";
+const SEPARATORS: &str = " ,;|\t";
+/// A space may stand after each.
+const MOST_MARKS_IN_A_ROW: usize = 2 * MOST_ENTRIES;
 
 /// Reads the drawing of a board as rows of flags, true for a cell. `cell_mark` settles which mark
 /// is a cell; without it the usual conventions decide, and a drawing that fits none is refused.
@@ -39,9 +43,12 @@ pub fn read_shape_with_notes(
             line.chars().filter(|mark| mark.is_alphabetic()).map(|mark| mark.to_ascii_lowercase()).collect();
         letters.len() > 2 || line.starts_with("```")
     };
-    let first = lines.iter().position(|(_, line)| !is_prose(line) && !is_blank(line));
+    let is_empty = |line: &str| line.chars().all(|mark| SEPARATORS.contains(mark));
+    let first = lines.iter().position(|(_, line)| !is_prose(line) && !is_empty(line));
+    // The empty rows of a sheet below its last title are its margin.
+    let above = lines[..first.unwrap_or(0)].iter().rposition(|(_, line)| is_prose(line) || is_blank(line));
     let titles: Vec<Line<'_>> =
-        lines.drain(..first.unwrap_or(0)).filter(|(_, line)| !is_blank(line)).collect();
+        lines.drain(..above.map_or(0, |last| last + 1)).filter(|(_, line)| !is_empty(line)).collect();
     lines.pop_if(|(_, line)| line.starts_with("```") && first.is_some());
     if let Some((number, _)) = lines.iter().find(|(_, line)| is_blank(line)) {
         return Err(FormatError::on_line(*number, "it is blank; remove it, or draw a row of holes as dots"));
@@ -52,11 +59,13 @@ pub fn read_shape_with_notes(
     );
     let rows = without_margin(marks(&lines)?, &mut notes);
     let used: BTreeSet<char> = rows.iter().flatten().copied().filter(|&mark| mark != ' ').collect();
-    let begins_like_a_row = |(_, title): &&Line<'_>| {
-        let marks = title.chars().filter(|mark| !" ,;|\t".contains(*mark));
-        marks.take_while(|mark| used.contains(mark)).count() >= rows[0].len().clamp(2, 3)
+    let is_like_a_row = |(number, title): &&Line<'_>| {
+        let marks = title.chars().filter(|mark| !SEPARATORS.contains(*mark));
+        let is_drawn = |field: &&str| mark_of(*number, field).is_ok_and(|mark| used.contains(&mark));
+        let drawn_fields = title.split([',', ';', '|', '\t']).filter(is_drawn).count();
+        marks.take_while(|mark| used.contains(mark)).count() >= rows[0].len().clamp(2, 3) || drawn_fields > 1
     };
-    if let Some((number, _)) = titles.iter().find(|title| !rows.is_empty() && begins_like_a_row(title)) {
+    if let Some((number, _)) = titles.iter().find(|title| !rows.is_empty() && is_like_a_row(title)) {
         return Err(FormatError::on_line(
             *number,
             "it is ambiguous whether it is a title or a row; remove its words, or its marks",
@@ -95,7 +104,8 @@ fn without_margin(mut rows: Vec<Vec<char>>, notes: &mut Vec<String>) -> Vec<Vec<
 fn marks(lines: &[Line<'_>]) -> Result<Vec<Vec<char>>, FormatError> {
     if let Some(separator) = separator(lines) {
         let row = |&(number, line): &Line<'_>| {
-            fields(line, separator).map(|field| mark_of(number, field)).collect()
+            let line = line.trim_end_matches([separator, ' ']);
+            row_of(fields(line, separator).map(|field| mark_of(number, field)))
         };
         return lines.iter().map(row).collect();
     }
@@ -105,7 +115,7 @@ fn marks(lines: &[Line<'_>]) -> Result<Vec<Vec<char>>, FormatError> {
     };
     if lines.iter().all(|(_, line)| line.contains(' ') && line.split_whitespace().all(is_decimal)) {
         let row =
-            |&(number, line): &Line<'_>| line.split_whitespace().map(|word| mark_of(number, word)).collect();
+            |&(number, line): &Line<'_>| row_of(line.split_whitespace().map(|word| mark_of(number, word)));
         return lines.iter().map(row).collect();
     }
     let indent = lines.iter().map(|(_, line)| line.len() - line.trim_start_matches([' ', '\t']).len()).min();
@@ -115,13 +125,18 @@ fn marks(lines: &[Line<'_>]) -> Result<Vec<Vec<char>>, FormatError> {
         if line.contains('\t') {
             return Err(FormatError::on_line(number, "a tab has no fixed width; draw holes as dots"));
         }
-        rows.push(line.chars().collect());
+        rows.push(row_of(line.chars().map(Ok))?);
     }
     let spaced_out = rows.iter().all(|row| row.iter().skip(1).step_by(2).all(|&mark| mark == ' '));
     if spaced_out {
         rows = rows.iter().map(|row| row.iter().copied().step_by(2).collect()).collect();
     }
     Ok(rows)
+}
+
+fn row_of(marks: impl Iterator<Item = Result<char, FormatError>>) -> Result<Vec<char>, FormatError> {
+    let row: Vec<char> = marks.take(MOST_MARKS_IN_A_ROW + 1).collect::<Result<_, _>>()?;
+    if row.len() > MOST_MARKS_IN_A_ROW { Err(FormatError::too_large()) } else { Ok(row) }
 }
 
 /// A spreadsheet may save the mark 1 as 1.0.
