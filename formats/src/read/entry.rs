@@ -9,8 +9,8 @@ pub(super) enum Entry {
     Number(u32),
     /// Nothing was written.
     Blank,
-    /// A sign for an empty cell or a hole, by its first character.
-    Sign(char),
+    /// A sign for an empty cell or a hole: its first character, and whether that is repeated, as in `..`.
+    Sign(char, bool),
     Text(Box<str>),
 }
 
@@ -23,17 +23,18 @@ impl Entry {
         let bare = field.trim_matches(['*', '`', '_', '$']).trim_end_matches(is_after_a_number);
         // A spreadsheet or data frame may save 12 as 12.0, 12,0 or 1.2E+01.
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number);
+        let is_repeated = field.chars().nth(1).is_some_and(|second| field.starts_with(second));
         match bare.replace(',', ".").parse().ok().filter(is_whole) {
             Some(number) => Self::Number(number as u32),
             None if field.is_empty() => Self::Blank,
             None if bare.parse::<f64>().is_ok_and(|number| number < 0.0 && is_whole(&-number)) => {
-                Self::Sign(NEGATIVE)
+                Self::Sign(NEGATIVE, false)
             }
-            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-'),
+            None if field.chars().all(|mark| "-–—".contains(mark)) => Self::Sign('-', is_repeated),
             None if field.chars().all(|mark| "._?·#*■□".contains(mark))
                 || EMPTY_WORDS.iter().any(|word| word.eq_ignore_ascii_case(field)) =>
             {
-                Self::Sign(field.chars().next().expect("it is not empty").to_ascii_lowercase())
+                Self::Sign(field.chars().next().expect("it is not empty").to_ascii_lowercase(), is_repeated)
             }
             None => Self::Text(field.chars().take(40).collect()),
         }
@@ -45,7 +46,7 @@ impl Entry {
 
     /// Whether it stands for a place on the board.
     pub(super) fn is_cell(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Sign(_))
+        matches!(self, Self::Number(_) | Self::Sign(..))
     }
 }
 

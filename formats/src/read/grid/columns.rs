@@ -40,7 +40,7 @@ pub(super) fn align(rows: &mut [Row]) -> bool {
         let has = |is_kind: fn(&Entry) -> bool| cut.iter().flatten().any(is_kind);
         let has_blanks = has(|entry| *entry == Entry::Blank);
         // Whoever writes dots for empty cells leaves none blank, so a blank is a lost entry.
-        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign(_)));
+        let has_lost_entry = has_blanks && has(|entry| matches!(entry, Entry::Sign(..)));
         let is_sound = !has_lost_entry
             && !has(|entry| matches!(entry, Entry::Text(_)))
             && spans

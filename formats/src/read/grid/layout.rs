@@ -78,7 +78,9 @@ fn find_holes(table: &mut Table, board: &Extent, expected: &Expected) -> Result<
             return Err(FormatError::on_line(table.line, message).of_kind(FormatErrorKind::AmbiguousHoles));
         }
         _ => {
-            let doubt = holes::doubt(board.entries(table)).filter(|_| !expected.has_holes);
+            let doubt =
+                holes::doubt(&board.entries(table).collect::<Vec<_>>(), expected.is_move((0, 0), (0, 1)))
+                    .filter(|_| !expected.has_holes);
             table.notes.extend(doubt);
             return Ok(Vec::new());
         }

@@ -38,7 +38,8 @@ pub(super) fn tours(text: &str, expected: &Expected) -> Option<Result<Vec<Fillin
     let squares = words(beginning).filter_map(square).count();
     let numbers = words(beginning).filter(|word| is_whole_number(word)).count();
     let others = words(beginning).count() - squares - numbers;
-    (squares > others.max(1) && numbers + others <= squares + 8).then(|| read(text, expected))
+    let is_one_clue = (squares, numbers, others) == (1, 1, 0);
+    (is_one_clue || squares > others.max(1) && numbers + others <= squares + 8).then(|| read(text, expected))
 }
 
 fn read(text: &str, expected: &Expected) -> Result<Vec<Filling>, FormatError> {

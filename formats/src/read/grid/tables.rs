@@ -28,7 +28,7 @@ impl Table {
     }
 
     pub(super) fn has_signs(&self) -> bool {
-        self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign(_)))
+        self.rows.iter().flatten().any(|entry| matches!(entry, Entry::Sign(..)))
     }
 }
 
@@ -89,7 +89,7 @@ fn is_caption(row: &Row, others: &[Row]) -> bool {
 
 /// Rows of dashes alone are rulings, unless dashes mark empty cells in other rows too.
 fn drop_dash_rulings(rows: &mut Vec<Row>) {
-    let dashes = |row: &Row| row.entries.iter().filter(|entry| **entry == Entry::Sign('-')).count();
+    let dashes = |row: &Row| row.entries.iter().filter(|entry| matches!(entry, Entry::Sign('-', _))).count();
     let is_ruling = |row: &Row| dashes(row) == row.entries.len();
     if rows.iter().all(|row| dashes(row) == 0 || is_ruling(row)) && !rows.iter().all(is_ruling) {
         let has_empty_header =
@@ -128,7 +128,7 @@ fn evened(rows: Vec<Row>) -> Result<Vec<Vec<Entry>>, FormatError> {
         return Err(FormatError::too_large());
     }
     let uses_blanks = rows.iter().any(|row| row.entries[..written(row)].contains(&Entry::Blank))
-        && !rows.iter().flat_map(|row| &row.entries).any(|entry| matches!(entry, Entry::Sign(_)));
+        && !rows.iter().flat_map(|row| &row.entries).any(|entry| matches!(entry, Entry::Sign(..)));
     let is_even = |length: fn(&Row) -> usize| rows.iter().all(|row| length(row) == length(&rows[0]));
     let cells = |row: &Row| row.entries.iter().filter(|entry| entry.is_cell()).count();
     if !uses_blanks && !is_even(|row| row.entries.len()) && !is_even(cells) {
