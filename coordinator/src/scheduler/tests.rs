@@ -241,14 +241,25 @@ fn a_liar_caught_in_one_job_reopens_another_that_was_done() {
 #[test]
 fn a_total_that_comes_out_of_a_dispute_pauses_the_other_jobs() {
     let harness = &mut harness(0.0, Submission { replicas: 2, ..dfs(5, 200) });
-    let has_lied = std::cell::Cell::new(false);
-    work_with(harness, "x1", 500, |outcome| {
-        outcome.finding.count += 16 * u32::from(!outcome.samples.is_empty() && !has_lied.replace(true));
-    });
-    finish(harness, &["a1"]);
+    let hand_in = |harness: &mut Harness, name: &str, lease: &Lease, lie: u32| {
+        let mut outcome = harness.run(lease);
+        outcome.finding.count += lie;
+        let report = harness.report(session(name), author(name), lease, outcome);
+        assert_eq!(harness.books.scheduler.report(report, Now::ZERO), Verdict::Accepted);
+        harness.commit();
+    };
+    // Two owners agree on all but the first unit, which has solutions to lie about.
+    let first = ask(harness, "a1", &[], Now::ZERO).leases.remove(0);
+    hand_in(harness, "a1", &first, 0);
+    let leases = ask(harness, "b1", &[], Now::ZERO).leases;
+    assert_eq!(leases[0].name, first.name);
+    hand_in(harness, "b1", &leases[1], 0);
+    finish(harness, &["a1", "b2"]);
+    ask(harness, "x1", &[], Now::ZERO);
+    hand_in(harness, "x1", &first, 16);
     harness.submit(dfs(5, 300));
     assert_eq!([1, 2].map(|id| harness.status(id).state), [JobState::Running; 2]);
-    finish(harness, &["R"]);
+    hand_in(harness, "b1", &first, 0);
     assert_5x5_is_done(harness, &["x1"]);
     assert_eq!(harness.status(2).state, JobState::Paused);
 }
