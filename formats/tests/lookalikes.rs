@@ -46,6 +46,7 @@ fn a_ring_of_four_is_found_among_signs_and_other_columns() {
         "A — B/B — C/C — D/D — A",
         "A <--> B/B <--> C/C <--> D/D <--> A",
         ",a,b/0,1,2/2,2,3/3,3,4/5,4,1",
+        ",0,1/0,0,1/1,1,2/2,2,3/3,3,0",
         "weight,i,j/3,1,2/2,2,3/2,3,4/1,4,1",
         "0,1/A,B/B,C/C,D/D,A",
         "1 2 3/2 3 9/3 4 1/4 1 2",
@@ -56,6 +57,7 @@ fn a_ring_of_four_is_found_among_signs_and_other_columns() {
     ] {
         assert_eq!(size(text), (4, 4), "{text}");
     }
+    assert_eq!(size("4/3/0 1/1 2/2 3"), (4, 3));
     assert_eq!(size("6 5/5 4/4 3/3 2/2 1/1 0").0, 6);
 }
 
@@ -67,6 +69,7 @@ fn a_name_that_holds_more_than_a_name_is_refused() {
         (r"A,B/B,C \\ x/C,D/D,A", "one with a comment"),
         ("A -> B, D/B -> A, C/C -> B, D/D -> A, C", "a name or an edge"),
         (r#"node,neighbors/A,"B,D"/B,"A,C"/C,"B,D"/D,"A,C""#, "a list of vertices"),
+        ("(0, 0),(1, 0),7/(0, 0),(1, 1),8", "it is ambiguous"),
         ("0 2/1 {}/2 {}/1 1/2 {}/2 0", "an edge's data"),
         ("a 2/b {'weight': 6}/c {'weight': 2}/b 1/c {'weight': 1}/c 0", "an edge's data"),
     ] {
@@ -82,6 +85,7 @@ fn a_table_whose_names_may_be_in_other_columns_is_refused() {
         "e 1 2/e 2 3/e 3 4/e 4 1",
         "- A B/- B C/- C D/- D A",
         "0,A,B/1,B,C/2,C,D/3,D,A",
+        "0,A,C/1,A,D/2,B,C/3,B,D",
         "0,1,2/1,1,3/2,2,3/3,3,4/4,1,4",
         "cost,x,y/3,1,2/2,2,3/2,3,4/1,4,1",
         "node,n1,n2/A,B,D/B,A,C/C,B,D/D,A,C",

@@ -65,8 +65,9 @@ pub(super) fn has_signature(text: &str) -> Result<bool, FormatError> {
     let has_repeats = arcs.len() < pairs().count() || pairs().any(|(from, to)| from == to);
     let is_closed = fields >= FIELDS_TO_SNIFF || pairs().all(|(_, to)| firsts.contains(to));
     let is_even = rows.iter().all(|row| row.fields.len() == rows[0].fields.len());
-    // One field alone on the first row may be a title or the size.
-    let are_pairs = rows.iter().skip(1).all(|row| row.fields.len() == 2);
+    // One field alone on the first rows may be a title or the size.
+    let above = if rows.iter().take(2).all(|row| row.fields.len() == 1) { 2 } else { 1 };
+    let are_pairs = rows.iter().skip(above).all(|row| row.fields.len() == 2);
     if rows.len() < 2 || rows[0].fields.len() < 3 && (is_even || are_pairs) {
         return Ok(false);
     }

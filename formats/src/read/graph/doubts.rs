@@ -49,7 +49,10 @@ pub(super) fn of_a_heading(
     collector: &Collector,
 ) -> Result<(), FormatError> {
     let joins_a_vertex = |row: &&Row| {
-        columns.edge(row).is_ok_and(|edge| edge.names.iter().any(|name| collector.find(name).is_some()))
+        // pandas heads its row numbers with nothing, and columns that have no names with 0 and 1.
+        let is_from_pandas = row.fields.iter().take(3).eq(["", "0", "1"]);
+        let names_a_vertex = |name: &&str| collector.find(name).is_some();
+        !is_from_pandas && columns.edge(row).is_ok_and(|edge| edge.names.iter().any(names_a_vertex))
     };
     let Some(row) = rows.iter().find(joins_a_vertex) else { return Ok(()) };
     let question = format!("it is an edge, since line {} reads like a heading", rows[rows.len() - 1].line);

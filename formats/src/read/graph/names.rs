@@ -19,6 +19,8 @@ pub(super) fn check(collector: &Collector) -> Result<(), FormatError> {
         };
         if name.starts_with('{') && are_braces_data {
             Some("an edge's data; write two names on each line, before any data")
+        } else if name.starts_with('(') && !name.contains(')') {
+            Some("a part of one; put each name in quotes, or separate them by tabs")
         } else if ARROWS.iter().any(|arrow| name.contains(arrow)) {
             Some("an edge; write one edge on each line")
         } else if name.contains([',', ';']) && name.split_terminator([',', ';']).all(is_a_vertex) {

@@ -25,7 +25,7 @@ pub(super) fn check_short_heading(rows: &[Row]) -> Result<(), FormatError> {
     let has_a_row_number =
         |row: &Row| row.fields.len() == heading.fields.len() + 1 && is_whole_number(row.field(0));
     if heading.fields.len() < 2
-        || below.len() < 2
+        || below.is_empty()
         || may_be_the_size
         || !below.iter().all(has_a_row_number)
         || values(below, 0).len() < below.len()
@@ -69,7 +69,8 @@ fn may_hold_names(other: usize, heading: Option<&Row>, edges: &[Row], columns: &
         return false;
     }
     if !is_numeric(other) {
-        return share(first, other) || share(second, other);
+        let follows_row_numbers = other > second && counts_its_rows(edges, first) && !is_numeric(second);
+        return share(first, other) || share(second, other) || follows_row_numbers;
     }
     // Weights are often also the numbers of vertices, so something must be odd about the names too.
     let is_a_path = edges.windows(2).all(|pair| pair[0].field(second) == pair[1].field(first));
