@@ -92,6 +92,11 @@ impl Stop {
         Self::on(interruption(), limit)
     }
 
+    /// The same, but the process ends a moment after a signal, if it has not by itself.
+    pub(crate) fn briefly_on_signal_or_after(limit: Option<Duration>) -> Self {
+        Self::on(brief_interruption(), limit)
+    }
+
     fn on(signal: CancellationToken, limit: Option<Duration>) -> Self {
         let stop = Self { flag: Arc::default(), signal_or_time: signal.child_token(), signal };
         let (flag, signal_or_time) = (stop.flag.clone(), stop.signal_or_time.clone());

@@ -88,7 +88,8 @@ fn run(RunBundle { file, out, working }: &RunBundle, output: Output) -> Done {
     let name = working.name.clone().unwrap_or_else(host_name);
     let (threads, memory) = (working.threads.get(), memory::for_states(working.memory.get()));
     self_test()?;
-    let stop = Stop::on_signal_or_after(working.max_runtime);
+    // Reading a large file of earlier outcomes takes seconds, and even a kill loses none of them.
+    let stop = Stop::briefly_on_signal_or_after(working.max_runtime);
     let out = out.clone().unwrap_or_else(|| outcomes_of(file));
     tracing::info!(
         "running {} of {}, and what follows from them",
