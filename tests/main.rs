@@ -16,6 +16,7 @@ mod http;
 mod imports;
 mod known_counts;
 mod ledgers;
+mod packages;
 mod players;
 mod release;
 mod stand_ins;
