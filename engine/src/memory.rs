@@ -18,7 +18,9 @@ pub fn safe_share() -> u64 {
     system.refresh_memory();
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let limit = cgroup_limit(&membership, Path::new("/sys/fs/cgroup")).unwrap_or(u64::MAX);
-    (system.available_memory().min(limit).min(process_limit()) / 2).max(LEAST_BYTES)
+    // On macOS sysinfo takes the compressed pages off what is available, which can leave nothing.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    (system.available_memory().max(unused).min(limit).min(process_limit()) / 2).max(LEAST_BYTES)
 }
 
 /// `ulimit -v` and `ulimit -d`, which some schedulers set in place of a cgroup.
