@@ -69,7 +69,7 @@ pub(crate) struct Worker {
     /// Whose worker this is, where no token says so
     #[arg(long, value_name = "S", default_value = Author::DEFAULT_OWNER, value_parser = quantities::owner)]
     pub(crate) owner: String,
-    /// Keep outcomes here while the coordinator is away [default: under ~/.local/state/leapcount]
+    /// Keep outcomes here while the coordinator is away [default: under $XDG_STATE_HOME, or ~/.local/state]
     #[arg(long, value_name = "DIR")]
     pub(crate) state_dir: Option<PathBuf>,
     /// Exit when every job is done or cancelled

@@ -7,6 +7,7 @@ mod bundle_files;
 mod bundle_return;
 mod deal;
 mod ending;
+mod folders;
 mod lease_loop;
 mod offline;
 mod outcome_file;
@@ -22,6 +23,8 @@ pub use bundle_files::{BundleError, decode_bundle, encode_bundle, read_outcomes}
 pub use bundle_return::{ReturnError, Returned, return_outcomes};
 pub use deal::deal_bundle;
 pub use ending::{Ending, Refused};
+#[doc(hidden)]
+pub use folders::{create_private_folder, user_folder};
 pub use lease_loop::work;
 pub use offline::{BundleRun, run_bundle};
 pub use outcome_file::OutcomeFile;

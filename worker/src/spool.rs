@@ -10,6 +10,8 @@ use leapcount_proto::wire::ReportRequest;
 use leapcount_shared::Report;
 use prost::Message;
 
+use crate::folders::{create_private_folder, user_folder};
+
 /// Names the format: one `ReportRequest` message.
 const EXTENSION: &str = "outcome1";
 
@@ -30,12 +32,10 @@ impl Spool {
     pub fn open_default(coordinator: &str, token: Option<&Token>, owner: &str) -> io::Result<Self> {
         // An outcome must go to its own coordinator, and never be sent in a second owner's name.
         let key = format!("{coordinator}\n{}", token.map_or(owner.into(), Token::id));
-        let states = std::env::var_os("XDG_STATE_HOME")
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from)
-            .or_else(|| Some(std::env::home_dir()?.join(".local/state")))
-            .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "there is no home folder"))?;
-        Self::open(&states.join("leapcount").join(&blake3::hash(key.as_bytes()).to_hex()[..16]))
+        let name = &blake3::hash(key.as_bytes()).to_hex()[..16];
+        let folder = user_folder("XDG_STATE_HOME", ".local/state")?.join(name);
+        create_private_folder(&folder)?;
+        Self::open(&folder)
     }
 
     fn path(&self, report: &Report) -> PathBuf {
