@@ -9,8 +9,8 @@ use std::time::Duration;
 use leapcount_engine::prepare;
 use leapcount_proto::Engines;
 use leapcount_shared::{
-    Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Status, Submission,
-    UnitName, Verdict,
+    Bundle, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Session, Status,
+    Submission, UnitName, Verdict,
 };
 use tokio::fs::File;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
@@ -80,6 +80,10 @@ impl Handle {
             Ok(()) => replied.await.ok().map(Ok),
             Err(dismissal) => Some(Err(dismissal)),
         }
+    }
+
+    pub(crate) async fn why_idle(&self, session: Session) -> Option<Option<String>> {
+        self.act(move |commit_loop| commit_loop.books.scheduler.why_idle(session)).await
     }
 
     /// It waits while the unit's job is being rebuilt.

@@ -2,7 +2,8 @@
 
 use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
 use leapcount_proto::extensions::{
-    BackupRequest, OverviewReply, OverviewRequest, SetWeightReply, SetWeightRequest,
+    BackupRequest, OverviewReply, OverviewRequest, SetWeightReply,
+    SetWeightRequest, WhyIdleReply, WhyIdleRequest,
 };
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
 use leapcount_proto::{Engines, wire};
@@ -233,6 +234,11 @@ impl Extensions for Service {
         let SetWeightRequest { id, weight } = self.admit_operator(request)?;
         granted(self.handle.set_weight(id, weight).await)?;
         Ok(Response::new(SetWeightReply {}))
+    }
+
+    async fn why_idle(&self, request: Request<WhyIdleRequest>) -> Reply<WhyIdleReply> {
+        let session = self.admit(request)?.1.session;
+        Ok(Response::new(WhyIdleReply { reason: heard(self.handle.why_idle(session).await)? }))
     }
 }
 

@@ -1,8 +1,8 @@
 //! A client that speaks in the product's own types.
 
 use leapcount_shared::{
-    Bundle, BundledUnit, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample, Status,
-    Submission, Verdict,
+    Bundle, BundledUnit, Checkout, Heartbeat, Job, JobId, JobState, Orders, Overview, Report, Sample,
+    Session, Status, Submission, Verdict,
 };
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -10,7 +10,9 @@ use tower::ServiceExt;
 
 use crate::connect::{Route, Transport, connect};
 use crate::extensions::extensions_client::ExtensionsClient;
-use crate::extensions::{BackupRequest, OverviewRequest, SetWeightRequest};
+use crate::extensions::{
+    BackupRequest, OverviewRequest, SetWeightRequest, WhyIdleRequest,
+};
 use crate::wire::coordinator_client::CoordinatorClient;
 use crate::{BadAddress, Credentials, Engines, wire};
 
@@ -71,6 +73,17 @@ impl Client {
         let mut request = tonic::Request::new(wire::LeaseRequest::from(heartbeat));
         Engines::own().add_to(request.metadata_mut());
         self.calls().lease(request).await?.into_inner().try_into()
+    }
+
+    /// Why this worker gets no unit. `None` if it has one after all.
+    #[doc(hidden)]
+    pub async fn why_idle(&self, session: Session) -> Reply<Option<String>> {
+        match self.extensions().why_idle(WhyIdleRequest { session }).await {
+            Err(refusal) if refusal.code() == tonic::Code::Unimplemented => {
+                Ok(Some("the coordinator has no unit for this worker".into()))
+            }
+            reply => Ok(reply?.into_inner().reason),
+        }
     }
 
     /// Hands in an outcome. The verdict comes once it is on disk, and repeating it is harmless.

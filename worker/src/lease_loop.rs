@@ -10,6 +10,7 @@ use leapcount_shared::{Heartbeat, Lease, Orders, UnitName};
 use tokio::task::{AbortHandle, JoinSet};
 
 use crate::ending::{Ending, Halt, Refused};
+use crate::idleness::tend_idleness;
 use crate::runner::Runner;
 use crate::self_test::self_test;
 use crate::settings::WorkerSettings;
@@ -94,6 +95,7 @@ async fn session(
     let ending = tokio::select! {
         ending = follow_orders(&client, &identity, &runner, &holdings, &is_cut_off) => ending,
         Some(ending) = idleness => Ok(ending),
+        never = tend_idleness(&client, &identity, &runner) => match never {},
         () = stop => Ok(Ending::Stopped),
     };
     let was_busy = !std::mem::take(&mut *holdings.lock()).is_empty();

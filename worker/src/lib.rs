@@ -8,6 +8,7 @@ mod bundle_return;
 mod deal;
 mod ending;
 mod folders;
+mod idleness;
 mod lease_loop;
 mod offline;
 mod outcome_file;

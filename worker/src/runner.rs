@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use leapcount_engine::{Crew, Method, RunError, prepare};
+use leapcount_methods::toolkit::give_back_free_memory;
 use leapcount_proto::Client;
 use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitName, Verdict};
 use tokio::sync::{Mutex, Semaphore, oneshot, watch};
@@ -81,6 +82,14 @@ impl Runner {
         } else {
             self.last_busy.borrow().elapsed()
         }
+    }
+
+    /// A job that is being prepared keeps its memory, since the worker is about to compute.
+    pub(crate) fn free_memory(&self) {
+        if let Ok(mut jobs) = self.jobs.try_lock() {
+            jobs.clear();
+        }
+        give_back_free_memory();
     }
 
     /// If the memory holds fewer units than there are threads, the threads share them.

@@ -241,7 +241,7 @@ impl JobRun {
     }
 
     /// What the operator must provide, if some copies cannot be made by the workers that are here.
-    fn waiting_for(&self, roster: &Roster) -> Option<String> {
+    pub(super) fn waiting_for(&self, roster: &Roster) -> Option<String> {
         let CopyNeed { purpose, owners } =
             self.pending.copies().unmet_need(roster, self.method.needed_bytes())?;
         let others = format!("a worker of an owner other than {}", owners.join(" and "));

@@ -5,6 +5,7 @@ mod bundles;
 mod copies;
 mod failures;
 mod holding;
+mod idleness;
 mod job_run;
 mod judge;
 mod kept_samples;

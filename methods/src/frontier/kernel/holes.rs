@@ -3,9 +3,10 @@
 //! Chunks are freed in another order than they were made, and by another thread. glibc keeps such
 //! holes resident, which on 8×8 came to a third more than the layers themselves.
 
-/// What may be resident beyond the limit: this share of it, or these bytes if that is more.
+use crate::toolkit::{LEAST_SPARE_BYTES, give_back_free_memory};
+
+/// What may be resident beyond the limit: this share of it, or the allocator's spare if that is more.
 const SPARE_SHARE: u64 = 32;
-const LEAST_SPARE_BYTES: u64 = 2 << 20;
 
 /// Gives the holes back to the system only when they might matter, since using them again costs time.
 pub(super) struct Holes {
@@ -26,7 +27,7 @@ impl Holes {
     /// Call it before the sweep comes to hold this many bytes.
     pub(super) fn make_room_for(&mut self, bytes: u64) {
         if self.freed_bytes > LEAST_SPARE_BYTES && bytes + self.freed_bytes > self.most_bytes {
-            give_back();
+            give_back_free_memory();
             self.freed_bytes = 0;
         }
     }
@@ -36,16 +37,5 @@ impl Holes {
 impl Drop for Holes {
     fn drop(&mut self) {
         self.make_room_for(self.most_bytes);
-    }
-}
-
-#[allow(unsafe_code)]
-fn give_back() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: both take the allocator's own locks, and touch only memory that is free.
-    unsafe {
-        // A trim leaves the end of each other thread's heap, which may otherwise be 64 MiB.
-        libc::mallopt(libc::M_TRIM_THRESHOLD, LEAST_SPARE_BYTES as libc::c_int);
-        libc::malloc_trim(0);
     }
 }
