@@ -5,6 +5,7 @@
 
 mod arguments;
 mod commands;
+mod courtesy;
 mod drafts;
 mod failure;
 mod files;
@@ -20,11 +21,20 @@ use crate::arguments::Arguments;
 
 /// Reads the process's arguments, and runs the command that they name.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::read();
+    let code = run();
+    courtesy::restore_session();
+    code.into()
+}
+
+fn run() -> u8 {
+    let arguments = match Arguments::read() {
+        Ok(arguments) => arguments,
+        Err(help_or_error) => {
+            let _no_one_to_tell = help_or_error.print();
+            return help_or_error.exit_code() as u8;
+        }
+    };
     let log_format = arguments.log_format;
     output::progress::start_logging(log_format);
-    match commands::execute(arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(log_format).into(),
-    }
+    commands::execute(arguments).map_or_else(|failure| failure.report(log_format), |()| 0)
 }

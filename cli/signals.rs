@@ -10,6 +10,7 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::courtesy::restore_session;
 use crate::drafts::remove_drafts;
 use crate::failure::Failure;
 use crate::log_format::LogFormat;
@@ -36,6 +37,7 @@ pub(crate) fn listen(log_format: LogFormat) {
 
 fn exit_now(message: &str) -> ! {
     remove_drafts();
+    restore_session();
     let code =
         Failure::Interrupted(message.into()).report(*LOG_FORMAT.get().expect("signals are listened to"));
     std::process::exit(code.into())

@@ -8,6 +8,7 @@ mod bundles;
 mod certifying;
 mod cluster;
 mod confirmation;
+mod courtesy;
 mod crashes;
 mod damage;
 mod estimates;

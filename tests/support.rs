@@ -70,6 +70,24 @@ impl Place {
         fs::write(self.path(name), content).unwrap();
     }
 
+    /// Writes a shell script to `bin/NAME`, which [`Self::paste`] takes for the command of that name.
+    pub(crate) fn fake_command(&self, name: &str, script: &str) {
+        fs::create_dir_all(self.path("bin")).unwrap();
+        // Written by this process, it could be open in another test's fork when it is run.
+        let write = r#"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""#;
+        let written =
+            Command::new("sh").args(["-c", write]).arg(self.path("bin").join(name)).arg(script).status();
+        assert!(written.unwrap().success());
+    }
+
+    /// Gives a line to a shell whose home is this folder. `$LEAPCOUNT` is the program.
+    pub(crate) fn paste(&self, line: &str) -> Process {
+        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).env_clear().env("PATH", path);
+        self.launch(shell.env("HOME", self.folder.path()).env("LEAPCOUNT", &self.program), "")
+    }
+
     /// `line` is split at spaces.
     pub(crate) fn start(&self, line: &str) -> Process {
         // At idle priority, other tests would starve this one.
@@ -139,6 +157,11 @@ impl Process {
 
     pub(crate) fn out(&self) -> String {
         fs::read_to_string(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn logs(&self, phrase: &str) {
+        eventually(&format!("the log says {phrase:?}"), || self.log().contains(phrase).then_some(()))
     }
 
     pub(crate) fn url(&self) -> String {

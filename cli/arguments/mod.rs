@@ -44,8 +44,8 @@ impl Arguments {
         environment::with_variables(Self::command())
     }
 
-    pub(crate) fn read() -> Self {
-        Self::from_arg_matches(&Self::definition().get_matches()).unwrap_or_else(|error| error.exit())
+    pub(crate) fn read() -> Result<Self, clap::Error> {
+        Self::from_arg_matches(&Self::definition().try_get_matches()?)
     }
 }
 

@@ -12,8 +12,8 @@ use leapcount_worker::{
 };
 use serde_json::json;
 
-use super::worker::apply_priority;
 use crate::arguments::{BundleCommand, CheckOut, Return, RunBundle};
+use crate::courtesy::apply_priority;
 use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
 use crate::files::{in_file, open, read_bytes, unwritable};

@@ -5,21 +5,15 @@ use std::path::Path;
 use leapcount_proto::Client;
 use leapcount_report::numbers::counted;
 use leapcount_shared::Author;
-use leapcount_worker::{Ending, Spool, WorkerSettings, host_name, lower_thread_priority, work};
+use leapcount_worker::{Ending, Spool, WorkerSettings, host_name, work};
 use serde_json::json;
 
 use crate::arguments::{Priority, Worker};
+use crate::courtesy::apply_priority;
 use crate::failure::{Done, Failure};
 use crate::output::Output;
 use crate::signals::Stop;
 use leapcount_engine::memory;
-
-/// Lowers the main thread if the flag says so, since that is the one that `ps` shows.
-pub(super) fn apply_priority(priority: Priority) {
-    if priority == Priority::Idle {
-        lower_thread_priority();
-    }
-}
 
 pub(super) async fn worker(
     Worker { remote, working, owner, state_dir, exit_when_done, idle_timeout }: Worker,
