@@ -19,6 +19,7 @@ mod known_counts;
 mod ledgers;
 mod packages;
 mod players;
+mod recipes;
 mod release;
 mod stand_ins;
 mod support;

@@ -20,7 +20,7 @@ clean_up() {
 trap clean_up EXIT
 
 eventually() {
-    local deadline=$((SECONDS + 600))
+    local deadline=$((SECONDS + ${PATIENCE:-600}))
     until "$@" >/dev/null 2>&1; do
         ((SECONDS < deadline)) || { echo "gave up waiting for: $*" >&2; return 1; }
         sleep 0.2

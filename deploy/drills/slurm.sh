@@ -1,5 +1,6 @@
 #!/bin/bash
-# Runs both Slurm recipes on a one-node cluster of its own, with a task cancelled and one requeued.
+# Runs both Slurm recipes on a one-node cluster of its own, with tasks cancelled, requeued and at
+# their time limit, and with a submission that is refused.
 # Needs root, jq and Debian's slurm-wlm.
 # shellcheck source=deploy/drills/common.sh
 source "$(dirname "$0")/common.sh"
@@ -56,17 +57,45 @@ disturb() {
     echo "cancelled ${tasks[0]}, requeued ${tasks[1]}"
 }
 
+task_has() { scontrol show job "$1" | grep "$2"; }
+
 serve connected 27101
+"$LEAPCOUNT" job pause 1 --db "$db"
+array=$(sbatch --parsable --array=1-3 --time=2 "$deploy/slurm/worker.sbatch")
+eventually running 3
+scancel "${array}_1"
+scontrol update JobId="${array}_2" TimeLimit=60
+# The last task has the array's own id.
+eventually task_has "${array}_3" Restarts=1
+task_has "${array}_1" JobState=CANCELLED >/dev/null
+task_has "${array}_2" Restarts=0 >/dev/null
+echo "at its time limit, ${array}_3 requeued itself and no other task"
+scancel "$array"
+eventually running 0
+
+"$LEAPCOUNT" job resume 1 --db "$db"
 sbatch --array=1-3 "$deploy/slurm/worker.sbatch"
 disturb
 expect_7x8 connected
 eventually sh -c '! squeue --noheader | grep .'
 
 serve offline 27102
-SHORT_ROUND=1s "$deploy/slurm/offline.sh" 3 &
-started+=($!)
-# The first round only makes enough units for the second.
-eventually holds '.jobs[0].units_done > 0'
+code=0
+"$deploy/slurm/offline.sh" 3 --partition=absent || code=$?
+rounds=(round-*)
+[ "$code, ${#rounds[@]}" = "1, 1" ]
+echo "offline.sh ended after one refused submission"
+
+# The tasks of a full round outlast their work, so that there is time to disturb them.
+cat >lingering <<EOF
+#!/bin/sh
+"$LEAPCOUNT" "\$@" || exit
+while [ "\${SLURM_ARRAY_TASK_COUNT:-}" = 3 ] && [ ! -e "$work/disturbed" ]; do sleep 0.2; done
+EOF
+chmod +x lingering
+LEAPCOUNT=$work/lingering SHORT_ROUND=1s setsid "$deploy/slurm/offline.sh" 3 &
+started+=("-$!")
 disturb
+touch disturbed
 wait $!
 expect_7x8 offline

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Runs a coordinator's job on nodes with no network, in rounds: check out, run an array, hand back.
-# Start it on a login node, in a folder that the nodes share. It ends when no unit is left for it.
+# Start it on a login node, in a folder that the nodes share. It ends when no unit is left for it,
+# or with 1 when a round brings nothing back.
 #
 #   deploy/slurm/offline.sh TASKS [sbatch options]
 set -euo pipefail
@@ -21,7 +22,20 @@ while true; do
     units=${taken##*'"units":'}
     bundles=("$round"/*.bundle)
     if ((${units%'}'} < 8 * tasks)); then runtime=$short; else runtime=$long; fi
+    code=0
     sbatch --wait --array="1-${#bundles[@]}" --output="$round/%a.log" "$@" "$(dirname "$0")/bundle.sbatch" "$round" "$runtime" ||
-        echo "some tasks failed or were cancelled; see the logs in $round" >&2
+        code=$?
     "$leapcount" bundle return "$round"/*.bundle
+    if [ -n "$(find "$round" -name '*.outcomes' -size +0)" ]; then
+        ((code == 0)) || echo "some tasks failed or were cancelled; see the logs in $round" >&2
+    elif ((code != 0)); then
+        echo "sbatch failed, and no task finished a unit; see its message above, and any logs in $round" >&2
+        exit 1
+    elif [ "$runtime" != "$long" ]; then
+        # A unit takes longer than a short round.
+        short=$long
+    else
+        echo "no task finished a unit in $long; set LONG_ROUND higher, and give sbatch as much --time" >&2
+        exit 1
+    fi
 done

@@ -17,8 +17,10 @@ set -u
     ${SLURM_MEM_PER_NODE:+--memory "${SLURM_MEM_PER_NODE}M"} &
 worker=$!
 
+# The last task of an array has the id of the whole array.
+task=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}
 # A minute before the time limit, the worker hands its units back and the task queues again.
-trap 'kill -TERM $worker; wait $worker; scontrol requeue "$SLURM_JOB_ID"; exit 75' USR1
+trap 'kill -TERM $worker; wait $worker; scontrol requeue "$task"; exit 75' USR1
 # After scancel or preemption, Slurm itself decides whether the task runs again.
 trap 'kill -TERM $worker; wait $worker; exit 75' TERM
 wait $worker
