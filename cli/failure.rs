@@ -13,6 +13,9 @@ use leapcount_worker::Refused;
 use crate::log_format::LogFormat;
 use crate::printable::printable;
 
+/// The exit codes after which starting again does not help.
+pub(crate) const NEEDS_A_PERSON: [u8; 2] = [2, 78];
+
 pub(crate) type Done<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]

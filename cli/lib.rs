@@ -18,11 +18,15 @@ mod signals;
 use std::process::ExitCode;
 
 use crate::arguments::Arguments;
+use crate::failure::NEEDS_A_PERSON;
 
 /// Reads the process's arguments, and runs the command that they name.
 pub fn main() -> ExitCode {
     let code = run();
     courtesy::restore_session();
+    if NEEDS_A_PERSON.contains(&code) && arguments::stays_on_error() {
+        signals::wait_for_one();
+    }
     code.into()
 }
 

@@ -35,6 +35,13 @@ pub(crate) fn listen(log_format: LogFormat) {
     });
 }
 
+/// For a process whose command has ended.
+pub(crate) fn wait_for_one() {
+    if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {
+        runtime.block_on(async { Signals::new().next().await });
+    }
+}
+
 fn exit_now(message: &str) -> ! {
     remove_drafts();
     restore_session();

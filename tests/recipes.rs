@@ -28,3 +28,22 @@ fn offline_rounds_end_when_one_brings_nothing_back() {
         assert_eq!(place.json("status --db db")["jobs"][0]["units_leased"], 0);
     }
 }
+
+#[test]
+fn a_containers_service_stays_after_an_error_that_needs_a_person() {
+    let place = Place::new();
+    let start = |line| place.start_with(line, &[("LEAPCOUNT_STAY_ON_ERROR", "true")]);
+    start("status --db absent").ends().fails(2, &["absent"]);
+    for (line, words) in [("coordinator --no-such-flag", "unexpected"), ("worker --token bad", "not a whole")]
+    {
+        let mut service = start(line);
+        service.logs(words);
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        assert!(service.is_running());
+        eventually("a signal ends it", || {
+            service.signal("TERM");
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            (!service.is_running()).then_some(())
+        });
+    }
+}

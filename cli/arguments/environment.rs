@@ -8,6 +8,13 @@ const SERVICES: [&str; 3] = ["run", "coordinator", "worker"];
 /// These have one in every command.
 const EVERYWHERE: [&str; 6] = ["coordinator", "token", "token-file", "ca-cert", "json", "log-format"];
 
+/// Docker starts a container again whatever its exit code, so there a service must not exit on an
+/// error that needs a person. It is no flag, because the error may be in the flags.
+pub(crate) fn stays_on_error() -> bool {
+    let is_service = std::env::args_os().nth(1).is_some_and(|word| SERVICES.iter().any(|name| word == *name));
+    is_service && std::env::var_os("LEAPCOUNT_STAY_ON_ERROR").is_some_and(|value| value == "true")
+}
+
 pub(super) fn with_variables(command: Command) -> Command {
     let is_service = SERVICES.contains(&command.get_name());
     // A --db that was typed must not clash with a coordinator from the environment.

@@ -18,6 +18,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub(crate) use self::bundles::*;
 pub(crate) use self::cluster::*;
 pub(crate) use self::counting::*;
+pub(crate) use self::environment::stays_on_error;
 pub(crate) use self::groups::{DEFAULT_MAX_SAMPLES, JobArguments};
 pub(crate) use self::network::{DEFAULT_ADDRESS, Serving};
 pub(crate) use self::players::*;

@@ -1,4 +1,4 @@
-# build.sh gathers the program and the few libraries that it links into root/.
+# build.sh gathers the program, any libraries that it links, and the authorities' certificates into root/.
 FROM scratch
 COPY root/ /
 COPY --chown=65532:65532 data/ /data/

@@ -20,6 +20,8 @@ services:
       # This keeps the join command, and so its token, out of the container's log.
       LEAPCOUNT_JSON: "true"
       LEAPCOUNT_LOG_FORMAT: json
+      # Docker would start it again for ever. Instead it logs the error once, and is unhealthy.
+      LEAPCOUNT_STAY_ON_ERROR: "true"
     volumes: ["database:/data"]
     ports: ["${PUBLISH:-127.0.0.1:7100}:7100"]
     restart: unless-stopped
@@ -43,8 +45,11 @@ services:
       LEAPCOUNT_COORDINATOR: https://coordinator:7100
       LEAPCOUNT_TOKEN_FILE: /data/tokens/worker
       LEAPCOUNT_LOG_FORMAT: json
+      LEAPCOUNT_STAY_ON_ERROR: "true"
     volumes: ["tokens:/data/tokens:ro"]
     cpus: ${WORKER_CPUS:-1}
+    # The least weight, so that other containers come first.
+    cpu_shares: 2
     mem_limit: ${WORKER_MEMORY:-1g}
     restart: unless-stopped
     depends_on:

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Runs the Compose recipe while a worker is killed, one is cut off, and the coordinator restarts.
+# Then backs it up, and gives it a bad job.
 # Needs Docker with Compose, and jq.
 # shellcheck source=deploy/drills/common.sh
 source "$(dirname "$0")/common.sh"
@@ -26,3 +27,16 @@ code=0
 [ $code -eq 78 ]
 if compose logs | grep lc1_; then exit 1; fi
 echo "no token, no entry; no token in a log; the image has $(docker image ls --format '{{.Size}}' "$LEAPCOUNT_IMAGE")"
+
+compose exec -T coordinator leapcount backup --db /data/db --out - >saved
+"$LEAPCOUNT" restore saved --db restored >/dev/null
+[[ $("$LEAPCOUNT" status --db restored) == *"2,320,308,724,328 (exact)"* ]]
+docker cp "$(compose ps --quiet coordinator):/etc/ssl/certs/ca-certificates.crt" authorities
+grep --quiet "BEGIN CERTIFICATE" authorities
+echo "the image makes a backup, and has the authorities' certificates"
+
+JOB=--no-such-flag compose up --detach --no-deps coordinator
+sleep 5
+[ "$(docker inspect --format '{{.RestartCount}}' "$(compose ps --quiet coordinator)")" = 0 ]
+[ "$(compose logs coordinator | grep --count "unexpected argument")" = 1 ]
+echo "a coordinator with a bad job says so once"
