@@ -96,6 +96,9 @@ impl From<ServerError> for Failure {
     fn from(error: ServerError) -> Self {
         match error {
             ServerError::Stopped => Self::Interrupted(error.to_string()),
+            ServerError::BadPrograms { .. } => {
+                Self::BadInput(format!("{error}; mend that, or drop --programs"))
+            }
             ServerError::OtherPuzzle { .. } => {
                 Self::BadInput(format!("{error}; give another --db, or name no puzzle to resume it"))
             }

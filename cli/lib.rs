@@ -9,6 +9,7 @@ mod courtesy;
 mod drafts;
 mod failure;
 mod files;
+mod join_lines;
 mod log_format;
 mod output;
 mod printable;

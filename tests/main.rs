@@ -15,6 +15,7 @@ mod estimates;
 mod files;
 mod http;
 mod imports;
+mod joining;
 mod known_counts;
 mod ledgers;
 mod packages;

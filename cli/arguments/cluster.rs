@@ -78,6 +78,9 @@ pub(crate) struct Worker {
     /// Exit after this long with nothing to compute: with 0, or with 75 if the coordinator is away
     #[arg(long, value_name = "T", value_parser = quantities::time)]
     pub(crate) idle_timeout: Option<Duration>,
+    /// Run as a systemd service of this user, now and after every reboot
+    #[arg(long, conflicts_with_all = ["exit_when_done", "idle_timeout", "max_runtime"])]
+    pub(crate) install_service: bool,
 }
 
 #[derive(Subcommand, Debug)]
@@ -90,6 +93,9 @@ pub(crate) enum TokenCommand {
         /// Let it manage jobs and tokens too
         #[arg(long)]
         operator: bool,
+        /// Print the line for a machine that lacks leapcount, which downloads it
+        #[arg(long, conflicts_with = "out")]
+        download: bool,
         /// Write the token to this file, and do not print it
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,

@@ -21,6 +21,10 @@ pub(crate) struct Threads {
 }
 
 impl Threads {
+    pub(crate) fn given(&self) -> Option<NonZeroUsize> {
+        self.threads
+    }
+
     pub(crate) fn get(&self) -> NonZeroUsize {
         self.threads.unwrap_or_else(all_cores)
     }
@@ -34,6 +38,10 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    pub(crate) fn given(&self) -> Option<u64> {
+        self.memory
+    }
+
     pub(crate) fn get(&self) -> u64 {
         self.memory.unwrap_or_else(memory::safe_share)
     }

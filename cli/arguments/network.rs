@@ -61,6 +61,9 @@ pub(crate) struct Security {
     /// The address in join commands. On loopback it is a reverse proxy's, and tokens are needed [default: this host's name and port]
     #[arg(long, value_name = "URL", value_parser = quantities::url)]
     pub(crate) public_url: Option<String>,
+    /// A folder of builds for machines of other kinds, with names such as leapcount-linux-aarch64
+    #[arg(long, value_name = "DIR")]
+    pub(crate) programs: Option<PathBuf>,
 }
 
 impl Security {
@@ -87,7 +90,7 @@ pub(crate) struct Remote {
     token_file: Option<PathBuf>,
     /// The authority that signed the coordinator's own certificate, as PEM [default: the system's]
     #[arg(long, value_name = "FILE")]
-    ca_cert: Option<PathBuf>,
+    pub(crate) ca_cert: Option<PathBuf>,
 }
 
 impl Remote {

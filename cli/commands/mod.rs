@@ -12,6 +12,7 @@ mod manual;
 mod play;
 mod serve;
 mod server;
+mod service;
 mod sheet;
 mod solve;
 mod stored_count;
@@ -34,6 +35,9 @@ pub(crate) fn execute(Arguments { command, json, log_format }: Arguments) -> Don
         match command {
             Command::Run(arguments) => serve::run(arguments, output).await,
             Command::Coordinator(arguments) => serve::coordinator(arguments, output).await,
+            Command::Worker(arguments) if arguments.install_service => {
+                service::install(&arguments, output).await
+            }
             Command::Worker(arguments) => worker::worker(arguments, output).await,
             Command::Submit(arguments) => jobs::submit(arguments, output).await,
             Command::Job(arguments) => jobs::control(arguments, output).await,

@@ -10,9 +10,9 @@ use leapcount_shared::{Overview, Puzzle, Submission};
 use tokio_util::sync::CancellationToken;
 
 use super::jobs::submissions;
-use super::tokens::join_command;
 use crate::arguments::{DEFAULT_ADDRESS, JobArguments, Serving};
 use crate::failure::{Done, Failure};
+use crate::join_lines::{join_command, join_line};
 use crate::output::Output;
 use crate::signals::{exit_after, interruption};
 
@@ -99,6 +99,7 @@ fn builder(serving: &Serving, db: &Path) -> Done<ServerBuilder> {
         .settings(settings)
         .tls(serving.security.tls()?)
         .public_url(serving.security.public_url.clone())
+        .offer_programs(serving.security.programs.clone())
         .public_pages(serving.security.public))
 }
 
@@ -151,12 +152,20 @@ fn resume(job: &JobArguments) -> Resume {
 
 /// A token goes to standard output alone, and never with --json, so that no log holds one.
 fn say_how_to_join(server: &Server, output: Output) -> Done {
-    let url = server.public_url();
-    if let Some(token) = server.join_token().filter(|_| !output.json) {
-        let command = join_command(url, token);
-        output.print(Default::default, || format!("To add a machine, run this on it:\n  {command}"))?;
-    } else if server.needs_token() {
-        tracing::info!("`leapcount token create --owner NAME --db DIR` prints a command to join {url}");
+    let (url, token) = (server.public_url(), server.join_token());
+    if server.needs_token() && (token.is_none() || output.json) {
+        tracing::info!(
+            "`leapcount token create --owner NAME --db DIR --download` prints a line to join {url}"
+        );
+    } else if let Some(hash) = server.script_hash().filter(|_| !output.json) {
+        output.print(Default::default, || {
+            format!(
+                "To add a machine, paste this on it. It downloads the program, checks it and starts a worker:\n  {}\n\
+                 Or, where the program is installed:\n  {}",
+                join_line(url, token, hash),
+                join_command(url, token)
+            )
+        })?;
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::arguments::TokenCommand;
 use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
+use crate::join_lines::{join_command, join_line};
 use crate::output::Output;
 
 #[derive(Serialize)]
@@ -24,22 +25,33 @@ struct NewToken<'a> {
 struct Secret {
     token: String,
     join_command: String,
+    join_line: Option<String>,
 }
 
 pub(super) async fn token(command: TokenCommand, output: Output) -> Done {
     match command {
-        TokenCommand::Create { owner, operator, out, origin } => {
+        TokenCommand::Create { owner, operator, download, out, origin } => {
             let draft = out.as_deref().map(Draft::private).transpose()?;
             let grant = Grant { owner: owner.clone(), is_operator: operator };
-            let (token, url) = origin.admin()?.create_token(grant).await?;
+            let admin = origin.admin()?;
+            let script_hash = admin.script_hash().await?;
+            if download && script_hash.is_none() {
+                return Err(Failure::bad_input(
+                    "that coordinator offers no program to download; start one of this version with --listen \
+                     0.0.0.0:7100 or --public-url, or drop --download",
+                ));
+            }
+            let (token, url) = admin.create_token(grant).await?;
             let fields = NewToken { id: token.id(), owner: &owner, url: &url, secret: None };
             if let Some((draft, out)) = draft.zip(out.as_ref()) {
                 draft.finish_with(format!("{}\n", token.reveal()).as_bytes())?;
                 return output.print(|| json!(fields), || format!("wrote token {} to {out:?}", token.id()));
             }
-            let command = join_command(&url, &token);
-            let secret = Some(Secret { token: token.reveal(), join_command: command.clone() });
-            output.print(|| json!(NewToken { secret, ..fields }), || command)
+            let command = join_command(&url, Some(&token));
+            let line = script_hash.map(|hash| join_line(&url, Some(&token), &hash));
+            let text = line.clone().filter(|_| download).unwrap_or_else(|| command.clone());
+            let secret = Some(Secret { token: token.reveal(), join_command: command, join_line: line });
+            output.print(|| json!(NewToken { secret, ..fields }), || text)
         }
         TokenCommand::List { origin } => print(&origin.admin()?.tokens().await?, "", output),
         TokenCommand::Revoke { id, owner, origin } => {
@@ -54,12 +66,6 @@ pub(super) async fn token(command: TokenCommand, output: Output) -> Done {
             print(&tokens, "revoked ", output)
         }
     }
-}
-
-pub(super) fn join_command(url: &str, token: &Token) -> String {
-    // Some shells would take an IPv6 address's brackets for a pattern.
-    let quote = if url.contains('[') { "'" } else { "" };
-    format!("leapcount worker --coordinator {quote}{url}{quote} --token {}", token.reveal())
 }
 
 fn print(tokens: &[TokenEntry], prefix: &str, output: Output) -> Done {

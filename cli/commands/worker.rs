@@ -16,7 +16,7 @@ use crate::signals::Stop;
 use leapcount_engine::memory;
 
 pub(super) async fn worker(
-    Worker { remote, working, owner, state_dir, exit_when_done, idle_timeout }: Worker,
+    Worker { remote, working, owner, state_dir, exit_when_done, idle_timeout, .. }: Worker,
     output: Output,
 ) -> Done {
     let credentials = remote.credentials()?;

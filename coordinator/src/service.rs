@@ -2,7 +2,7 @@
 
 use leapcount_proto::extensions::extensions_server::{Extensions, ExtensionsServer};
 use leapcount_proto::extensions::{
-    BackupRequest, OverviewReply, OverviewRequest, SetWeightReply,
+    BackupRequest, OverviewReply, OverviewRequest, ScriptHashReply, ScriptHashRequest, SetWeightReply,
     SetWeightRequest, WhyIdleReply, WhyIdleRequest,
 };
 use leapcount_proto::wire::coordinator_server::{Coordinator, CoordinatorServer};
@@ -234,6 +234,11 @@ impl Extensions for Service {
         let SetWeightRequest { id, weight } = self.admit_operator(request)?;
         granted(self.handle.set_weight(id, weight).await)?;
         Ok(Response::new(SetWeightReply {}))
+    }
+
+    async fn script_hash(&self, request: Request<ScriptHashRequest>) -> Reply<ScriptHashReply> {
+        self.admit(request)?;
+        self.with_access(|access| Ok(ScriptHashReply { hash: access.script_hash()? })).await
     }
 
     async fn why_idle(&self, request: Request<WhyIdleRequest>) -> Reply<WhyIdleReply> {

@@ -11,7 +11,7 @@ use tower::ServiceExt;
 use crate::connect::{Route, Transport, connect};
 use crate::extensions::extensions_client::ExtensionsClient;
 use crate::extensions::{
-    BackupRequest, OverviewRequest, SetWeightRequest, WhyIdleRequest,
+    BackupRequest, OverviewRequest, ScriptHashRequest, SetWeightRequest, WhyIdleRequest,
 };
 use crate::wire::coordinator_client::CoordinatorClient;
 use crate::{BadAddress, Credentials, Engines, wire};
@@ -83,6 +83,15 @@ impl Client {
                 Ok(Some("the coordinator has no unit for this worker".into()))
             }
             reply => Ok(reply?.into_inner().reason),
+        }
+    }
+
+    /// The hash that join lines carry, if the coordinator offers programs.
+    #[doc(hidden)]
+    pub async fn script_hash(&self) -> Reply<Option<String>> {
+        match self.extensions().script_hash(ScriptHashRequest {}).await {
+            Err(refusal) if refusal.code() == tonic::Code::Unimplemented => Ok(None),
+            reply => Ok(reply?.into_inner().hash),
         }
     }
 

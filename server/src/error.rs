@@ -51,4 +51,8 @@ pub enum ServerError {
         /// The cause and the remedy.
         problem: String,
     },
+    /// The folder of programs for other machines cannot be used.
+    #[doc(hidden)]
+    #[error("{path:?} {problem}")]
+    BadPrograms { path: PathBuf, problem: String },
 }

@@ -24,6 +24,7 @@ mod default_database;
 mod error;
 mod listener;
 mod pem;
+mod programs;
 mod routes;
 mod security;
 mod server;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use leapcount_coordinator::{Coordinator, Gate, Handle, Settings, StoreError, grpc_service};
+use leapcount_coordinator::{Access, Coordinator, Gate, Handle, Settings, StoreError, grpc_service};
 use leapcount_proto::{Client, Token};
 use leapcount_shared::{Overview, Submission};
 use leapcount_web::{Audience, Joining, coordinator_site};
@@ -12,6 +12,7 @@ use tonic::service::Routes;
 
 use crate::error::ServerError;
 use crate::listener::Listener;
+use crate::programs::Programs;
 use crate::routes::site;
 use crate::security::{Door, Lock, Security, Tls};
 use crate::wanted_jobs::{Resume, jobs_to_add};
@@ -34,6 +35,8 @@ pub struct ServerBuilder {
     has_public_pages: bool,
     is_private: bool,
     only_resumes: bool,
+    offers_programs: bool,
+    programs_folder: Option<PathBuf>,
 }
 
 impl ServerBuilder {
@@ -76,6 +79,12 @@ impl ServerBuilder {
         Self { only_resumes: true, ..self }
     }
 
+    /// Lets other machines download the running program, which must be leapcount, and those of a folder.
+    #[doc(hidden)]
+    pub fn offer_programs(self, programs_folder: Option<PathBuf>) -> Self {
+        Self { offers_programs: true, programs_folder, ..self }
+    }
+
     /// Opens or makes the database, submits the jobs that it lacks, and serves in the background.
     pub async fn start(self, listener: Listener) -> Result<Server, ServerError> {
         let address = listener.address();
@@ -85,10 +94,21 @@ impl ServerBuilder {
         };
         let local_url = format!("{}://{}", door.lock.scheme(), listener.address_from_here());
         let (public_url, needs_token) = (door.public_url.clone(), door.lock != Lock::Nothing);
+        let is_for_others = needs_token
+            || !address.ip().is_loopback()
+            || self.public_url.is_some()
+            || self.programs_folder.is_some();
+        let programs = (self.offers_programs && is_for_others)
+            .then(|| Programs::gather(self.programs_folder.as_deref()))
+            .transpose()?;
+        let script_hash = programs.as_ref().map(|programs| programs.script_hash.clone());
 
         let coordinator = Coordinator::start(&self.database, &local_url, self.settings)?;
         let handle = coordinator.handle();
         let prepared = self.submit_jobs(&handle).await.and_then(|is_resumed| {
+            if !self.is_private {
+                Access::of(&self.database)?.publish_script_hash(script_hash.as_deref())?;
+            }
             Ok((is_resumed, Security::set_up(&self.tls, &door, address, &self.database)?))
         });
         let (is_resumed, Security { gate, acceptor, join_token }) = match prepared {
@@ -107,7 +127,8 @@ impl ServerBuilder {
             _ => Audience::Anyone,
         };
         let joining = Joining { url: public_url.clone(), needs_token };
-        let pages = coordinator_site(handle.clone(), audience, joining);
+        let pages = coordinator_site(handle.clone(), audience, joining)
+            .merge(programs.map(Programs::routes).unwrap_or_default());
         let site = site(handle.clone(), gate, pages, acceptor).await;
         let accepting = tokio::spawn(listener.serve(site)).abort_handle();
         Ok(Server {
@@ -117,6 +138,7 @@ impl ServerBuilder {
             local_url,
             public_url,
             join_token,
+            script_hash,
             needs_token,
             is_resumed,
         })
@@ -143,6 +165,7 @@ pub struct Server {
     local_url: String,
     public_url: String,
     join_token: Option<Token>,
+    script_hash: Option<String>,
     needs_token: bool,
     is_resumed: bool,
 }
@@ -160,6 +183,8 @@ impl Server {
             has_public_pages: false,
             is_private: false,
             only_resumes: false,
+            offers_programs: false,
+            programs_folder: None,
         }
     }
 
@@ -191,6 +216,12 @@ impl Server {
     /// A token for workers. `None` if none is needed, or the first one was revoked.
     pub fn join_token(&self) -> Option<&Token> {
         self.join_token.as_ref()
+    }
+
+    /// The hash that join lines carry, if programs are offered.
+    #[doc(hidden)]
+    pub fn script_hash(&self) -> Option<&str> {
+        self.script_hash.as_deref()
     }
 
     /// Whether the database had jobs before this start.

@@ -23,6 +23,8 @@ use crate::store::{Fault, absent_as_none, require_database, sync_folder};
 
 const ACCESS_FOLDER: &str = "access";
 const ENTRANCE_FILE: &str = "entrance.json";
+/// Each start writes it anew, so a backup leaves it out.
+const SCRIPT_HASH_FILE: &str = "script-hash";
 const SINGLE_FILES: [&str; 5] =
     [ENTRANCE_FILE, IDENTITY_FILE, CERTIFICATE_FILE, JOIN_TOKEN_FILE, OPERATOR_TOKEN_FILE];
 
@@ -79,6 +81,21 @@ impl Access {
     #[doc(hidden)]
     pub fn publish_proxy(&self, url: String) -> Result<(), StoreError> {
         self.write_json(ENTRANCE_FILE, &Entrance { url, fingerprint: None, is_behind_proxy: true })
+    }
+
+    /// Records the hash that join lines carry, or that no program is offered.
+    #[doc(hidden)]
+    pub fn publish_script_hash(&self, hash: Option<&str>) -> Result<(), StoreError> {
+        match hash {
+            Some(hash) => self.write(SCRIPT_HASH_FILE, hash),
+            None => absent_as_none(fs::remove_file(self.path(SCRIPT_HASH_FILE)))
+                .map(drop)
+                .map_err(|cause| self.fault(cause)),
+        }
+    }
+
+    pub(crate) fn script_hash(&self) -> Result<Option<String>, StoreError> {
+        self.read(SCRIPT_HASH_FILE)
     }
 
     /// The text of each file, for a backup. Without the secrets, that is the entrance and the tokens' hashes.

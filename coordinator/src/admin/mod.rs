@@ -88,6 +88,15 @@ impl Admin {
         }
     }
 
+    /// The hash that join lines carry, if the coordinator offers programs.
+    #[doc(hidden)]
+    pub async fn script_hash(&self) -> Result<Option<String>, AdminError> {
+        match &self.0 {
+            Route::Folder(folder) => Ok(Access::of(folder)?.script_hash()?),
+            Route::Coordinator(remote) => Ok(remote.checked(remote.client.script_hash().await)?),
+        }
+    }
+
     /// The tokens that are valid, in order of owner.
     pub async fn tokens(&self) -> Result<Vec<TokenEntry>, AdminError> {
         match &self.0 {
