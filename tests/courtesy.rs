@@ -36,6 +36,7 @@ fn a_worker_lowers_its_session_only_while_the_rest_of_it_is_quiet() {
         "session.sh",
         format!(
             r#""$LEAPCOUNT" worker --coordinator {} --max-runtime 60s & worker=$!
+            echo $worker >worker
             awaits() {{ while [ ! -e "$1" ] && [ -e session.sh ]; do sleep 0.2; done; }}
             awaits be-busy
             while [ ! -e rest ] && [ -e session.sh ]; do :; done
@@ -59,6 +60,14 @@ fn a_worker_lowers_its_session_only_while_the_rest_of_it_is_quiet() {
     becomes("nice 0");
     session.logs("another program is busy in this session");
     place.write("rest", "");
+    becomes("nice 19");
+    let signal = |name| place.paste(&format!("kill -{name} $(cat worker)")).ends();
+    signal("TSTP");
+    becomes("nice 0");
+    // An earlier CONT would be lost.
+    let stat = format!("/proc/{}/stat", fs::read_to_string(place.path("worker")).unwrap().trim());
+    eventually("it stops", || fs::read_to_string(&stat).unwrap().contains(") T ").then_some(()));
+    signal("CONT");
     becomes("nice 19");
     place.write("leave", "");
     assert!(session.ends().out.trim().ends_with("nice 0"));

@@ -3,18 +3,16 @@
 //! That holds for all in the session, such as the programs of one terminal. So it is lowered only
 //! while the others there rest, and is raised again for them.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::LOWEST_PRIORITY;
+use super::neighbours::Neighbours;
 
 const OWN_AUTOGROUP: &str = "/proc/self/autogroup";
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
-/// A tenth of a core, in the hundredths of a second that /proc counts.
-const BUSY_TICKS: u64 = 10;
 /// The kernel takes one change in this time from all ordinary users together.
 const CHANGE_INTERVAL: Duration = Duration::from_millis(100);
 const CHANGE_TRIES: usize = 4;
@@ -55,12 +53,13 @@ pub(crate) fn restore() {
 }
 
 fn watch() -> io::Result<()> {
-    let (mut before, mut has_told) = (ticks_of_neighbours()?, false);
+    #[cfg(target_os = "linux")]
+    raise_at_terminal_signals()?;
+    let (mut before, mut has_told) = (Neighbours::now()?, false);
     loop {
         std::thread::sleep(LOOK_INTERVAL);
-        let now = ticks_of_neighbours()?;
-        let used = now.iter().map(|(id, ticks)| ticks.saturating_sub(before.get(id).copied().unwrap_or(0)));
-        let is_shared = used.sum::<u64>() >= BUSY_TICKS;
+        let now = Neighbours::now()?;
+        let is_shared = now.were_busy_since(&before);
         before = now;
         if is_shared && !std::mem::replace(&mut has_told, true) {
             tracing::info!(
@@ -68,7 +67,8 @@ fn watch() -> io::Result<()> {
                  other logins; start the worker with `setsid`, or in a terminal of its own"
             );
         }
-        match follow(is_shared) {
+        let followed = follow(&mut session(), is_shared);
+        match followed {
             // Other processes kept changing theirs. The next round tries again.
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             followed => followed?,
@@ -76,8 +76,31 @@ fn watch() -> io::Result<()> {
     }
 }
 
-fn follow(is_shared: bool) -> io::Result<()> {
-    let (mut session, nice) = (session(), nice()?);
+/// Ctrl-Z, Ctrl-\ and a closed terminal stop the process as usual, but only once the session is raised.
+#[cfg(target_os = "linux")]
+fn raise_at_terminal_signals() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTSTP};
+
+    // What `nohup` ignores must stay ignored.
+    let status = fs::read_to_string("/proc/self/status")?;
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let is_heeded = |signal: &i32| ignored.is_some_and(|ignored| ignored >> (signal - 1) & 1 == 0);
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTSTP].into_iter().filter(is_heeded))?;
+    let raise_and_obey = move || {
+        for signal in signals.forever() {
+            // The lock keeps the watcher from lowering it again meanwhile.
+            let mut session = session();
+            let _no_one_to_tell = follow(&mut session, true);
+            let _only_unknown_signals_fail = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    std::thread::Builder::new().spawn(raise_and_obey).map(drop)
+}
+
+fn follow(session: &mut Session, is_shared: bool) -> io::Result<()> {
+    let nice = nice()?;
     match *session {
         Session::Lowered { earlier_nice } if is_shared => {
             set_nice(earlier_nice)?;
@@ -108,47 +131,4 @@ fn set_nice(nice: i32) -> io::Result<()> {
         }
     }
     fs::write(OWN_AUTOGROUP, nice.to_string())
-}
-
-/// By process id, for the session's processes that do not give way themselves.
-fn ticks_of_neighbours() -> io::Result<HashMap<u32, u64>> {
-    let read = |id: u32| Process::parse(&fs::read_to_string(format!("/proc/{id}/stat")).ok()?);
-    let own_id = std::process::id();
-    let own = read(own_id).ok_or_else(|| io::Error::other("/proc does not list it"))?;
-    let ids = fs::read_dir("/proc")?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let is_neighbour = |other: &Process| other.session == own.session && other.nice < LOWEST_PRIORITY;
-    let ticks = |id: u32| Some((id, read(id).filter(is_neighbour)?.ticks));
-    Ok(ids.filter(|&id| id != own_id).filter_map(ticks).collect())
-}
-
-#[derive(Debug, PartialEq, Eq)]
-struct Process {
-    session: u32,
-    nice: i32,
-    /// With those of its children that have ended, such as the compilers of a `make`.
-    ticks: u64,
-}
-
-impl Process {
-    /// The fields are numbered as in proc_pid_stat(5). The second is a name, which may hold anything.
-    fn parse(stat: &str) -> Option<Self> {
-        let from_third: Vec<&str> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-        let field = |number: usize| from_third.get(number - 3);
-        Some(Self {
-            session: field(6)?.parse().ok()?,
-            nice: field(19)?.parse().ok()?,
-            ticks: (14..=17).map(|number| field(number)?.parse::<u64>().ok()).sum::<Option<u64>>()?,
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_does_not_shift_the_fields() {
-        let stat = "812 (a) b) S 1 812 77 0 -1 4194560 90 0 0 0 1 20 300 4000 15 -5 1 0 2155";
-        assert_eq!(Process::parse(stat), Some(Process { session: 77, nice: -5, ticks: 4321 }));
-    }
 }

@@ -5,6 +5,7 @@
 
 mod autogroup;
 mod cgroup;
+mod neighbours;
 
 use std::path::Path;
 
@@ -23,7 +24,9 @@ pub(crate) fn apply_priority(priority: Priority) {
     let membership = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     match cgroup::weights(&membership, Path::new("/sys/fs/cgroup")) {
         cgroup::Weights::None => autogroup::keep_lowered(),
-        cgroup::Weights::Low => {}
+        cgroup::Weights::Low => {
+            tracing::info!("this worker gives way, since its control group has a low CPU weight")
+        }
         cgroup::Weights::Usual { group } => tracing::info!(
             "this worker gives way only to programs in its control group {group:?}; to give way to other logins \
              and containers too, that group needs a low CPU weight, as leapcount's systemd unit has"
