@@ -32,9 +32,10 @@ fn offline_rounds_end_when_one_brings_nothing_back() {
 #[test]
 fn a_containers_service_stays_after_an_error_that_needs_a_person() {
     let place = Place::new();
-    let start = |line| place.start_with(line, &[("LEAPCOUNT_STAY_ON_ERROR", "true")]);
+    let start = |line| place.start_with(line, &[("LEAPCOUNT_STAY_ON_ERROR", "1")]);
     start("status --db absent").ends().fails(2, &["absent"]);
-    for (line, words) in [("coordinator --no-such-flag", "unexpected"), ("worker --token bad", "not a whole")]
+    for (line, words) in
+        [("coordinator --no-such-flag", "unexpected"), ("--json worker --token bad", "not a whole")]
     {
         let mut service = start(line);
         service.logs(words);

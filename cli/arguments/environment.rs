@@ -1,7 +1,11 @@
 //! Gives flags their environment variables: `--idle-timeout` is `LEAPCOUNT_IDLE_TIMEOUT`.
 
-use clap::builder::BoolishValueParser;
+use std::ffi::OsString;
+
+use clap::builder::{BoolishValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, Command};
+
+use super::Arguments;
 
 /// These run unattended, so every one of their flags has a variable.
 const SERVICES: [&str; 3] = ["run", "coordinator", "worker"];
@@ -11,8 +15,15 @@ const EVERYWHERE: [&str; 6] = ["coordinator", "token", "token-file", "ca-cert", 
 /// Docker starts a container again whatever its exit code, so there a service must not exit on an
 /// error that needs a person. It is no flag, because the error may be in the flags.
 pub(crate) fn stays_on_error() -> bool {
-    let is_service = std::env::args_os().nth(1).is_some_and(|word| SERVICES.iter().any(|name| word == *name));
-    is_service && std::env::var_os("LEAPCOUNT_STAY_ON_ERROR").is_some_and(|value| value == "true")
+    let is_on = |value: OsString| {
+        BoolishValueParser::new().parse_ref(&Command::default(), None, &value).is_ok_and(|is_on| is_on)
+    };
+    // A container's health check has the same variables, and must not stay.
+    let names_a_service = || {
+        let read = Arguments::definition().ignore_errors(true).try_get_matches();
+        read.is_ok_and(|read| read.subcommand_name().is_some_and(|name| SERVICES.contains(&name)))
+    };
+    std::env::var_os("LEAPCOUNT_STAY_ON_ERROR").is_some_and(is_on) && names_a_service()
 }
 
 pub(super) fn with_variables(command: Command) -> Command {
