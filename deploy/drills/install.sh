@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the last commit from its git URL, and again from its packaged crates, and runs the main
-# job with each. Further arguments go to `cargo install`; --debug makes it quicker.
+# job with each. Further arguments go to `cargo install`; --debug makes it quicker. Needs jq.
 set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/../..")
 work=$(mktemp -d)
@@ -21,6 +21,7 @@ patches=()
 for crate in "$CARGO_TARGET_DIR"/package/*.crate; do
     tar -xf "$crate"
     folder=$(basename "$crate" .crate)
+    for licence in LICENSE-APACHE LICENSE-MIT; do cmp "$folder/$licence" "$checkout/$licence"; done
     # Until they are published, the crates find each other through patches.
     case $folder in
     leapcount-[0-9]*) main=$folder ;;
@@ -28,5 +29,9 @@ for crate in "$CARGO_TARGET_DIR"/package/*.crate; do
     esac
 done
 rm -rf clone
+# Here, as from a registry, the other crates are not of the program's workspace.
+RUSTC_BOOTSTRAP=1 cargo build --release --unit-graph -Zunstable-options --manifest-path "$main/Cargo.toml" "${patches[@]}" |
+    jq --exit-status '[.units[] | select((.target.name | startswith("leapcount")) and (.profile.overflow_checks | not)) | .target.name]
+        | unique == ["leapcount_game", "leapcount_methods"]'
 cargo install --locked --path "$main" --root from-crates "${patches[@]}" "$@"
 runs_the_main_job from-crates
