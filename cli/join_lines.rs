@@ -7,10 +7,10 @@ use leapcount_proto::Token;
 /// Runs the script at `$1/join/$2` only if its SHA-256 is `$2`. That check stands in for the
 /// certificate's, which curl could not make. macOS has only `shasum`.
 const CHECKED_DOWNLOAD: &str = concat!(
-    r#"s=$(curl -sSk "$1/join/$2") && "#,
-    r#"case $(printf %s "$s" | (sha256sum || shasum -a 256) 2>/dev/null) in "#,
+    r#"s=$(curl -fsSk "$1/join/$2"); "#,
+    r#"case $(printf %s "$s" | (sha256sum 2>/dev/null || shasum -a 256)) in "#,
     r#""$2 "*) eval "$s";; "#,
-    r#"*) echo "The download does not match this line. Ask for a new line." >&2; exit 78;; esac"#
+    r#"*) echo "The download failed or does not match this line. If that lasts, ask for a new line." >&2; exit 75;; esac"#
 );
 
 /// For a machine that has the program.
@@ -22,7 +22,8 @@ pub(crate) fn join_command(url: &str, token: Option<&Token>) -> String {
 /// For a machine that has a shell and curl. Flags that are added to its end go to the worker.
 pub(crate) fn join_line(url: &str, token: Option<&Token>, script_hash: &str) -> String {
     // Other users of the machine can read a process's arguments, but not its environment.
-    let token = token.map(|token| format!("LEAPCOUNT_TOKEN={} ", token.reveal())).unwrap_or_default();
+    // csh needs `env` to set it.
+    let token = token.map(|token| format!("env LEAPCOUNT_TOKEN={} ", token.reveal())).unwrap_or_default();
     let (url, hash) = (shell_word(url.trim_end_matches('/')), shell_word(script_hash));
     format!("{token}sh -c '{CHECKED_DOWNLOAD}' join {url} {hash}")
 }

@@ -35,11 +35,11 @@ fn the_join_line_downloads_the_program_and_works() {
     assert!(worker.log.contains(machine.path(".local/share/leapcount").to_str().unwrap()), "{worker:?}");
     assert_eq!(place.json("status --db db")["jobs"][0]["solutions"], "8250272");
 
-    let (_, without_token) = line.split_once(' ').unwrap();
+    let (_, without_token) = line.split_once(" sh -c ").unwrap();
     for origin in ["--db db".into(), format!("--coordinator {url} --token-file db/access/operator-token")] {
         let made = place.json(&format!("token create --owner ada {origin}"));
         let token = made["token"].as_str().unwrap();
-        assert_eq!(made["join_line"], format!("LEAPCOUNT_TOKEN={token} {without_token}"));
+        assert_eq!(made["join_line"], format!("env LEAPCOUNT_TOKEN={token} sh -c {without_token}"));
         let printed = place.succeeds(&format!("token create --owner ada --download {origin}")).out;
         assert!(printed.trim().ends_with(without_token));
     }
@@ -57,6 +57,11 @@ fn an_operators_folder_serves_other_machines_and_a_changed_file_is_fetched_again
     assert_eq!(first.out, wanted, "{first:?}");
     fs::write(first.log.trim().strip_prefix("leapcount: the program is ").unwrap(), "echo changed").unwrap();
     assert_eq!(machine.paste(&line).ends().out, wanted);
+    machine.write("no-folder", "");
+    let homeless =
+        |flag| machine.paste(&format!("TMPDIR=$HOME XDG_DATA_HOME=$HOME/no-folder {line} {flag}")).ends();
+    assert_eq!(homeless("").out, wanted);
+    homeless("--install-service").fails(2, &["a lasting folder"]);
     assert_eq!(ask(&url, &format!("GET /join/{}", "0".repeat(64)), "", "").0, 404);
 }
 
@@ -80,8 +85,8 @@ fn nothing_runs_unless_its_hash_is_the_lines() {
         }
     });
     let paste = |line: &str| machine.paste(&line.replace(&url, &elsewhere)).ends();
-    paste(&line).fails(78, &["does not match this line"]);
-    paste(without_hash).fails(78, &["does not match this line"]);
+    paste(&line).fails(75, &["does not match this line"]);
+    paste(without_hash).fails(75, &["does not match this line"]);
     paste(&line).fails(75, &["was not run"]);
     assert!(!machine.path("ran").exists());
 }

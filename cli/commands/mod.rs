@@ -36,7 +36,7 @@ pub(crate) fn execute(Arguments { command, json, log_format }: Arguments) -> Don
             Command::Run(arguments) => serve::run(arguments, output).await,
             Command::Coordinator(arguments) => serve::coordinator(arguments, output).await,
             Command::Worker(arguments) if arguments.install_service => {
-                service::install(&arguments, output).await
+                service::install(&arguments, log_format, output).await
             }
             Command::Worker(arguments) => worker::worker(arguments, output).await,
             Command::Submit(arguments) => jobs::submit(arguments, output).await,

@@ -10,22 +10,24 @@ use crate::arguments::{Priority, Worker};
 use crate::drafts::Draft;
 use crate::failure::{Done, Failure};
 use crate::files::unwritable;
+use crate::log_format::LogFormat;
 use crate::output::Output;
 
 const UNIT: &str = "leapcount-worker.service";
 /// A service does not inherit the shell's.
-const KEPT_VARIABLES: [&str; 8] = [
+const KEPT_VARIABLES: [&str; 9] = [
     "HTTPS_PROXY",
     "https_proxy",
     "ALL_PROXY",
     "all_proxy",
     "NO_PROXY",
     "no_proxy",
+    "SSL_CERT_DIR",
     "SSL_CERT_FILE",
     "XDG_STATE_HOME",
 ];
 
-pub(super) async fn install(worker: &Worker, output: Output) -> Done {
+pub(super) async fn install(worker: &Worker, log_format: LogFormat, output: Output) -> Done {
     systemctl(&["show-environment"]).map_err(|cause| {
         Failure::BadInput(format!(
             "this login has no systemd of its own ({cause}); log in directly rather than with su or sudo, or \
@@ -44,7 +46,7 @@ pub(super) async fn install(worker: &Worker, output: Output) -> Done {
         .map_err(|error| Failure::BadInput(format!("cannot find this program's own file ({error})")))?;
     let (unit, settings) = (folder.join(UNIT), folder.join("worker.env"));
     let unit_text = unit_text(&program, &settings, worker.working.priority)?;
-    let settings_text = settings_text(worker, token)?;
+    let settings_text = settings_text(worker, token, log_format)?;
     create_private_folder(&folder).map_err(|error| unwritable(&folder, &error))?;
     Draft::private(&settings)?.finish_with(settings_text.as_bytes())?;
     Draft::new(&unit)?.finish_with(unit_text.as_bytes())?;
@@ -65,9 +67,9 @@ pub(super) async fn install(worker: &Worker, output: Output) -> Done {
         || json!({ "unit": unit, "settings": settings, "starts_at_boot": lingering.is_ok() }),
         || {
             format!(
-                "The worker now runs as a service, with the settings in {settings:?}.\n{lasts}\n  \
+                "The worker now runs as a service, with the settings and the token in {settings:?}.\n{lasts}\n  \
                  systemctl --user status {UNIT}           shows it\n  \
-                 systemctl --user disable --now {UNIT}    removes it"
+                 systemctl --user disable --now {UNIT}    stops it for good"
             )
         },
     )
@@ -113,7 +115,7 @@ fn plain(path: &Path) -> Done<&str> {
 }
 
 /// The worker's flags, as their variables.
-fn settings_text(worker: &Worker, token: Option<String>) -> Done<String> {
+fn settings_text(worker: &Worker, token: Option<String>, log_format: LogFormat) -> Done<String> {
     let Worker { remote, working, owner, state_dir, .. } = worker;
     let whole_path = |path: &Option<PathBuf>| -> Done<Option<String>> {
         let Some(path) = path else { return Ok(None) };
@@ -129,6 +131,7 @@ fn settings_text(worker: &Worker, token: Option<String>) -> Done<String> {
         ("LEAPCOUNT_MEMORY", working.memory.given().map(|bytes| bytes.to_string())),
         ("LEAPCOUNT_PRIORITY", (working.priority == Priority::Normal).then(|| "normal".into())),
         ("LEAPCOUNT_STATE_DIR", whole_path(state_dir)?),
+        ("LEAPCOUNT_LOG_FORMAT", (log_format == LogFormat::Json).then(|| "json".into())),
     ];
     let variables = flags.into_iter().chain(KEPT_VARIABLES.map(|name| (name, std::env::var(name).ok())));
     let line = |(name, value): (&str, Option<String>)| {

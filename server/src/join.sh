@@ -45,8 +45,10 @@ case ${XDG_DATA_HOME:-} in
 esac
 # Each build has a folder of its own, so a newer line never changes the program of a running service.
 folder=$data/leapcount/$(printf %.12s "$hash")
-(umask 077 && mkdir -p "$folder") 2>/dev/null || folder=$(mktemp -d) ||
-    fail "there is no folder to write in; set XDG_DATA_HOME to one" 2
+(umask 077 && mkdir -p "$folder") 2>/dev/null || case " $* " in
+*" --install-service "*) fail "a service needs a lasting folder, and $folder cannot be made; set XDG_DATA_HOME" 2 ;;
+*) folder=$(mktemp -d) || fail "there is no folder to write in; set XDG_DATA_HOME to one" 2 ;;
+esac
 program=$folder/leapcount$suffix
 
 if [ ! -f "$program" ] || ! is_whole "$program"; then
