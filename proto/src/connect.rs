@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustls::pki_types::CertificateDer;
 use tonic::body::Body;
-use tonic::codegen::http::header::AUTHORIZATION;
+use tonic::codegen::http::header::{AUTHORIZATION, CONTENT_TYPE};
 use tonic::codegen::http::{HeaderValue, Request, Response, StatusCode};
 use tonic::transport::{ClientTlsConfig, Endpoint};
 use tower::ServiceExt;
@@ -115,12 +115,51 @@ fn explain(error: tonic::transport::Error, proxy: Option<&str>) -> tonic::Status
 
 /// A coordinator refuses in gRPC's own way, so these come from another web server, or a proxy.
 fn require_grpc(response: Response<Body>) -> Result<Response<Body>, tonic::Status> {
+    let headers = response.headers();
+    let is_grpc = headers.contains_key("grpc-status")
+        || headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"));
     let code = match response.status() {
-        _ if response.headers().contains_key("grpc-status") => return Ok(response),
+        _ if is_grpc => return Ok(response),
         StatusCode::UNAUTHORIZED => tonic::Code::Unauthenticated,
         StatusCode::FORBIDDEN => tonic::Code::PermissionDenied,
-        _ => return Ok(response),
+        // Version 0.1.0 also answers a later call so.
+        StatusCode::NOT_FOUND => tonic::Code::Unimplemented,
+        StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => tonic::Code::Unavailable,
+        status if status.is_server_error() => tonic::Code::Unavailable,
+        _ => tonic::Code::FailedPrecondition,
     };
     let text = format!("a web server there answers {}; check the address, and any proxy", response.status());
+    if code == tonic::Code::Unavailable {
+        // A proxy says this while its coordinator is away.
+        return Err(tonic::Status::unavailable(text));
+    }
     Err(from_stranger(tonic::Status::new(code, text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use tonic::Code::{FailedPrecondition, Unavailable, Unimplemented};
+
+    use super::*;
+    use crate::is_from_stranger;
+
+    #[test]
+    fn a_web_page_is_a_strangers_unless_it_tells_of_an_outage() {
+        let reply = |status: u16, kind| {
+            require_grpc(
+                Response::builder().status(status).header(CONTENT_TYPE, kind).body(Body::empty()).unwrap(),
+            )
+        };
+        assert!(reply(200, "application/grpc").is_ok());
+        for (status, code) in [
+            (200, FailedPrecondition),
+            (302, FailedPrecondition),
+            (404, Unimplemented),
+            (429, Unavailable),
+            (502, Unavailable),
+        ] {
+            let error = reply(status, "text/html").unwrap_err();
+            assert_eq!((error.code(), is_from_stranger(&error)), (code, code != Unavailable), "{status}");
+        }
+    }
 }
