@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use axum::Router;
@@ -15,6 +16,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
+use tokio_util::io::InspectWriter;
 use tower::ServiceExt;
 
 use crate::deadline::WithDeadline;
@@ -23,6 +25,8 @@ use crate::deadline::WithDeadline;
 const CALLER_PATIENCE: Duration = Duration::from_secs(20);
 /// A connection is closed once it has begun no request for this long. A worker begins one every 5 s.
 const LONGEST_IDLE: Duration = Duration::from_secs(60);
+/// A download that outlasts that must move this much in each such time. Answers to pings are far less.
+const LEAST_PROGRESS_BYTES: usize = 16 << 10;
 const TLS_HANDSHAKE_BYTE: u8 = 0x16;
 
 /// What a port serves.
@@ -91,6 +95,10 @@ async fn serve_http(
         arrivals.notify_one();
         request.map(|body| WithDeadline::new(Body::new(body), CALLER_PATIENCE))
     });
+    let sent_bytes = Arc::new(AtomicUsize::new(0));
+    let counter = sent_bytes.clone();
+    let stream =
+        InspectWriter::new(stream, move |bytes| _ = counter.fetch_add(bytes.len(), Ordering::Relaxed));
     let mut connection =
         pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes)));
     let idleness = async {
@@ -102,7 +110,43 @@ async fn serve_http(
         ended = &mut connection => return ended.ok(),
         was_used = idleness => was_used?,
     }
-    // A long download goes on to its end.
+    // A long download goes on to its end, unless its caller stops reading.
     connection.as_mut().graceful_shutdown();
-    connection.await.ok()
+    loop {
+        sent_bytes.store(0, Ordering::Relaxed);
+        match timeout(LONGEST_IDLE, &mut connection).await {
+            Ok(ended) => return ended.ok(),
+            Err(_) if sent_bytes.load(Ordering::Relaxed) < LEAST_PROGRESS_BYTES => return None,
+            Err(_) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::routing::get;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt, duplex};
+
+    use super::*;
+
+    const FILE_BYTES: usize = 1 << 20;
+
+    /// Returns how many bytes arrive for a caller that rests this long after each read.
+    async fn download(rest: Duration) -> usize {
+        let (mut caller, stream) = duplex(4096);
+        tokio::spawn(serve_http(stream, Router::new().route("/", get(async || vec![0u8; FILE_BYTES]))));
+        caller.write_all(b"GET / HTTP/1.1\r\nhost: here\r\n\r\n").await.unwrap();
+        let mut arrived = 0;
+        while let read @ 1.. = caller.read(&mut [0; 4096]).await.unwrap() {
+            arrived += read;
+            sleep(rest).await;
+        }
+        arrived
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_slow_download_ends_and_a_stalled_one_is_cut_off() {
+        assert!(download(Duration::from_secs(5)).await > FILE_BYTES);
+        assert!(download(Duration::from_secs(150)).await < FILE_BYTES / 100);
+    }
 }
