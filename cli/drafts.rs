@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use leapcount_coordinator::is_part_of_database;
 use tempfile::TempPath;
 
 use crate::failure::Done;
@@ -44,6 +45,9 @@ impl<'a> Draft<'a> {
     }
 
     fn open(out: &'a Path, is_private: bool) -> io::Result<Self> {
+        if is_part_of_database(out) {
+            return Err(io::Error::other("it is a part of a database, which that would destroy"));
+        }
         let earlier = fs::metadata(out).ok();
         if is_standard_output(out) && earlier.is_some()
             || earlier.as_ref().is_some_and(|earlier| !earlier.is_file())

@@ -88,6 +88,20 @@ fn an_import_fills_its_folder_in_place_and_clears_what_a_killed_one_left() {
 }
 
 #[test]
+fn out_never_replaces_a_part_of_a_database() {
+    let place = Place::new();
+    let whole = facts(&place.json(RUN));
+    symlink("db/commit", place.path("link")).unwrap();
+    for command in ["backup --db db --out db/sled/db", "export --db db --out link", "sheet --out db/FORMAT"] {
+        place.run(command).fails(2, &["a part of a database"]);
+    }
+    for _ in 0..2 {
+        place.succeeds("export --db db --out db/ledger");
+    }
+    assert_eq!(facts(&place.json("status --db db")), whole);
+}
+
+#[test]
 fn out_follows_a_link_and_writes_to_a_pipe() {
     let place = Place::new();
     place.json(RUN);

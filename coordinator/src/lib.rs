@@ -39,5 +39,7 @@ pub use service::grpc_service;
 pub use settings::Settings;
 pub use store::StoreError;
 #[doc(hidden)]
+pub use store::is_part_of_database;
+#[doc(hidden)]
 pub use transfer::Pieces;
 pub use transfer::{Salvaged, TransferError, import, restore, salvage};

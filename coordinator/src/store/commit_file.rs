@@ -8,7 +8,7 @@ use std::path::Path;
 use super::error::Fault;
 use super::files::absent_as_none;
 
-const NAME: &str = "commit";
+pub(super) const NAME: &str = "commit";
 
 pub(crate) struct CommitFile(File);
 

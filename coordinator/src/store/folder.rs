@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::commit_file::CommitFile;
+use super::commit_file::{CommitFile, NAME as COMMIT_FILE};
 use super::error::{Fault, StoreError};
 use super::files::{absent_as_none, sync_folder};
 use super::job_copies::JOBS_FOLDER;
@@ -136,6 +136,17 @@ impl Folder {
 /// Fails unless there is a database that this program can use.
 pub(crate) fn require_database(path: &Path) -> Result<(), StoreError> {
     format_of(path)?.map(drop).ok_or_else(|| StoreError::Missing(path.into()))
+}
+
+/// Whether a database holds this existing file as one of its own. Other files may lie in its folder.
+#[doc(hidden)]
+pub fn is_part_of_database(file: &Path) -> bool {
+    let own_names = [FORMAT_FILE, COMMIT_FILE, SLED_FOLDER, JOBS_FOLDER];
+    let is_own = |entry: &Path| {
+        own_names.iter().any(|name| entry.ends_with(name))
+            && entry.parent().is_some_and(|folder| matches!(format_of(folder), Ok(Some(_))))
+    };
+    file.canonicalize().is_ok_and(|file| file.ancestors().any(is_own))
 }
 
 /// `None` for a place where a database may be made.

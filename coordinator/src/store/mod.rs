@@ -25,6 +25,7 @@ pub use self::error::StoreError;
 pub(crate) use self::files::{absent_as_none, sync_folder};
 #[cfg(test)]
 pub(crate) use self::folder::copy_folder;
+pub use self::folder::is_part_of_database;
 pub(crate) use self::folder::{Folder, require_database};
 pub(crate) use self::job_copies::keep_job_copy;
 pub(crate) use self::reader::Reader;
