@@ -73,6 +73,13 @@ impl FormatError {
     }
 }
 
+/// A library's error may quote any amount of the file, control characters and all.
+pub(crate) fn library_message(error: impl Display) -> String {
+    const MOST_CHARACTERS: usize = 200;
+    let visible = |mark: char| if mark.is_control() { ' ' } else { mark };
+    error.to_string().chars().take(MOST_CHARACTERS).map(visible).collect()
+}
+
 impl From<PuzzleError> for FormatError {
     fn from(error: PuzzleError) -> Self {
         Self::new(FormatErrorKind::BadBoard, error.to_string())

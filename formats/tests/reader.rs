@@ -277,3 +277,10 @@ proptest! {
         prop_assert!(write_csv(&board, &path).lines().all(|line| !line.trim_start_matches('"').starts_with(['=', '+', '@'])));
     }
 }
+
+/// Found by fuzzing.
+#[test]
+fn a_librarys_error_passes_no_control_character_on() {
+    let error = GraphReader::new().read("<graphml></graphml \u{1b}[2J\nC>").err().unwrap().to_string();
+    assert!(error.contains("it is not XML") && !error.contains(char::is_control), "{error:?}");
+}

@@ -7,7 +7,7 @@ use std::io::{Cursor, Read};
 use calamine::{Data, Ods, Reader, Xlsx};
 
 use super::limits::{MAX_FILE_BYTES, MOST_ENTRIES};
-use crate::error::{FormatError, FormatErrorKind};
+use crate::error::{FormatError, FormatErrorKind, library_message};
 
 const MOST_CELLS: usize = 4 << 20;
 
@@ -16,7 +16,10 @@ type Worksheet = BTreeMap<(u32, u32), String>;
 fn unreadable(error: impl Display) -> FormatError {
     FormatError::new(
         FormatErrorKind::Undecodable,
-        format!("it is not a readable .xlsx or .ods file ({error}); save it again, or as CSV"),
+        format!(
+            "it is not a readable .xlsx or .ods file ({}); save it again, or as CSV",
+            library_message(error)
+        ),
     )
 }
 

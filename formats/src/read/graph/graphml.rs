@@ -4,7 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::collector::Collector;
-use crate::error::FormatError;
+use crate::error::{FormatError, library_message};
 
 /// The parser keeps the name of each element that is open.
 const MOST_DEPTH: usize = 100;
@@ -19,10 +19,7 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), FormatEr
             FormatError::on_line(1 + before.filter(|&byte| byte == b'\n').count(), fault)
         };
         let not_xml = |error: &dyn std::fmt::Display| {
-            fault(&format!(
-                "it is not XML ({}); save it again",
-                error.to_string().chars().take(200).collect::<String>()
-            ))
+            fault(&format!("it is not XML ({}); save it again", library_message(error)))
         };
         let (element, has_content) = match event.map_err(|error| not_xml(&error))? {
             Event::Start(element) => (element, true),
