@@ -19,6 +19,7 @@ mod runner;
 mod self_test;
 mod settings;
 mod spool;
+mod threads;
 
 pub use bundle_files::{BundleError, decode_bundle, encode_bundle, read_outcomes};
 pub use bundle_return::{ReturnError, Returned, return_outcomes};

@@ -1,7 +1,6 @@
 //! Takes one lease from its arrival to its verdict.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,7 +10,7 @@ use leapcount_methods::toolkit::give_back_free_memory;
 use leapcount_methods::with_core_time;
 use leapcount_proto::Client;
 use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitName, Verdict};
-use tokio::sync::{Mutex, Semaphore, oneshot, watch};
+use tokio::sync::{Mutex, oneshot, watch};
 use tokio::task::spawn_blocking;
 
 use crate::ending::{Halt, Refused};
@@ -20,6 +19,7 @@ use crate::priority::lower_thread_priority;
 use crate::retry::Retry;
 use crate::settings::WorkerSettings;
 use crate::spool::Spool;
+use crate::threads::Threads;
 
 const MAX_CACHED_JOBS: usize = 64;
 /// An outcome that is not acknowledged in this time goes to the spool.
@@ -48,8 +48,7 @@ pub(crate) struct Runner {
     session: Session,
     author: Author,
     is_idle_priority: bool,
-    threads: Arc<Semaphore>,
-    all_threads: usize,
+    threads: Threads,
     memory: u64,
     last_busy: watch::Sender<Instant>,
     pub(crate) has_finished_a_unit: AtomicBool,
@@ -66,8 +65,7 @@ impl Runner {
             session,
             author,
             is_idle_priority,
-            threads: Arc::new(Semaphore::new(threads.get())),
-            all_threads: threads.get(),
+            threads: Threads::new(threads),
             memory,
             last_busy: watch::Sender::new(Instant::now()),
             has_finished_a_unit: AtomicBool::new(false),
@@ -78,11 +76,7 @@ impl Runner {
 
     /// How long no thread has computed.
     pub(crate) fn idle_time(&self) -> Duration {
-        if self.threads.available_permits() < self.all_threads {
-            Duration::ZERO
-        } else {
-            self.last_busy.borrow().elapsed()
-        }
+        if self.threads.are_all_free() { self.last_busy.borrow().elapsed() } else { Duration::ZERO }
     }
 
     /// A job that is being prepared keeps its memory, since the worker is about to compute.
@@ -93,26 +87,13 @@ impl Runner {
         give_back_free_memory();
     }
 
-    /// If the memory holds fewer units than there are threads, the threads share them.
-    fn threads_for(&self, method: &dyn Method) -> NonZeroUsize {
-        let units_at_once = (self.memory / method.needed_bytes().max(1)).max(1);
-        // Only a divisor leaves no thread idle.
-        let fills_all = |&threads: &usize| {
-            self.all_threads.is_multiple_of(threads) && (self.all_threads / threads) as u64 <= units_at_once
-        };
-        let threads = (1..=self.all_threads).find(fills_all).filter(|_| method.can_share_units());
-        threads.and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MIN)
-    }
-
     pub(crate) async fn serve(
         &self,
         Lease { name, body }: Lease,
         cancel: Arc<AtomicBool>,
     ) -> Result<(), Halt> {
         let prepared = self.prepared(name.job_hash).await?;
-        let threads = self.threads_for(prepared.method.as_ref());
-        let permits = self.threads.clone().acquire_many_owned(threads.get() as u32).await;
-        let permits = permits.expect("the semaphore is never closed");
+        let threads = self.threads.take(self.threads.wanted_by(prepared.method.as_ref(), self.memory)).await;
         let (is_idle_priority, last_busy) = (self.is_idle_priority, self.last_busy.clone());
         let (session, author, (finish, finished)) = (self.session, self.author.clone(), oneshot::channel());
         // A thread of its own, because a lowered priority cannot be raised again.
@@ -124,11 +105,11 @@ impl Runner {
             let PreparedJob { job, method } = &*prepared;
             let report = catch_panic(|| {
                 let (outcome, took) =
-                    with_core_time(|| method.run_together(&unit, Crew::new(threads, &cancel)));
+                    with_core_time(|| method.run_together(&unit, Crew::new(threads.count(), &cancel)));
                 Ok(report(job, &unit, outcome?, took, session, author))
             });
             last_busy.send_replace(Instant::now());
-            drop(permits);
+            drop(threads);
             let _no_longer_wanted = finish.send(report);
         };
         std::thread::Builder::new()
@@ -197,6 +178,8 @@ impl Runner {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroUsize;
+
     use leapcount_engine::{Merger, Rejection, dfs_settings};
     use leapcount_shared::{Finding, Puzzle, UnitKey};
 
@@ -226,11 +209,11 @@ mod tests {
         }
     }
 
-    fn runner(threads: usize, memory: u64) -> Runner {
+    fn runner() -> Runner {
         let settings = WorkerSettings {
             author: Author::default(),
-            threads: NonZeroUsize::new(threads).unwrap(),
-            memory,
+            threads: NonZeroUsize::MIN,
+            memory: 0,
             is_idle_priority: false,
             exit_when_done: false,
             idle_timeout: None,
@@ -240,23 +223,8 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn threads_share_the_sweeps_that_fit_in_memory() {
-        let never = AtomicBool::new(false);
-        let job = Job::choose(
-            &leapcount_methods::frontier::METHOD,
-            &Puzzle::default(),
-            &Default::default(),
-            Crew::alone(&never),
-        );
-        let sweep = prepare(&job.unwrap()).unwrap();
-        let threads = |units: u64| runner(8, units * sweep.needed_bytes()).threads_for(sweep.as_ref()).get();
-        assert_eq!([1, 2, 3, 5, 8, 100].map(threads), [8, 4, 4, 2, 1, 1]);
-        assert_eq!(runner(8, 1).threads_for(&Crashing).get(), 1);
-    }
-
-    #[tokio::test]
     async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
-        let runner = runner(1, 0);
+        let runner = runner();
         let job = Job::new(Puzzle::default(), dfs_settings(None));
         let name = UnitName { job_hash: *job.hash().as_bytes(), key: UnitKey::default() };
         runner
