@@ -61,7 +61,7 @@ pub use run::{Backlog, Crew, run_locally, run_units};
 #[doc(hidden)]
 pub use run::{
     Gaps, Redone, ShareDone, Standing, StopCause, all_cores, run_recorded, run_watched, with_core_time,
-    with_stop_flag,
+    with_stop_flag, with_threads_at_hand,
 };
 pub use settings::{Confirmation, JobSettings};
 pub use summary::Summary;

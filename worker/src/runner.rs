@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use leapcount_engine::{Crew, Method, RunError, prepare};
 use leapcount_methods::toolkit::give_back_free_memory;
-use leapcount_methods::with_core_time;
+use leapcount_methods::{with_core_time, with_threads_at_hand};
 use leapcount_proto::Client;
 use leapcount_shared::{Author, Job, Lease, Outcome, Report, Session, Unit, UnitName, Verdict};
 use tokio::sync::{Mutex, oneshot, watch};
@@ -93,7 +93,8 @@ impl Runner {
         cancel: Arc<AtomicBool>,
     ) -> Result<(), Halt> {
         let prepared = self.prepared(name.job_hash).await?;
-        let threads = self.threads.take(self.threads.wanted_by(prepared.method.as_ref(), self.memory)).await;
+        let wanted = self.threads.wanted_by(prepared.method.as_ref(), self.memory);
+        let taken = self.threads.take(wanted).await;
         let (is_idle_priority, last_busy) = (self.is_idle_priority, self.last_busy.clone());
         let (session, author, (finish, finished)) = (self.session, self.author.clone(), oneshot::channel());
         // A thread of its own, because a lowered priority cannot be raised again.
@@ -103,13 +104,15 @@ impl Runner {
             }
             let unit = Unit { key: name.key, rank: 0, body };
             let PreparedJob { job, method } = &*prepared;
-            let report = catch_panic(|| {
+            let run = || {
                 let (outcome, took) =
-                    with_core_time(|| method.run_together(&unit, Crew::new(threads.count(), &cancel)));
+                    with_core_time(|| method.run_together(&unit, Crew::new(wanted, &cancel)));
                 Ok(report(job, &unit, outcome?, took, session, author))
-            });
+            };
+            let at_hand = taken.clone();
+            let report = with_threads_at_hand(move || at_hand.count(), || catch_panic(run));
             last_busy.send_replace(Instant::now());
-            drop(threads);
+            drop(taken);
             let _no_longer_wanted = finish.send(report);
         };
         std::thread::Builder::new()

@@ -1,34 +1,32 @@
 //! Shares a worker's threads among the units that it holds.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use leapcount_engine::Method;
-use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
-
-/// How long a unit that has one thread waits for more. Most units of one thread end within it.
-const GATHER_TIME: Duration = Duration::from_secs(3);
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub(crate) struct Threads {
     count: usize,
     free: Arc<Semaphore>,
-    /// Units take their threads one unit at a time, in the order of their arrival.
-    queue: Mutex<()>,
 }
 
 /// The threads of one unit. Dropping it frees them.
-pub(crate) struct TakenThreads(OwnedSemaphorePermit);
+pub(crate) struct TakenThreads(Mutex<OwnedSemaphorePermit>);
 
 impl TakenThreads {
     pub(crate) fn count(&self) -> NonZeroUsize {
-        NonZeroUsize::new(self.0.num_permits()).expect("a unit waits for its first thread")
+        NonZeroUsize::new(self.permits().num_permits()).expect("a unit waits for its first thread")
+    }
+
+    fn permits(&self) -> MutexGuard<'_, OwnedSemaphorePermit> {
+        self.0.lock().expect("nothing panics under this lock")
     }
 }
 
 impl Threads {
     pub(crate) fn new(count: NonZeroUsize) -> Self {
-        Self { count: count.get(), free: Arc::new(Semaphore::new(count.get())), queue: Mutex::default() }
+        Self { count: count.get(), free: Arc::new(Semaphore::new(count.get())) }
     }
 
     pub(crate) fn are_all_free(&self) -> bool {
@@ -36,30 +34,34 @@ impl Threads {
     }
 
     /// If the memory holds fewer units than there are threads, the threads share them.
-    pub(crate) fn wanted_by(&self, method: &dyn Method, memory: u64) -> usize {
+    pub(crate) fn wanted_by(&self, method: &dyn Method, memory: u64) -> NonZeroUsize {
         let units_at_once = (memory / method.needed_bytes().max(1)).max(1);
         // Only a divisor leaves no thread idle.
         let fills_all = |&threads: &usize| {
             self.count.is_multiple_of(threads) && (self.count / threads) as u64 <= units_at_once
         };
-        (1..=self.count).find(fills_all).filter(|_| method.can_share_units()).unwrap_or(1)
+        let threads = (1..=self.count).find(fills_all).filter(|_| method.can_share_units());
+        threads.and_then(NonZeroUsize::new).unwrap_or(NonZeroUsize::MIN)
     }
 
-    /// Takes fewer than `wanted` if long units of another job hold the rest. To wait for those would
-    /// leave threads idle.
-    pub(crate) async fn take(&self, wanted: usize) -> TakenThreads {
-        let next_free =
-            || async { self.free.clone().acquire_owned().await.expect("the semaphore is never closed") };
-        let _turn = self.queue.lock().await;
-        let mut taken = next_free().await;
-        let gather = async {
-            while taken.num_permits() < wanted {
-                taken.merge(next_free().await);
+    /// Waits for one thread. The others join as they become free: to wait for those that a long unit
+    /// holds would leave the rest idle.
+    pub(crate) async fn take(&self, wanted: NonZeroUsize) -> Arc<TakenThreads> {
+        let taken = Arc::new(TakenThreads(Mutex::new(next_free(&self.free).await)));
+        let (free, growing) = (self.free.clone(), Arc::downgrade(&taken));
+        tokio::spawn(async move {
+            for _ in 1..wanted.get() {
+                let next = next_free(&free).await;
+                let Some(taken) = growing.upgrade() else { return };
+                taken.permits().merge(next);
             }
-        };
-        let _perhaps_fewer = tokio::time::timeout(GATHER_TIME, gather).await;
-        TakenThreads(taken)
+        });
+        taken
     }
+}
+
+async fn next_free(free: &Arc<Semaphore>) -> OwnedSemaphorePermit {
+    free.clone().acquire_owned().await.expect("the semaphore is never closed")
 }
 
 #[cfg(test)]
@@ -68,7 +70,7 @@ mod tests {
 
     use leapcount_engine::{Crew, dfs_settings, prepare};
     use leapcount_shared::{Job, Puzzle};
-    use tokio::time::{sleep, timeout};
+    use tokio::task::yield_now;
 
     use super::*;
 
@@ -86,35 +88,39 @@ mod tests {
             Crew::alone(&never),
         );
         let sweep = prepare(&job.unwrap()).unwrap();
-        let wanted = |units: u64| threads(8).wanted_by(sweep.as_ref(), units * sweep.needed_bytes());
+        let wanted = |units: u64| threads(8).wanted_by(sweep.as_ref(), units * sweep.needed_bytes()).get();
         assert_eq!([1, 2, 3, 5, 8, 100].map(wanted), [8, 4, 4, 2, 1, 1]);
         let search = prepare(&Job::new(Puzzle::default(), dfs_settings(None))).unwrap();
-        assert_eq!(threads(8).wanted_by(search.as_ref(), 1), 1);
+        assert_eq!(threads(8).wanted_by(search.as_ref(), 1).get(), 1);
     }
 
-    #[tokio::test(start_paused = true)]
-    async fn a_unit_for_all_threads_runs_beside_a_long_one() {
+    async fn take(threads: &Threads, wanted: usize) -> Arc<TakenThreads> {
+        let taken = threads.take(NonZeroUsize::new(wanted).unwrap()).await;
+        yield_now().await;
+        taken
+    }
+
+    #[tokio::test]
+    async fn a_large_unit_starts_beside_a_long_one_and_gets_its_thread_later() {
         let threads = threads(4);
-        let long = threads.take(1).await;
-        let large = timeout(2 * GATHER_TIME, threads.take(4)).await.expect("three threads stand idle");
+        let long = take(&threads, 1).await;
+        let large = take(&threads, 4).await;
         assert_eq!(large.count().get(), 3);
         drop(long);
-        assert!(!threads.are_all_free());
-        drop(large);
-        assert!(threads.are_all_free());
+        yield_now().await;
+        assert_eq!(large.count().get(), 4);
     }
 
-    #[tokio::test(start_paused = true)]
-    async fn a_unit_gets_the_threads_of_a_short_one_before_later_units_do() {
+    #[tokio::test]
+    async fn a_unit_that_has_ended_takes_no_more_threads() {
         let threads = threads(4);
-        let short = threads.take(1).await;
-        let end_short = async {
-            sleep(GATHER_TIME / 2).await;
-            drop(short);
-        };
-        let later = timeout(2 * GATHER_TIME, threads.take(1));
-        let (large, later, ()) = tokio::join!(threads.take(4), later, end_short);
-        assert_eq!(large.count().get(), 4);
-        assert!(later.is_err());
+        let long = take(&threads, 1).await;
+        for _ in 0..3 {
+            assert_eq!(take(&threads, 4).await.count().get(), 3);
+        }
+        assert!(!threads.are_all_free());
+        drop(long);
+        yield_now().await;
+        assert!(threads.are_all_free());
     }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::core_clock::{add_helpers_time, with_core_time};
+use super::threads_at_hand::threads_at_hand;
 
 /// The threads that a task may use, and the flag that cancels it. No result depends on the number of threads.
 #[derive(Clone, Copy)]
@@ -41,7 +42,7 @@ impl<'a> Crew<'a> {
     /// The results are in the order of the items. Items are skipped once the work is cancelled.
     pub fn map<Item: Send, T: Send>(self, items: Vec<Item>, work: impl Fn(Item) -> T + Sync) -> Vec<T> {
         let mut results: Vec<Option<T>> = items.iter().map(|_| None).collect();
-        let helpers = self.threads.get().min(items.len()).saturating_sub(1);
+        let helpers = self.threads.min(threads_at_hand()).get().min(items.len()).saturating_sub(1);
         let queue = Mutex::new(items.into_iter().zip(&mut results));
         let next = || queue.lock().expect("no thread panics").next().filter(|_| !self.is_cancelled());
         let drain = || std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item)));

@@ -7,6 +7,7 @@ mod deadline;
 mod gaps;
 mod local;
 mod share;
+mod threads_at_hand;
 mod watched;
 
 pub use self::backlog::Backlog;
@@ -17,4 +18,6 @@ pub use self::deadline::with_stop_flag;
 pub use self::gaps::{Gaps, Redone};
 pub use self::local::{run_locally, run_units};
 pub use self::share::ShareDone;
+#[doc(hidden)]
+pub use self::threads_at_hand::with_threads_at_hand;
 pub use self::watched::{Standing, StopCause, run_recorded, run_watched};
