@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use leapcount_shared::{Attempt, Author, History, Quarantine, Report, Sample, Verdict};
+use leapcount_shared::{Attempt, Author, History, Quarantine, Report, Sample, Session, Verdict};
 
 use super::job_run::JobRun;
 use super::pending::Removed;
@@ -85,7 +85,7 @@ impl Judge<'_> {
         run.failures.forget(key);
         let Removed { mut history, with_worker_since } = run.pending.remove(key).expect("the unit is open");
         let attempt = Attempt { receipt, checksum, author, took: took.min(LONGEST_UNIT) };
-        self.charge(&attempt, with_worker_since);
+        self.charge(&attempt, session, with_worker_since);
         let was_confirmed = history.is_confirmed();
         history.attempts.push(attempt);
         if history.attempts.len() == 1 {
@@ -104,14 +104,17 @@ impl Judge<'_> {
     }
 
     /// Credits the outcome to its owner, and its time to the job's share of the workers.
-    fn charge(&mut self, attempt: &Attempt, with_worker_since: Option<Now>) {
+    fn charge(&mut self, attempt: &Attempt, session: Session, with_worker_since: Option<Now>) {
         self.run.give_credit(attempt);
+        let sharing_worker = self.roster.get(session).filter(|_| self.run.method.can_share_units());
+        let most_threads = sharing_worker.map_or(1, |worker| worker.heartbeat.threads.max(1));
         let (usage, seconds) = (&mut self.run.usage, attempt.took.as_secs_f64());
         // Waits go by the clock, and a worker that gives way to other programs needs far more of that
         // than of processor time. Nor may its word alone starve the job.
         let watched = with_worker_since.map_or(Duration::ZERO, |since| self.now.saturating_sub(since));
         usage.longest = usage.longest.max(watched);
-        usage.served += seconds.min(usage.longest.as_secs_f64().max(1.0)) / f64::from(self.run.weight);
+        let most_seconds = usage.longest.as_secs_f64().max(1.0) * f64::from(most_threads);
+        usage.served += seconds.min(most_seconds) / f64::from(self.run.weight);
         usage.thread_seconds.add(seconds, usage.longest, self.now);
     }
 
