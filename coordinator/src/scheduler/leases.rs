@@ -135,14 +135,18 @@ impl Scheduler {
         let is_worth_waiting_for = |run: &JobRun| {
             run.method.needed_bytes() <= heartbeat.memory && in_hand.iter().all(|held| held.id != run.id)
         };
-        let can_run =
-            |run: &JobRun| worker.engines.can_run(&run.job) && (has_room(run) || is_worth_waiting_for(run));
-        let offers = running().filter(|(_, run)| can_run(run)).filter_map(|(index, run)| {
-            Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
-        });
-        let (_, index, key) = offers.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let run = &self.jobs[index];
-        has_room(run).then(|| (index, UnitName { job_hash: *run.job.hash().as_bytes(), key: key.clone() }))
+        let least_served = |may_go: &dyn Fn(&JobRun) -> bool| {
+            let runs = running().filter(|(_, run)| worker.engines.can_run(&run.job) && may_go(run));
+            let offers = runs.filter_map(|(index, run)| {
+                Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
+            });
+            offers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, key)| (index, key))
+        };
+        let (index, key) = match least_served(&|run| has_room(run) || is_worth_waiting_for(run))? {
+            (index, key) if has_room(&self.jobs[index]) => (index, key),
+            _waiting_for_room => least_served(&|run| run.method.needed_bytes() == 0)?,
+        };
+        Some((index, UnitName { job_hash: *self.jobs[index].job.hash().as_bytes(), key: key.clone() }))
     }
 
     /// Notes that a worker's connection broke.

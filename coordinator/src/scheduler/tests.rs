@@ -335,26 +335,32 @@ fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
     assert_eq!(ask(harness, "a1", &held, Now::ZERO).leases[0].name.job_hash, *bound(6).job.hash().as_bytes());
 }
 
+/// Asks as a worker with four threads, whose memory holds three small slices.
+fn refill(harness: &mut Harness, held: &mut Vec<Lease>) {
+    let heartbeat = Heartbeat {
+        session: session("a1"),
+        author: author("a1"),
+        threads: 4,
+        memory: 80 << 10,
+        held: held.iter().map(|lease| lease.name.clone()).collect(),
+        ..Default::default()
+    };
+    harness.books.scheduler.hear(heartbeat, Engines::own(), Now::ZERO).unwrap();
+    held.extend(harness.books.scheduler.orders(session("a1"), Now::ZERO).leases);
+}
+
+fn sweep(memory: &str) -> Submission {
+    square(7, |puzzle| in_slices_of(memory, "frontier", puzzle))
+}
+
 #[test]
 fn a_job_with_large_units_is_not_starved_by_smaller_ones() {
-    let harness = &mut harness(0.0, square(7, |puzzle| in_slices_of("24K", "frontier", puzzle)));
+    let harness = &mut harness(0.0, sweep("24K"));
     work(harness, "a1", 10);
-    let refill = |harness: &mut Harness, held: &mut Vec<Lease>| {
-        let heartbeat = Heartbeat {
-            session: session("a1"),
-            author: author("a1"),
-            threads: 4,
-            memory: 80 << 10,
-            held: held.iter().map(|lease| lease.name.clone()).collect(),
-            ..Default::default()
-        };
-        harness.books.scheduler.hear(heartbeat, Engines::own(), Now::ZERO).unwrap();
-        held.extend(harness.books.scheduler.orders(session("a1"), Now::ZERO).leases);
-    };
     let mut held = Vec::new();
     refill(harness, &mut held);
     let small = held[0].name.job_hash;
-    harness.submit(square(7, |puzzle| in_slices_of("50K", "frontier", puzzle)));
+    harness.submit(sweep("50K"));
     let mut large_and_small_units = Vec::new();
     for _ in 0..2 {
         harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
@@ -368,6 +374,33 @@ fn a_job_with_large_units_is_not_starved_by_smaller_ones() {
     harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
     refill(harness, &mut held);
     assert_eq!((held.len(), held[1].name.job_hash), (2, small));
+}
+
+#[test]
+fn a_worker_that_keeps_room_still_gets_units_that_need_none() {
+    let harness = &mut harness(0.0, sweep("24K"));
+    work(harness, "a1", 10);
+    let mut held = Vec::new();
+    refill(harness, &mut held);
+    harness.submit(sweep("50K"));
+    let search = harness.submit(dfs(6, 100));
+    harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+    refill(harness, &mut held);
+    assert_eq!([1, 2].map(|id| harness.status(id).units_leased), [2, 0]);
+    assert!(harness.status(search).units_leased >= 2);
+}
+
+#[test]
+fn a_unit_is_charged_for_all_the_threads_that_could_have_shared_it() {
+    let charged = |submission, seconds| {
+        let (harness, mut held) = (&mut harness(0.0, submission), Vec::new());
+        refill(harness, &mut held);
+        let report = Report { took: Duration::from_secs(seconds), ..honest(harness, "a1", &held[0]) };
+        harness.books.scheduler.report(report, Now::ZERO + Duration::from_secs(10));
+        harness.books.scheduler.jobs[0].usage.served
+    };
+    assert_eq!([charged(sweep("24K"), 35), charged(sweep("24K"), 999)], [35.0, 40.0]);
+    assert_eq!(charged(dfs(6, 100), 35), 10.0);
 }
 
 #[test]
