@@ -14,6 +14,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const MOST_BYTES: u64 = 20_000_000;
 const MOST_RELATIVE_ERROR: f64 = 0.0002;
 const MOST_STANDARD_ERRORS: f64 = 4.0;
+const MOST_CERTIFIED_WIDTH: f64 = 0.002;
 /// A longer job is checked by `verify --recompute 2%`, which is too slow for a test.
 const LONG_JOB_SECONDS: f64 = 2.0 * 3600.0;
 
@@ -30,6 +31,10 @@ static LEDGERS: LazyLock<Vec<Value>> = LazyLock::new(|| {
 
 fn all(list: &str) -> impl Iterator<Item = &Value> {
     LEDGERS.iter().flat_map(move |ledger| ledger[list].as_array().unwrap())
+}
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
 }
 
 /// A number of solutions or of numbered covers, and the finished jobs that gave it.
@@ -63,7 +68,7 @@ fn no_answer_has_a_warning() {
 #[test]
 fn each_finished_job_names_the_version_that_computed_it() {
     for job in all("jobs").filter(|job| job["state"] == "done" && job["units_done"] != 0) {
-        assert_ne!(job["versions"], Value::Array(Vec::new()), "{job}");
+        assert!(job["versions"].as_array().unwrap().iter().any(|version| version != "unknown"), "{job}");
     }
 }
 
@@ -76,8 +81,23 @@ fn each_short_count_was_computed_in_two_ways() {
 }
 
 #[test]
+fn the_certified_range_is_narrow_and_is_published_rounded_outwards() {
+    let answer = all("answers").find(|answer| answer["puzzle"] == "10x10").unwrap();
+    let [low, high, risk] =
+        ["certified_at_least", "certified_at_most", "risk"].map(|key| number(&answer[key]));
+    assert!(high / low - 1.0 <= MOST_CERTIFIED_WIDTH && risk <= 1e-9, "{answer}");
+    for end in [(low / 1e24).floor(), (high / 1e24).ceil()] {
+        let end = format!("{:.4} × 10^28", end / 1e4);
+        assert!(page("README.md").contains(&end) && page("docs/results.md").contains(&end), "{end}");
+    }
+    for job in all("jobs").filter(|job| job["puzzle"] == "10x10") {
+        assert!(page("docs/results.md").contains(job["root"].as_str().unwrap()), "{job}");
+    }
+}
+
+#[test]
 fn each_count_and_lower_bound_stands_in_the_manual_with_its_root() {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/results.md")).unwrap().replace(',', "");
+    let page = page("docs/results.md").replace(',', "");
     let counts = nonzero_counts().map(|count| (count.value, count.jobs[0]));
     let bounds = all("jobs").filter(|job| job["method"] == "bound");
     for (value, job) in counts.chain(bounds.map(|job| (job["at_least"].as_str().unwrap(), job))) {
