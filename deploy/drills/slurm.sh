@@ -46,10 +46,11 @@ serve() {
     eventually "$LEAPCOUNT" token create --db "$db" --owner slurm --out token
     export LEAPCOUNT_COORDINATOR=https://127.0.0.1:$2 LEAPCOUNT_TOKEN_FILE=$work/token
 }
+# Takes a command that lets the three running tasks get to work.
 disturb() {
     eventually running 3
-    sleep 1
     mapfile -t tasks < <(squeue --noheader --array --states RUNNING --format %i)
+    "$@"
     scancel "${tasks[0]}"
     scontrol requeue "${tasks[1]}"
     eventually scontrol update JobId="${tasks[1]}" StartTime=now
@@ -73,9 +74,14 @@ echo "at its time limit, ${array}_3 requeued itself and no other task"
 scancel "$array"
 eventually running 0
 
-"$LEAPCOUNT" job resume 1 --db "$db"
+# The job waits for all three workers, or a fast machine would finish it before they are disturbed.
+begin_count() {
+    eventually holds '(.workers | length) == 3'
+    "$LEAPCOUNT" job resume 1 --db "$db"
+    eventually holds '.jobs[0].units_done > 0'
+}
 sbatch --array=1-3 "$deploy/slurm/worker.sbatch"
-disturb
+disturb begin_count
 expect_7x8 connected
 eventually sh -c '! squeue --noheader | grep .'
 
@@ -95,7 +101,7 @@ EOF
 chmod +x lingering
 LEAPCOUNT=$work/lingering SHORT_ROUND=1s setsid "$deploy/slurm/offline.sh" 3 &
 started+=("-$!")
-disturb
+disturb sleep 1
 touch disturbed
 wait $!
 expect_7x8 offline
