@@ -27,16 +27,19 @@ fn session(name: &str) -> Session {
     name.bytes().fold(0, |session, byte| session << 8 | Session::from(byte))
 }
 
-fn try_ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Result<Orders, Dismissal> {
+fn heartbeat(name: &str, held: &[Lease]) -> Heartbeat {
     let held = held.iter().map(|lease| lease.name.clone()).collect();
     let session = session(name);
-    let heartbeat =
-        Heartbeat { session, author: author(name), threads: 1, memory: 1 << 30, held, ..Default::default() };
-    harness
-        .books
-        .scheduler
-        .hear(heartbeat, Engines::own(), now)
-        .map(|()| harness.books.scheduler.orders(session, now))
+    Heartbeat { session, author: author(name), threads: 1, memory: 1 << 30, held, ..Default::default() }
+}
+
+fn orders_for(harness: &mut Harness, heartbeat: Heartbeat, now: Now) -> Result<Orders, Dismissal> {
+    let (scheduler, session) = (&mut harness.books.scheduler, heartbeat.session);
+    scheduler.hear(heartbeat, Engines::own(), now).map(|()| scheduler.orders(session, now))
+}
+
+fn try_ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Result<Orders, Dismissal> {
+    orders_for(harness, heartbeat(name, held), now)
 }
 
 fn ask(harness: &mut Harness, name: &str, held: &[Lease], now: Now) -> Orders {
@@ -337,16 +340,8 @@ fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
 
 /// Asks as a worker with four threads, whose memory holds three small slices.
 fn refill(harness: &mut Harness, held: &mut Vec<Lease>) {
-    let heartbeat = Heartbeat {
-        session: session("a1"),
-        author: author("a1"),
-        threads: 4,
-        memory: 80 << 10,
-        held: held.iter().map(|lease| lease.name.clone()).collect(),
-        ..Default::default()
-    };
-    harness.books.scheduler.hear(heartbeat, Engines::own(), Now::ZERO).unwrap();
-    held.extend(harness.books.scheduler.orders(session("a1"), Now::ZERO).leases);
+    let heartbeat = Heartbeat { threads: 4, memory: 80 << 10, ..heartbeat("a1", held) };
+    held.extend(orders_for(harness, heartbeat, Now::ZERO).unwrap().leases);
 }
 
 fn sweep(memory: &str) -> Submission {
