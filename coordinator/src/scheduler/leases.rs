@@ -25,6 +25,14 @@ pub(crate) enum Dismissal {
     Barred(String),
 }
 
+/// The next unit for a worker.
+struct Offer {
+    job_index: usize,
+    name: UnitName,
+    /// False if it only fills threads while the worker keeps room for the job whose turn it is.
+    is_in_turn: bool,
+}
+
 impl Scheduler {
     /// Renews a worker's leases, and grants it those that it holds from before a restart or an expiry.
     pub(crate) fn hear(&mut self, heartbeat: Heartbeat, engines: Engines, now: Now) -> Result<(), Dismissal> {
@@ -75,10 +83,12 @@ impl Scheduler {
             }
             is_kept
         });
-        while let Some((index, name)) = self.next_lease(session, now) {
-            let run = &mut self.jobs[index];
+        while let Some(Offer { job_index, name, is_in_turn }) = self.next_lease(session, now) {
+            let run = &mut self.jobs[job_index];
             run.usage.served = run.usage.served.max(self.service_floor);
-            self.service_floor = run.usage.served;
+            if is_in_turn {
+                self.service_floor = run.usage.served;
+            }
             run.pending.lease(&name.key, Holder::Worker(session), now);
             self.roster.get_mut(session).expect("it is on the roster").leased.insert(name);
         }
@@ -102,7 +112,7 @@ impl Scheduler {
         Some(&self.job_with_hash(&name.job_hash)?.wanted(&name.key, &heartbeat.author.owner)?.body)
     }
 
-    fn next_lease(&self, session: Session, now: Now) -> Option<(usize, UnitName)> {
+    fn next_lease(&self, session: Session, now: Now) -> Option<Offer> {
         let worker =
             self.roster.get(session).filter(|worker| self.hold.is_none() && now >= worker.rests_until)?;
         let Worker { heartbeat, leased, .. } = worker;
@@ -137,16 +147,21 @@ impl Scheduler {
         };
         let least_served = |may_go: &dyn Fn(&JobRun) -> bool| {
             let runs = running().filter(|(_, run)| worker.engines.can_run(&run.job) && may_go(run));
+            // Jobs that lag are level at the floor, and there the one that has waited longest goes first.
             let offers = runs.filter_map(|(index, run)| {
-                Some((run.service(self.service_floor), index, run.next_for(worker, &self.roster)?))
+                let service = (run.service(self.service_floor), run.usage.served);
+                Some((service, index, run.next_for(worker, &self.roster)?))
             });
-            offers.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index, key)| (index, key))
+            offers
+                .min_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))
+                .map(|(_, index, key)| (index, key))
         };
-        let (index, key) = match least_served(&|run| has_room(run) || is_worth_waiting_for(run))? {
-            (index, key) if has_room(&self.jobs[index]) => (index, key),
-            _waiting_for_room => least_served(&|run| run.method.needed_bytes() == 0)?,
-        };
-        Some((index, UnitName { job_hash: *self.jobs[index].job.hash().as_bytes(), key: key.clone() }))
+        let in_turn = least_served(&|run| has_room(run) || is_worth_waiting_for(run))?;
+        let is_in_turn = has_room(&self.jobs[in_turn.0]);
+        let (job_index, key) =
+            if is_in_turn { in_turn } else { least_served(&|run| run.method.needed_bytes() == 0)? };
+        let name = UnitName { job_hash: *self.jobs[job_index].job.hash().as_bytes(), key: key.clone() };
+        Some(Offer { job_index, name, is_in_turn })
     }
 
     /// Notes that a worker's connection broke.

@@ -385,6 +385,48 @@ fn a_worker_that_keeps_room_still_gets_units_that_need_none() {
     assert!(harness.status(search).units_leased >= 2);
 }
 
+/// Units done of a small sweep and of a large one that never fits beside it, while a search gets far more
+/// service than both. `meanwhile` runs before each sweep's unit ends.
+fn sweeps_beside_a_search(large_weight: u32, meanwhile: impl Fn(&mut Harness)) -> [u64; 2] {
+    let harness = &mut harness(0.0, sweep("24K"));
+    harness.submit(Submission { weight: large_weight, ..sweep("70K") });
+    harness.submit(dfs(7, 100));
+    let is_search = |lease: &Lease| lease.name.job_hash == *dfs(7, 100).job.hash().as_bytes();
+    let mut held = Vec::new();
+    let mut finish_all = |harness: &mut Harness, is_due: &dyn Fn(&Lease) -> bool| {
+        for lease in held.extract_if(.., |lease| is_due(lease)) {
+            harness.books.scheduler.report(honest(harness, "a1", &lease), Now::ZERO);
+        }
+        refill(harness, &mut held);
+    };
+    for _ in 0..20 {
+        (0..3).for_each(|_| finish_all(harness, &is_search));
+        meanwhile(harness);
+        finish_all(harness, &|lease| !is_search(lease));
+    }
+    [1, 2].map(|id| harness.status(id).units_done)
+}
+
+#[test]
+fn units_given_out_of_turn_do_not_use_up_the_turn_of_the_job_that_waits() {
+    let [small, large] = sweeps_beside_a_search(100, |_| ());
+    assert!(large > 2 * small, "{small} against {large}");
+}
+
+#[test]
+fn jobs_that_both_lag_behind_a_third_take_turns() {
+    let search_elsewhere = |harness: &mut Harness| {
+        for _ in 0..10 {
+            let without_memory = Heartbeat { memory: 0, ..heartbeat("b1", &[]) };
+            for lease in orders_for(harness, without_memory, Now::ZERO).unwrap().leases {
+                harness.books.scheduler.report(honest(harness, "b1", &lease), Now::ZERO);
+            }
+        }
+    };
+    let [small, large] = sweeps_beside_a_search(1, search_elsewhere);
+    assert!(small >= 5 && large >= 5, "{small} against {large}");
+}
+
 #[test]
 fn a_unit_is_charged_for_all_the_threads_that_could_have_shared_it() {
     let charged = |submission, seconds| {
