@@ -181,18 +181,31 @@ impl Runner {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
     use std::num::NonZeroUsize;
+    use std::thread;
 
     use leapcount_engine::{Merger, Rejection, dfs_settings};
     use leapcount_shared::{Finding, Puzzle, UnitKey};
 
     use super::*;
 
-    struct Crashing;
+    /// A method whose units are for all threads, and do the given work.
+    struct Doing(fn(Crew<'_>));
 
-    impl Method for Crashing {
-        fn run(&self, _: &Unit, _: &AtomicBool) -> Result<Outcome, RunError> {
-            panic!("index {} is out of range", u8::MAX)
+    impl Method for Doing {
+        fn run(&self, unit: &Unit, cancel: &AtomicBool) -> Result<Outcome, RunError> {
+            self.run_together(unit, Crew::alone(cancel))
+        }
+
+        fn run_together(&self, _: &Unit, crew: Crew<'_>) -> Result<Outcome, RunError> {
+            self.0(crew);
+            // So that nothing is sent.
+            Err(RunError::Cancelled)
+        }
+
+        fn can_share_units(&self) -> bool {
+            true
         }
 
         fn roots(&self) -> Vec<Unit> {
@@ -212,10 +225,10 @@ mod tests {
         }
     }
 
-    fn runner() -> Runner {
+    fn runner(threads: usize) -> Runner {
         let settings = WorkerSettings {
             author: Author::default(),
-            threads: NonZeroUsize::MIN,
+            threads: NonZeroUsize::new(threads).unwrap(),
             memory: 0,
             is_idle_priority: false,
             exit_when_done: false,
@@ -225,20 +238,34 @@ mod tests {
         Runner::new(Client::in_process(Default::default()), 1, settings)
     }
 
-    #[tokio::test]
-    async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
-        let runner = runner();
+    async fn serve(runner: &Runner, method: Doing) -> Result<(), Halt> {
         let job = Job::new(Puzzle::default(), dfs_settings(None));
         let name = UnitName { job_hash: *job.hash().as_bytes(), key: UnitKey::default() };
-        runner
-            .jobs
-            .lock()
-            .await
-            .insert(name.job_hash, PreparedJob { job, method: Arc::new(Crashing) }.into());
-        let error = runner.serve(Lease { name, body: Vec::new() }, Arc::default()).await.unwrap_err();
+        runner.jobs.lock().await.insert(name.job_hash, PreparedJob { job, method: Arc::new(method) }.into());
+        runner.serve(Lease { name, body: Vec::new() }, Arc::default()).await
+    }
+
+    #[tokio::test]
+    async fn a_panic_in_a_unit_is_an_error_that_gives_its_message() {
+        let crashing = Doing(|_| panic!("index {} is out of range", u8::MAX));
+        let error = serve(&runner(1), crashing).await.unwrap_err();
         assert!(
             error.to_string().starts_with("a computation crashed (index 255 is out of range)"),
             "{error}"
         );
+    }
+
+    #[tokio::test]
+    async fn a_unit_for_all_threads_leaves_alone_the_one_that_another_holds() {
+        let runner = runner(2);
+        let _other_unit = runner.threads.take(NonZeroUsize::MIN).await;
+        let counting_its_threads = Doing(|crew| {
+            let threads = crew.map(vec![(); 20], |()| {
+                thread::sleep(Duration::from_millis(2));
+                thread::current().id()
+            });
+            assert_eq!((crew.threads.get(), HashSet::<_>::from_iter(threads).len()), (2, 1));
+        });
+        serve(&runner, counting_its_threads).await.unwrap();
     }
 }

@@ -24,10 +24,10 @@ mod tests {
     use std::cell::Cell;
     use std::collections::HashSet;
     use std::rc::Rc;
-    use std::sync::Barrier;
+    use std::sync::Mutex;
     use std::sync::atomic::AtomicBool;
     use std::thread;
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     use super::*;
     use crate::Crew;
@@ -37,13 +37,15 @@ mod tests {
         let never = AtomicBool::new(false);
         let crew = Crew::new(NonZeroUsize::new(4).unwrap(), &never);
         let threads_used = |at_once: usize| {
-            let all_have_one = Barrier::new(at_once);
-            let work = |()| {
+            let (seen, deadline) = (Mutex::new(HashSet::new()), Instant::now() + Duration::from_secs(20));
+            crew.map(vec![(); 12], |()| {
+                seen.lock().unwrap().insert(thread::current().id());
                 thread::sleep(Duration::from_millis(2));
-                all_have_one.wait();
-                thread::current().id()
-            };
-            HashSet::<_>::from_iter(crew.map(vec![(); 12], work)).len()
+                while seen.lock().unwrap().len() < at_once && Instant::now() < deadline {
+                    thread::sleep(Duration::from_millis(2));
+                }
+            });
+            seen.into_inner().unwrap().len()
         };
         let at_hand = Rc::new(Cell::new(1));
         let seen = at_hand.clone();
