@@ -200,9 +200,9 @@ impl JobRun {
     }
 
     /// The service that the job has had, counting leased units at the job's mean time.
-    pub(super) fn service(&self, floor: f64) -> f64 {
+    pub(super) fn service(&self) -> f64 {
         let promised = self.pending.leased() as f64 * self.tally.mean_seconds();
-        self.usage.served.max(floor) + promised / f64::from(self.weight)
+        self.usage.served + promised / f64::from(self.weight)
     }
 
     /// The unit that this worker would get. Copies come first, so that a wrong outcome is found early.

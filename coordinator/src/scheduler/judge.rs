@@ -110,7 +110,7 @@ impl Judge<'_> {
         let most_threads = sharing_worker.map_or(1, |worker| worker.heartbeat.threads.max(1));
         let (usage, seconds) = (&mut self.run.usage, attempt.took.as_secs_f64());
         // Waits go by the clock, and a worker that gives way to other programs needs far more of that
-        // than of processor time. The charge is at most what its threads could have done in such a wait.
+        // than of processor time. The charge is at most what its threads could have done in the job's longest hold.
         let watched = with_worker_since.map_or(Duration::ZERO, |since| self.now.saturating_sub(since));
         usage.longest = usage.longest.max(watched);
         let most_seconds = usage.longest.as_secs_f64().max(1.0) * f64::from(most_threads);

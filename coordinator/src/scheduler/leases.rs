@@ -58,7 +58,7 @@ impl Scheduler {
 
     /// Only a newcomer adopts: a known worker has lost only overdue units, which are for others to take.
     fn admit(&mut self, heartbeat: Heartbeat, engines: Engines, now: Now) -> Worker {
-        let worker = Worker::new(heartbeat, engines, now);
+        let worker = Worker { floors: self.latest_floors, ..Worker::new(heartbeat, engines, now) };
         let Heartbeat { session, author, held, .. } = &worker.heartbeat;
         let adopt = |name: &&UnitName| {
             self.job_of(name).is_some_and(|run| {
@@ -85,12 +85,11 @@ impl Scheduler {
         });
         while let Some(Offer { job_index, name, is_in_turn }) = self.next_lease(session, now) {
             let run = &mut self.jobs[job_index];
-            run.usage.served = run.usage.served.max(self.service_floor);
-            if is_in_turn {
-                self.service_floor = run.usage.served;
-            }
+            let worker = self.roster.get_mut(session).expect("it is on the roster");
+            worker.floors.level_with(run, is_in_turn);
+            self.latest_floors = worker.floors;
             run.pending.lease(&name.key, Holder::Worker(session), now);
-            self.roster.get_mut(session).expect("it is on the roster").leased.insert(name);
+            worker.leased.insert(name);
         }
         let Worker { heartbeat, leased, .. } = self.roster.get(session).expect("it is on the roster");
         let lease =
@@ -147,13 +146,8 @@ impl Scheduler {
         };
         let least_served = |may_go: &dyn Fn(&JobRun) -> bool| {
             let runs = running().filter(|(_, run)| worker.engines.can_run(&run.job) && may_go(run));
-            // Jobs that lag are level at the floor, and there the one that has waited longest goes first.
-            let offers = runs.filter_map(|(index, run)| {
-                let service = (run.service(self.service_floor), run.usage.served);
-                Some((service, index, run.next_for(worker, &self.roster)?))
-            });
-            offers
-                .min_by(|(a, ..), (b, ..)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))
+            runs.filter_map(|(index, run)| Some((run.service(), index, run.next_for(worker, &self.roster)?)))
+                .min_by(|(a, ..), (b, ..)| a.total_cmp(b))
                 .map(|(_, index, key)| (index, key))
         };
         let in_turn = least_served(&|run| has_room(run) || is_worth_waiting_for(run))?;

@@ -4,6 +4,7 @@
 mod bundles;
 mod copies;
 mod failures;
+mod floors;
 mod holding;
 mod idleness;
 mod job_run;
@@ -27,6 +28,7 @@ use leapcount_shared::{
     JobId, JobState, Overview, OwnerStatus, Puzzle, Quarantine, Report, Submission, UnitName, Verdict,
 };
 
+use self::floors::Floors;
 pub(crate) use self::job_run::JobRun;
 use self::job_run::RebuildReason;
 use self::judge::{Judge, Judgement};
@@ -55,8 +57,8 @@ pub(crate) struct Scheduler {
     pub(crate) quarantines: Quarantines,
     spot_checks: SpotChecks,
     lease_time: Duration,
-    /// The least service that a job counts as having had, so that none can save up a claim.
-    service_floor: f64,
+    /// Those of the worker that last got a unit. A new worker begins with them.
+    latest_floors: Floors,
     /// Why no unit is handed out for now.
     pub(crate) hold: Option<String>,
     pub(crate) changes: Vec<Change>,
@@ -71,7 +73,7 @@ impl Scheduler {
             quarantines,
             spot_checks,
             lease_time,
-            service_floor: 0.0,
+            latest_floors: Floors::default(),
             hold: None,
             changes: Vec::new(),
         }

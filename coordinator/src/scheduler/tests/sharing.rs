@@ -1,0 +1,170 @@
+//! How jobs share the workers' time.
+
+use super::*;
+
+#[test]
+fn jobs_share_time_by_weight_and_a_late_job_has_no_claim_on_the_past() {
+    let harness = &mut harness(0.0, dfs(6, 100));
+    work(harness, "a1", 100);
+    let before = harness.status(1).units_done;
+    harness.submit(Submission { weight: 3, ..dfs(7, 100) });
+    work(harness, "a1", 200);
+    let (light, heavy) = (harness.status(1).units_done - before, harness.status(2).units_done);
+    assert!(heavy.abs_diff(3 * light) <= 12, "{light} against {heavy}");
+}
+
+#[test]
+fn a_job_with_one_waiting_unit_is_not_starved_by_spare_leases() {
+    let harness = &mut harness(0.0, dfs(6, 100));
+    let mut held = ask(harness, "a1", &[], Now::ZERO).leases;
+    harness.submit(bound(6));
+    harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+    assert_eq!(ask(harness, "a1", &held, Now::ZERO).leases[0].name.job_hash, *bound(6).job.hash().as_bytes());
+}
+
+/// Asks as a worker with four threads, whose memory holds three small slices.
+fn refill(harness: &mut Harness, held: &mut Vec<Lease>) {
+    let heartbeat = Heartbeat { threads: 4, memory: 80 << 10, ..heartbeat("a1", held) };
+    held.extend(orders_for(harness, heartbeat, Now::ZERO).unwrap().leases);
+}
+
+fn sweep(memory: &str) -> Submission {
+    square(7, |puzzle| in_slices_of(memory, "frontier", puzzle))
+}
+
+#[test]
+fn a_job_with_large_units_is_not_starved_by_smaller_ones() {
+    let harness = &mut harness(0.0, sweep("24K"));
+    work(harness, "a1", 10);
+    let mut held = Vec::new();
+    refill(harness, &mut held);
+    let small = held[0].name.job_hash;
+    harness.submit(sweep("50K"));
+    let mut large_and_small_units = Vec::new();
+    for _ in 0..2 {
+        harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+        refill(harness, &mut held);
+        let small_units = held.iter().filter(|lease| lease.name.job_hash == small).count();
+        large_and_small_units.push((held.len() - small_units, small_units));
+    }
+    assert_eq!(large_and_small_units, [(0, 2), (1, 1)]);
+
+    // With a large unit in hand, the worker keeps no room for a second.
+    harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+    refill(harness, &mut held);
+    assert_eq!((held.len(), held[1].name.job_hash), (2, small));
+}
+
+#[test]
+fn a_worker_that_keeps_room_still_gets_units_that_need_none() {
+    let harness = &mut harness(0.0, sweep("24K"));
+    work(harness, "a1", 10);
+    let mut held = Vec::new();
+    refill(harness, &mut held);
+    harness.submit(sweep("50K"));
+    let search = harness.submit(dfs(6, 100));
+    harness.books.scheduler.report(honest(harness, "a1", &held.remove(0)), Now::ZERO);
+    refill(harness, &mut held);
+    assert_eq!([1, 2].map(|id| harness.status(id).units_leased), [2, 0]);
+    assert!(harness.status(search).units_leased >= 2);
+}
+
+/// Units done of a small sweep and of a large one that never fits beside it, while a search gets far more
+/// service than both. `meanwhile` runs before each sweep's unit ends.
+fn sweeps_beside_a_search(large_weight: u32, mut meanwhile: impl FnMut(&mut Harness)) -> [u64; 2] {
+    let harness = &mut harness(0.0, sweep("24K"));
+    harness.submit(Submission { weight: large_weight, ..sweep("70K") });
+    harness.submit(dfs(7, 100));
+    let is_search = |lease: &Lease| lease.name.job_hash == *dfs(7, 100).job.hash().as_bytes();
+    let mut held = Vec::new();
+    let mut finish_all = |harness: &mut Harness, is_due: &dyn Fn(&Lease) -> bool| {
+        for lease in held.extract_if(.., |lease| is_due(lease)) {
+            harness.books.scheduler.report(honest(harness, "a1", &lease), Now::ZERO);
+        }
+        refill(harness, &mut held);
+    };
+    for _ in 0..20 {
+        (0..3).for_each(|_| finish_all(harness, &is_search));
+        meanwhile(harness);
+        finish_all(harness, &|lease| !is_search(lease));
+    }
+    [1, 2].map(|id| harness.status(id).units_done)
+}
+
+#[test]
+fn units_given_out_of_turn_do_not_use_up_the_turn_of_the_job_that_waits() {
+    let [small, large] = sweeps_beside_a_search(100, |_| ());
+    assert!(large > 2 * small, "{small} against {large}");
+}
+
+fn search_elsewhere(harness: &mut Harness) {
+    for _ in 0..10 {
+        let without_memory = Heartbeat { memory: 0, ..heartbeat("b1", &[]) };
+        for lease in orders_for(harness, without_memory, Now::ZERO).unwrap().leases {
+            harness.books.scheduler.report(honest(harness, "b1", &lease), Now::ZERO);
+        }
+    }
+}
+
+#[test]
+fn jobs_that_both_lag_behind_a_third_share_by_their_weights() {
+    let [small, large] = sweeps_beside_a_search(1, search_elsewhere);
+    assert!(small >= 5 && large >= 5, "{small} against {large}");
+    let [small, large] = sweeps_beside_a_search(100, search_elsewhere);
+    assert!(large > 2 * small, "{small} against {large}");
+}
+
+#[test]
+fn a_late_job_has_no_claim_on_what_another_got_out_of_turn() {
+    let (mut round, mut before) = (0, 0);
+    let mut done_since = [0, 0];
+    sweeps_beside_a_search(1, |harness| {
+        round += 1;
+        if round == 12 {
+            before = harness.status(3).units_done;
+            harness.submit(dfs(8, 100));
+        } else if round > 12 {
+            done_since = [harness.status(3).units_done - before, harness.status(4).units_done];
+        }
+    });
+    let [early, late] = done_since;
+    assert!(late >= 10 && 2 * early > late, "{early} against {late}");
+}
+
+#[test]
+fn a_job_with_long_units_gets_as_much_time_as_one_with_short_units() {
+    const LONG_SECONDS: u64 = 20;
+    let harness = &mut harness(0.0, dfs(7, 100));
+    harness.submit(dfs(8, 100));
+    let long_job = *dfs(8, 100).job.hash().as_bytes();
+    let took = |lease: &Lease| if lease.name.job_hash == long_job { LONG_SECONDS } else { 1 };
+    let mut ends: Vec<(Lease, u64)> = Vec::new();
+    for second in 0..200 {
+        let now = Now::ZERO + Duration::from_secs(second);
+        for (lease, _) in ends.extract_if(.., |(_, end)| *end == second) {
+            let report = Report { took: Duration::from_secs(took(&lease)), ..honest(harness, "a1", &lease) };
+            harness.books.scheduler.report(report, now);
+        }
+        let held = Vec::from_iter(ends.iter().map(|(lease, _)| lease.clone()));
+        let heartbeat = Heartbeat { threads: 8, ..heartbeat("a1", &held) };
+        for lease in orders_for(harness, heartbeat, now).unwrap().leases {
+            let end = second + took(&lease);
+            ends.push((lease, end));
+        }
+    }
+    let (short, long) = (harness.status(1).units_done, harness.status(2).units_done * LONG_SECONDS);
+    assert!(short.abs_diff(long) < short / 4, "{short} seconds against {long}");
+}
+
+#[test]
+fn a_unit_is_charged_for_all_the_threads_that_could_have_shared_it() {
+    let charged = |submission, seconds| {
+        let (harness, mut held) = (&mut harness(0.0, submission), Vec::new());
+        refill(harness, &mut held);
+        let report = Report { took: Duration::from_secs(seconds), ..honest(harness, "a1", &held[0]) };
+        harness.books.scheduler.report(report, Now::ZERO + Duration::from_secs(10));
+        harness.books.scheduler.jobs[0].usage.served
+    };
+    assert_eq!([charged(sweep("24K"), 35), charged(sweep("24K"), 999)], [35.0, 40.0]);
+    assert_eq!(charged(dfs(6, 100), 35), 10.0);
+}
