@@ -40,6 +40,11 @@ pub trait Method: Send + Sync {
         None
     }
 
+    /// Whether the waiting unit of the highest rank goes next, and not that of the lowest.
+    fn takes_highest_rank_first(&self) -> bool {
+        false
+    }
+
     /// Checks what can be checked without running the unit again.
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection>;
 

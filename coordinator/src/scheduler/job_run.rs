@@ -95,11 +95,11 @@ impl JobRun {
             has_given_total: false,
             failures: Failures::default(),
             tally: Tally::new(method.as_ref()),
+            pending: Pending::of(method.as_ref()),
             method,
             weight,
             replicas,
             asked,
-            pending: Pending::default(),
             share_done: ShareDone::default(),
             usage: Usage::default(),
         }

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use leapcount_engine::Backlog;
+use leapcount_engine::{Backlog, Method};
 use leapcount_shared::{History, Session, Unit, UnitKey};
 
 use super::copies::Copies;
@@ -39,6 +39,10 @@ pub(super) struct Pending {
 }
 
 impl Pending {
+    pub(super) fn of(method: &dyn Method) -> Self {
+        Self { fresh: Backlog::of(method), ..Self::default() }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.waiting() == 0 && self.leased.is_empty()
     }

@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use fastrand::Rng;
 use leapcount_engine::{Crew, Merger, Options, dfs_settings, frontier_settings, prepare, run_locally};
 use leapcount_methods::frontier::METHOD;
+use leapcount_methods::{Outlook, ShareDone};
 use leapcount_shared::{Board, Clue, Grid, Job, MethodSettings, Outcome, Puzzle, Unit};
 use num_bigint::BigUint;
 
@@ -159,4 +160,23 @@ fn a_long_board_that_does_not_fit_is_refused_with_the_memory_that_it_needs() {
     for refusal in [options.count(&puzzle).unwrap_err(), options.plan(&puzzle).unwrap_err(), as_job] {
         assert!(refusal.to_string().contains("MiB in one piece"), "{refusal}");
     }
+}
+
+#[test]
+fn the_pace_of_the_finished_slices_foretells_the_work_that_is_left() {
+    let puzzle = rectangle(7, 7, LEAPS, false);
+    let job = Job::new(puzzle.clone(), settings(&puzzle, 48 << 10));
+    let (method, outcomes) = (prepare(&job).unwrap(), outcomes(&job, 1));
+    let all_work: f64 = outcomes.iter().map(|(_, outcome)| outcome.finding.work as f64).sum();
+    let (mut share_done, mut work, mut forecast_over_truth) = (ShareDone::default(), 0.0, Vec::new());
+    for (unit, Outcome { finding, .. }) in &outcomes {
+        share_done.add_finished(method.as_ref(), method.share(unit).unwrap(), &method.split(unit, finding));
+        work += finding.work as f64;
+        if (0.5..0.8).contains(&(work / all_work)) {
+            let left = Outlook::at_same_pace(share_done.get().unwrap(), work).unwrap().core_seconds_left;
+            forecast_over_truth.push(left.to_f64() / (all_work - work));
+        }
+    }
+    assert!(forecast_over_truth.len() > 50);
+    assert!(forecast_over_truth.iter().all(|ratio| (0.4..2.5).contains(ratio)), "{forecast_over_truth:.2?}");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Unit, UnitKey};
+use crate::{Method, Unit, UnitKey};
 
 /// Past this many waiting units, more parallelism is of no use.
 const CROWDED: usize = 8192;
@@ -13,9 +13,19 @@ const CROWDED: usize = 8192;
 pub struct Backlog {
     by_key: BTreeMap<UnitKey, Unit>,
     by_rank: BTreeSet<(u64, UnitKey)>,
+    is_highest_rank_first: bool,
 }
 
 impl Backlog {
+    /// An empty backlog that goes through the ranks in the direction that the method asks for.
+    pub fn of(method: &dyn Method) -> Self {
+        Self { is_highest_rank_first: method.takes_highest_rank_first(), ..Self::default() }
+    }
+
+    fn place(&self, unit: &Unit) -> u64 {
+        if self.is_highest_rank_first { u64::MAX - unit.rank } else { unit.rank }
+    }
+
     /// How many units wait.
     pub fn len(&self) -> usize {
         self.by_key.len()
@@ -33,7 +43,7 @@ impl Backlog {
 
     /// Adds a unit.
     pub fn push(&mut self, unit: Unit) {
-        self.by_rank.insert((unit.rank, unit.key.clone()));
+        self.by_rank.insert((self.place(&unit), unit.key.clone()));
         self.by_key.insert(unit.key.clone(), unit);
     }
 
@@ -54,7 +64,7 @@ impl Backlog {
     /// Takes the unit with this key.
     pub fn remove(&mut self, key: &UnitKey) -> Option<Unit> {
         let (key, unit) = self.by_key.remove_entry(key)?;
-        self.by_rank.remove(&(unit.rank, key));
+        self.by_rank.remove(&(self.place(&unit), key));
         Some(unit)
     }
 }

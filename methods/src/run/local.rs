@@ -70,7 +70,7 @@ pub fn run_units(
     crew: Crew<'_>,
     finish: impl FnMut(&Unit, &Outcome, Duration) -> Vec<Unit> + Send,
 ) -> Result<(), LocalError> {
-    let mut backlog = Backlog::default();
+    let mut backlog = Backlog::of(method);
     backlog.extend(units);
     let queue =
         Mutex::new(Queue { backlog, running: 0, share_done: ShareDone::default(), finish, failure: None });

@@ -86,6 +86,10 @@ impl Method for WithFixedUnit {
         if *unit == self.unit { None } else { self.inner.share(unit) }
     }
 
+    fn takes_highest_rank_first(&self) -> bool {
+        self.inner.takes_highest_rank_first()
+    }
+
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
         let Outcome { finding: Finding { count, work, detail }, samples } = outcome;
         let has_form = detail.is_empty() || *detail == GAVE_UP && count.bits() == 0;

@@ -190,6 +190,12 @@ impl Method for Sweeps {
         Some(Slice::from_unit(unit)?.approach.share)
     }
 
+    /// Slices with many cuts take the most time for their share. If they were left for the end, the time left
+    /// would be far too low.
+    fn takes_highest_rank_first(&self) -> bool {
+        true
+    }
+
     fn check(&self, unit: &Unit, outcome: &Outcome) -> Result<(), Rejection> {
         let (slice, slicer) =
             self.read(unit).ok_or_else(|| Rejection::new("the unit is not one of this job's"))?;
