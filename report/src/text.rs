@@ -63,6 +63,8 @@ pub fn remaining(outlook: Option<Outlook>, cores: f64) -> String {
 /// The share done and the time left on this many cores, or on one if none is at work.
 pub fn forecast(Outlook { share_done, core_seconds_left }: Outlook, cores: f64) -> String {
     let (cores, kind) = if cores > LEAST_CORES { (cores, "") } else { (1.0, " of core time") };
+    // Rounding must not call it all done while work is left.
+    let share_done = if share_done < 1.0 { share_done.min(0.99) } else { share_done };
     format!(
         "{} done, {}{kind} left (forecast)",
         percent(share_done),
@@ -311,4 +313,16 @@ pub fn progress_lines(overview: &Overview) -> String {
 /// A count for each cell, laid out like the board.
 pub fn by_cell(board: &Board, counts: &[BigUint]) -> String {
     write_cells(board, &counts.iter().map(grouped).collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_with_work_left_is_never_all_done() {
+        let text = |share_done| forecast(Outlook::at_same_pace(share_done, 36_000.0).unwrap(), 1.0);
+        assert!(text(0.998).starts_with("99% done, 72 seconds left"), "{}", text(0.998));
+        assert!(text(1.0).starts_with("100% done"));
+    }
 }
