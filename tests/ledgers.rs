@@ -275,3 +275,23 @@ fn outcomes_finished_during_an_outage_outlive_their_worker() {
     eventually("the spool drains", || (spooled() == 0).then_some(()));
     assert!(place.json("status --db db")["jobs"][0]["units_done"].as_u64() > Some(0));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn recomputing_warns_of_units_that_the_machine_cannot_hold() {
+    let log_of = |flags: &str| {
+        let (program, project) = (crate::support::LEAPCOUNT, env!("CARGO_MANIFEST_DIR"));
+        let line =
+            format!("ulimit -v 1048576; exec '{program}' verify '{project}/results/9x9.ledger.gz' {flags}");
+        let ended = Place::new().launch(std::process::Command::new("sh").args(["-c", &line]), "").ends();
+        assert_eq!(ended.code, Some(0), "{ended:?}");
+        ended.log
+    };
+    // So small a share draws a unit once in 200,000 runs.
+    let log = log_of("--recompute 0.000002%");
+    assert!(
+        log.contains("job 2 may need 16,384 MiB, and 756 can be spared") && !log.contains("job 1"),
+        "{log}"
+    );
+    assert!(!log_of("").contains("may need"));
+}

@@ -3,11 +3,11 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use leapcount_engine::Crew;
-use leapcount_ledger::{LedgerError, Seen, ValidLedger};
+use leapcount_engine::{Crew, memory, prepare};
+use leapcount_ledger::{LedgerError, Recompute, Seen, ValidLedger};
 use leapcount_report::numbers::{counted, grouped};
 use leapcount_report::{json, text};
-use leapcount_shared::{JobOverview, Overview, Puzzle};
+use leapcount_shared::{Job, JobId, JobOverview, Overview, Puzzle};
 use serde_json::{Value, json};
 
 use crate::arguments::Verify;
@@ -34,8 +34,12 @@ pub(super) fn failure(path: &Path, error: &LedgerError) -> Failure {
 
 /// A ledger's finished count of this puzzle's covers, once the ledger is found valid.
 pub(super) fn finished_covers(file: &Path, puzzle: &Puzzle) -> Done<JobOverview> {
-    let ledger =
-        leapcount_ledger::verify_ledger(open_archive(file)?, 0.0, Crew::alone(&cancel_flag()), |_| ());
+    let ledger = leapcount_ledger::verify_ledger(
+        open_archive(file)?,
+        Recompute::NOTHING,
+        Crew::alone(&cancel_flag()),
+        |_| (),
+    );
     let jobs = ledger.map_err(|error| failure(file, &error))?.jobs;
     let covers = leapcount_engine::finished_covers(&jobs, puzzle);
     covers.cloned().map_err(|error| Failure::from(error).within(&file.display().to_string()))
@@ -70,14 +74,34 @@ pub(super) fn verify(Verify { files, recompute, threads }: &Verify, output: Outp
     ended
 }
 
-fn read(input: impl BufRead, recompute: f64, crew: Crew<'_>) -> Result<ValidLedger, LedgerError> {
+fn read(input: impl BufRead, share: f64, crew: Crew<'_>) -> Result<ValidLedger, LedgerError> {
     let (mut progress, mut units) = (ProgressDisplay::new(), 0u64);
+    let recompute = Recompute::share(share).within(memory::for_states(memory::safe_share()));
     leapcount_ledger::verify_ledger(input, recompute, crew, |seen| {
+        if let Seen::Job(id, submission, _) = seen
+            && share > 0.0
+        {
+            warn_if_too_large(id, &submission.job);
+        }
         units += u64::from(matches!(seen, Seen::Unit(_)));
         if units.is_multiple_of(16) {
             progress.show(None, || format!("{} read", counted(units, "unit")));
         }
     })
+}
+
+/// Not a refusal, since the units that are drawn may need far less than the most.
+fn warn_if_too_large(id: JobId, job: &Job) {
+    let needed_bytes = prepare(job).map_or(0, |method| method.needed_bytes());
+    let spare_bytes = memory::for_states(memory::all_free());
+    if needed_bytes > spare_bytes {
+        tracing::warn!(
+            "a unit of job {id} may need {} MiB, and {} can be spared; if this check is killed, recompute on a \
+             machine with more memory",
+            grouped(needed_bytes >> 20),
+            grouped(spare_bytes >> 20)
+        );
+    }
 }
 
 /// A ledger that passed.

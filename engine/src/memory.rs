@@ -12,15 +12,20 @@ const SCRATCH_BYTES: u64 = 24 << 20;
 /// The least limit that leaves room for any states.
 pub const LEAST_BYTES: u64 = 2 * OWN_BYTES;
 
-/// Half of what is free on the machine, or of the limit of its cgroup or of `ulimit` if that is less.
+/// Half of [`all_free`].
 pub fn safe_share() -> u64 {
+    (all_free() / 2).max(LEAST_BYTES)
+}
+
+/// What is free on the machine, or the limit of its cgroup or of `ulimit` if that is less.
+pub fn all_free() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
     let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let limit = cgroup_limit(&membership, Path::new("/sys/fs/cgroup")).unwrap_or(u64::MAX);
     // On macOS sysinfo takes the compressed pages off what is available, which can leave nothing.
     let unused = system.total_memory().saturating_sub(system.used_memory());
-    (system.available_memory().max(unused).min(limit).min(process_limit()) / 2).max(LEAST_BYTES)
+    system.available_memory().max(unused).min(limit).min(process_limit())
 }
 
 /// `ulimit -v` and `ulimit -d`, which some schedulers set in place of a cgroup.

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Write};
 use leapcount_methods::Crew;
 use leapcount_shared::JobStatus;
 
-use crate::{Entry, LedgerError, LedgerWriter, Seen, ValidLedger, verify_ledger};
+use crate::{Entry, LedgerError, LedgerWriter, Recompute, Seen, ValidLedger, verify_ledger};
 
 /// A [`ValidLedger`] without the summaries.
 #[derive(Clone, Debug, Default)]
@@ -23,14 +23,14 @@ impl From<ValidLedger> for Verified {
     }
 }
 
-/// Like [`verify_ledger`].
+/// Like [`verify_ledger`]. Each finished unit is run again with probability `recompute`.
 pub fn verify(
     input: impl BufRead,
     recompute: f64,
     crew: Crew<'_>,
     see: impl FnMut(Seen<'_>),
 ) -> Result<Verified, LedgerError> {
-    verify_ledger(input, recompute, crew, see).map(Verified::from)
+    verify_ledger(input, Recompute::share(recompute), crew, see).map(Verified::from)
 }
 
 impl<W: Write> LedgerWriter<W> {

@@ -7,6 +7,7 @@ mod compat;
 mod lines;
 mod local;
 mod reader;
+mod recompute;
 mod root;
 mod tally;
 mod verify;
@@ -18,6 +19,7 @@ pub use lines::Entry;
 #[doc(hidden)]
 pub use local::LocalLedger;
 pub use reader::LedgerError;
+pub use recompute::Recompute;
 pub use root::{RootBuilder, RootIndex};
 pub use tally::Tally;
 pub use verify::{Seen, ValidLedger, verify_ledger};

@@ -11,7 +11,7 @@ use leapcount_shared::{
 
 use crate::lines::{Entry, JobLine, Line, claims};
 use crate::reader::{LedgerError, Reader};
-use crate::{RootBuilder, Tally, Tiling};
+use crate::{Recompute, RootBuilder, Tally, Tiling};
 
 /// Units wait to be recomputed in groups of this many for each thread.
 const GROUP_PER_THREAD: usize = 16;
@@ -41,11 +41,10 @@ pub struct ValidLedger {
 
 /// Checks a ledger. `see` is shown each part once it has been read.
 ///
-/// Each finished unit is run again with probability `recompute`. The draw is made here, so that
-/// whoever wrote the ledger cannot know it.
+/// The units to run again are drawn here, so that whoever wrote the ledger cannot know them.
 pub fn verify_ledger(
     input: impl BufRead,
-    recompute: f64,
+    recompute: Recompute,
     crew: Crew<'_>,
     mut see: impl FnMut(Seen<'_>),
 ) -> Result<ValidLedger, LedgerError> {
@@ -69,13 +68,13 @@ pub fn verify_ledger(
 
 struct Verifier<'a, R> {
     reader: Reader<R>,
-    recompute: f64,
+    recompute: Recompute,
     crew: Crew<'a>,
     verified: ValidLedger,
 }
 
-/// A unit to run again, its checksum, and its line.
-type Recheck = (Unit, blake3::Hash, u64);
+/// A unit to run again, with its checksum and its line.
+type Recheck = (Unit, (blake3::Hash, u64));
 
 impl<R: BufRead> Verifier<'_, R> {
     fn job(&mut self, line: JobLine, see: &mut impl FnMut(Seen<'_>)) -> Result<(), LedgerError> {
@@ -108,7 +107,8 @@ impl<R: BufRead> Verifier<'_, R> {
                 root.add(&unit.key, *checksum);
                 units_unsettled += u64::from(!history.is_settled(replicas));
                 rechecks.extend(
-                    (fastrand::f64() < self.recompute).then(|| (unit.clone(), *checksum, self.reader.line)),
+                    (fastrand::f64() < self.recompute.share)
+                        .then(|| (unit.clone(), (*checksum, self.reader.line))),
                 );
             } else {
                 units_waiting += 1;
@@ -150,9 +150,9 @@ impl<R: BufRead> Verifier<'_, R> {
     fn recheck(&mut self, job: &Job, method: &dyn Method, rechecks: Vec<Recheck>) -> Result<(), LedgerError> {
         self.verified.units_recomputed += rechecks.len() as u64;
         let crew = self.crew;
-        let results = crew.map(rechecks, |(unit, checksum, line)| match method.run(&unit, crew.cancel) {
+        let results = self.recompute.run(method, rechecks, crew, |unit, (checksum, line), ran| match ran {
             Err(RunError::Cancelled) => Err(LedgerError::Cancelled),
-            Ok(outcome) if outcome.receipt().checksum(job, &unit) == checksum => Ok(()),
+            Ok(outcome) if outcome.receipt().checksum(job, unit) == checksum => Ok(()),
             _ => Err(LedgerError::Invalid {
                 line,
                 fault: format!("unit {} gives another outcome when it is run again", unit.key),

@@ -6,7 +6,7 @@ use std::io::{self, BufRead};
 use std::path::Path;
 
 use leapcount_engine::Crew;
-use leapcount_ledger::{Entry, Seen, Verified, verify_ledger};
+use leapcount_ledger::{Entry, Recompute, Seen, Verified, verify_ledger};
 use leapcount_shared::{JobState, Sample};
 
 use super::TransferError;
@@ -78,7 +78,7 @@ pub(super) fn store_ledger(
     crew: Crew<'_>,
 ) -> Result<Verified, TransferError> {
     let (mut id, mut kept, mut changes, mut stored) = (0, None, Vec::new(), Ok(()));
-    let verified = verify_ledger(ledger, 0.0, crew, |seen| {
+    let verified = verify_ledger(ledger, Recompute::NOTHING, crew, |seen| {
         match seen {
             Seen::Quarantine(quarantine) => changes.push(Change::Quarantine(quarantine.clone())),
             Seen::Job(_, submission, state) => {
