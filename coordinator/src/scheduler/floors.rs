@@ -5,8 +5,6 @@
 //! because workers differ in which jobs they can run: a job that runs ahead on one worker says nothing of how
 //! the others are to share another.
 
-use super::job_run::JobRun;
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Floors {
     in_turn: f64,
@@ -15,12 +13,12 @@ pub(super) struct Floors {
 }
 
 impl Floors {
-    /// Call this just before the job gets a unit.
-    pub(super) fn level_with(&mut self, run: &mut JobRun, is_in_turn: bool) {
+    /// Call this just before a job gets a unit. `served` is for its finished units, and `service` adds its leased ones.
+    pub(super) fn level_with(&mut self, served: &mut f64, service: f64, is_in_turn: bool) {
         let floor = if is_in_turn { &mut self.in_turn } else { &mut self.out_of_turn };
         // Leased units count, or a job with long ones would seem to lag, and then be charged for them twice.
-        run.usage.served += (*floor - run.service()).max(0.0);
-        *floor = floor.max(run.usage.served);
+        *served += (*floor - service).max(0.0);
+        *floor = floor.max(*served);
         self.out_of_turn = self.out_of_turn.max(self.in_turn);
     }
 }

@@ -86,7 +86,8 @@ impl Scheduler {
         while let Some(Offer { job_index, name, is_in_turn }) = self.next_lease(session, now) {
             let run = &mut self.jobs[job_index];
             let worker = self.roster.get_mut(session).expect("it is on the roster");
-            worker.floors.level_with(run, is_in_turn);
+            let service = run.service();
+            worker.floors.level_with(&mut run.usage.served, service, is_in_turn);
             self.latest_floors = worker.floors;
             run.pending.lease(&name.key, Holder::Worker(session), now);
             worker.leased.insert(name);
