@@ -7,8 +7,10 @@ use crate::{Method, Unit, UnitKey};
 /// Past this many waiting units, more parallelism is of no use.
 const CROWDED: usize = 8192;
 
-/// Hands out the lowest rank, which spreads the work and leaves small units for the end. When
-/// crowded it hands out the lowest key: that is depth first, so an endless job stays in bounded memory.
+/// Hands out the lowest rank, which spreads the work and leaves small units for the end, unless
+/// [its method](Self::of) asks for the highest.
+///
+/// When crowded it hands out the lowest key: that is depth first, so an endless job stays in bounded memory.
 #[derive(Debug, Default)]
 pub struct Backlog {
     by_key: BTreeMap<UnitKey, Unit>,
