@@ -83,14 +83,18 @@ impl Pending {
         self.unit(key).is_some()
     }
 
+    /// A fresh unit has none while it waits.
+    fn history(&self, key: &UnitKey) -> Option<&History> {
+        self.leased.get(key).map(|leased| &leased.history).or_else(|| self.copies.get(key))
+    }
+
     fn unit(&self, key: &UnitKey) -> Option<&Unit> {
-        let history = self.leased.get(key).map(|leased| &leased.history).or_else(|| self.copies.get(key));
-        history.map(|history| &history.unit).or_else(|| self.fresh.get(key))
+        self.history(key).map(|history| &history.unit).or_else(|| self.fresh.get(key))
     }
 
     /// The unit, if it is pending and this owner has not run it.
     pub(super) fn open_to(&self, key: &UnitKey, owner: &str) -> Option<&Unit> {
-        match self.leased.get(key).map(|leased| &leased.history).or_else(|| self.copies.get(key)) {
+        match self.history(key) {
             Some(history) => (!history.has_owner(owner)).then_some(&history.unit),
             None => self.fresh.get(key),
         }
