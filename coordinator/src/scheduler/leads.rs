@@ -13,11 +13,10 @@ impl Scheduler {
     pub(super) fn begin_turn(&mut self, job_index: usize) {
         let leader = &self.jobs[job_index];
         let (service, served) = (leader.service(), leader.usage.served);
-        let running = self.jobs.iter().filter(|run| run.is_running());
-        // Those that lag are moved up only to what the leader has finished, so a newcomer must not start beyond that.
-        self.level = running.map(JobRun::service).fold(service, f64::min).max(served);
         let is_passed_over = |run: &&mut JobRun| run.is_running() && run.service() < service;
         let passed_over = Vec::from_iter(self.jobs.iter_mut().filter(is_passed_over));
+        // Those that lag are moved up only to what the leader has finished, so a newcomer must not start beyond that.
+        self.level = passed_over.iter().map(|run| run.service()).fold(service, f64::min).max(served);
         if passed_over.is_empty() {
             return;
         }
