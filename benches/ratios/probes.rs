@@ -60,11 +60,12 @@ fn forecast(method: &MethodKind, side: usize, unit_memory: &str, seed: u64) -> V
     let probes = hours.len() as f64;
     let mean = hours.iter().sum::<f64>() / probes;
     let variance = hours.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (probes - 1.0);
+    let slices = Vec::from_iter(finished.into_values().filter(is_slice));
     line(
         &format!("{side}x{side} by {} with {unit_memory} units, forecast", job.method_name()),
-        format!("{mean:.1} ± {:.1} core-hours, from {SLICES} slices", (variance / probes).sqrt()),
+        format!("{mean:.1} ± {:.1} core-hours, from {} slices", (variance / probes).sqrt(), slices.len()),
     );
-    finished.into_values().filter(is_slice).collect()
+    slices
 }
 
 /// `finished` keeps the units that have been run, since probes share the top of the tree.
