@@ -49,6 +49,18 @@ impl Timings {
         if model > 0.0 { real / model } else { 1.0 }
     }
 
+    /// `largest_layer` is `None` if the sweep was given up.
+    fn add(&mut self, cost: &Cost, seconds: f64, largest_layer: Option<f64>) {
+        // Part of a sweep can show that the model is too hopeful, but not that it is too gloomy.
+        if largest_layer.is_some() || seconds > self.seconds(cost.nanoseconds) {
+            self.seconds = [self.seconds[0] + seconds, self.seconds[1] + cost.nanoseconds * 1e-9];
+        }
+        if let Some(bytes) = largest_layer {
+            self.slices += 1;
+            self.bytes = [self.bytes[0] + bytes, self.bytes[1] + cost.largest_layer];
+        }
+    }
+
     fn seconds(&self, nanoseconds: f64) -> f64 {
         nanoseconds * 1e-9 * Self::ratio(self.seconds)
     }
@@ -175,13 +187,9 @@ impl Prober<'_> {
             || crew.is_cancelled() || began.elapsed() > patience,
             |stop| self.slicer.sweep_whole(slice, self.unit_bytes.min(MOST_TRIAL_BYTES), Crew::alone(stop)),
         );
-        // Even a sweep that was given up shows that the model is too hopeful.
-        let Timings { slices, seconds, bytes } = &mut self.timings;
-        *seconds = [seconds[0] + began.elapsed().as_secs_f64(), seconds[1] + cost.nanoseconds * 1e-9];
-        let Some(swept) = swept else { return cost.nanoseconds == 0.0 };
-        (*slices, *bytes) =
-            (*slices + 1, [bytes[0] + swept.largest_layer as f64, bytes[1] + cost.largest_layer]);
-        true
+        let largest_layer = swept.map(|swept| swept.largest_layer as f64);
+        self.timings.add(cost, began.elapsed().as_secs_f64(), largest_layer);
+        largest_layer.is_some() || cost.nanoseconds == 0.0
     }
 
     /// The first slice that fits, or else the last.
@@ -212,5 +220,26 @@ impl Prober<'_> {
         let uncut =
             visits.last().map_or(1.0, |last| self.timings.needed_bytes(&last.cost) / self.unit_bytes as f64);
         visits.iter().map(|visit| visit.weight).sum::<f64>() * uncut.max(1.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn costing(seconds: f64) -> Cost {
+        let mut cost = Cost::default();
+        cost.nanoseconds = seconds * 1e9;
+        cost
+    }
+
+    #[test]
+    fn a_sweep_that_was_given_up_can_only_raise_the_forecast() {
+        let mut timings = Timings::default();
+        timings.add(&costing(1.0), 2.0, Some(1e6));
+        timings.add(&costing(3.0), 0.1, None);
+        assert_eq!(timings.seconds(1e9).round(), 2.0);
+        timings.add(&costing(1.0), 6.0, None);
+        assert_eq!((timings.seconds(1e9).round(), timings.slices), (4.0, 1));
     }
 }
