@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::kernel::Sweeps;
 use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
 use crate::flags::UNIT_MEMORY;
-use crate::forecast::{Timed, mean_and_error};
+use crate::forecast::{ROUGHNESS, Timed, mean_and_error};
 use crate::slicing::units::Slice;
 use crate::summary::numbers::grouped;
 use crate::toolkit::Random;
@@ -28,6 +28,8 @@ const MOST_TRIAL_BYTES: u64 = 1 << 30;
 /// Cuts are made for this many stretches of a sweep at little cost. Each further one about doubles the work.
 const CHEAP_STRETCHES: usize = 4;
 const MOST_STRETCHES: usize = 16;
+/// Jobs of more units than this take up to several times their forecast; see docs/results.md.
+const MANY_UNITS: f64 = 100.0;
 
 /// A slice on a probe's way.
 struct Visit {
@@ -143,7 +145,17 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
         memory_bytes: needed_bytes.min(unit_bytes as f64),
         ..Plan::of_probes(seconds, if is_all_counted { Timed::Whole } else { Timed::Slices(slices) })
     };
-    (plan, (!is_all_counted).then_some(slices))
+    (with_room_for_cutting(plan), (!is_all_counted).then_some(slices))
+}
+
+/// Probes leave out the work of cutting, and the sweeps that run out of memory. Both only add time.
+fn with_room_for_cutting(mut plan: Plan) -> Plan {
+    if plan.units > MANY_UNITS.into() {
+        let rough = plan.core_seconds * ROUGHNESS.into();
+        plan.core_seconds_range =
+            plan.core_seconds_range.map(|[low, high]| [low, if high > rough { high } else { rough }]);
+    }
+    plan
 }
 
 impl Prober<'_> {
@@ -241,5 +253,15 @@ mod tests {
         assert_eq!(timings.seconds(1e9).round(), 2.0);
         timings.add(&costing(1.0), 6.0, None);
         assert_eq!((timings.seconds(1e9).round(), timings.slices), (4.0, 1));
+    }
+
+    #[test]
+    fn the_range_of_a_job_of_many_units_reaches_further_up() {
+        let range = |units: f64| {
+            let plan = Plan { units: units.into(), ..Plan::of_probes([15.0].into_iter(), Timed::Slices(8)) };
+            with_room_for_cutting(plan).core_seconds_range.unwrap().map(|end| end.to_f64())
+        };
+        assert_eq!(range(39.0), [10.0, 22.5]);
+        assert_eq!(range(333.0), [10.0, 150.0]);
     }
 }
