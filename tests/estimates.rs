@@ -124,3 +124,10 @@ fn a_count_that_cannot_finish_is_refused_with_a_forecast() {
     assert!(plan["units"].as_f64() > Some(1e16) && plan["core_seconds"].as_f64() > Some(1e18), "{plan}");
     assert_eq!(place.json("plan 5x5 --method dfs")["basis"], "a trial counted it all");
 }
+
+#[test]
+fn the_range_of_a_sweep_leaves_room_for_twice_its_forecast() {
+    let plan = Place::new().json("plan 6x6 --method frontier");
+    let [forecast, high] = ["core_seconds", "core_seconds_high"].map(|key| plan[key].as_f64().unwrap());
+    assert!(high / forecast > 1.99, "{plan}");
+}

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::kernel::Sweeps;
 use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
 use crate::flags::UNIT_MEMORY;
-use crate::forecast::{ROUGHNESS, Timed, mean_and_error};
+use crate::forecast::{Timed, mean_and_error};
 use crate::slicing::units::Slice;
 use crate::summary::numbers::grouped;
 use crate::toolkit::Random;
@@ -28,7 +28,9 @@ const MOST_TRIAL_BYTES: u64 = 1 << 30;
 /// Cuts are made for this many stretches of a sweep at little cost. Each further one about doubles the work.
 const CHEAP_STRETCHES: usize = 4;
 const MOST_STRETCHES: usize = 16;
-/// Jobs of more units than this take up to several times their forecast; see docs/results.md.
+/// A real job may take this many times its forecast. docs/results.md has the measurements.
+const OVERRUN: f64 = 2.0;
+const OVERRUN_OF_MANY_UNITS: f64 = 10.0;
 const MANY_UNITS: f64 = 100.0;
 
 /// A slice on a probe's way.
@@ -150,11 +152,10 @@ pub(super) fn plan(sweeps: &Sweeps, unit_bytes: u64, time: Duration, crew: Crew<
 
 /// Probes leave out the work of cutting, and the sweeps that run out of memory. Both only add time.
 fn with_room_for_cutting(mut plan: Plan) -> Plan {
-    if plan.units > MANY_UNITS.into() {
-        let rough = plan.core_seconds * ROUGHNESS.into();
-        plan.core_seconds_range =
-            plan.core_seconds_range.map(|[low, high]| [low, if high > rough { high } else { rough }]);
-    }
+    let overrun = if plan.units > MANY_UNITS.into() { OVERRUN_OF_MANY_UNITS } else { OVERRUN };
+    let least_top = plan.core_seconds * overrun.into();
+    plan.core_seconds_range =
+        plan.core_seconds_range.map(|[low, high]| [low, if high > least_top { high } else { least_top }]);
     plan
 }
 
@@ -261,7 +262,7 @@ mod tests {
             let plan = Plan { units: units.into(), ..Plan::of_probes([15.0].into_iter(), Timed::Slices(8)) };
             with_room_for_cutting(plan).core_seconds_range.unwrap().map(|end| end.to_f64())
         };
-        assert_eq!(range(39.0), [10.0, 22.5]);
+        assert_eq!(range(39.0), [10.0, 30.0]);
         assert_eq!(range(333.0), [10.0, 150.0]);
     }
 }
