@@ -128,6 +128,6 @@ fn a_count_that_cannot_finish_is_refused_with_a_forecast() {
 #[test]
 fn the_range_of_a_sweep_leaves_room_for_twice_its_forecast() {
     let plan = Place::new().json("plan 6x6 --method frontier");
-    let [forecast, high] = ["core_seconds", "core_seconds_high"].map(|key| plan[key].as_f64().unwrap());
+    let [forecast, high] = ["core_seconds", "core_seconds_high"].map(|key| number(&plan[key]));
     assert!(high / forecast > 1.99, "{plan}");
 }
