@@ -1,7 +1,8 @@
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use fastrand::Rng;
-use leapcount_engine::{Crew, dfs_settings, frontier_settings, prepare};
+use leapcount_engine::{Crew, dfs_settings, forecast_sweep, frontier_settings, prepare};
 use leapcount_shared::frontier::{Cut, FrontierSettings, Slice};
 use leapcount_shared::{Job, MethodSettings, Puzzle};
 use num_bigint::BigUint;
@@ -133,4 +134,18 @@ fn an_impossible_slice_of_a_huge_board_is_counted_without_a_sweep() {
         .unwrap()
         .finding;
     assert_eq!((Cut::of(&finding), finding.count, finding.work), (Some(None), BigUint::ZERO, 0));
+}
+
+#[test]
+fn a_forecast_is_extrapolated_only_if_the_sweep_must_be_cut() {
+    let (puzzle, crew) = (rectangle(5, 6, "3,0+2,2", false), Crew::alone(GO_ON));
+    let forecast = |unit_bytes: u64, time: Duration| {
+        let (settings, _) = frontier_settings(&puzzle, 1, unit_bytes, crew).unwrap();
+        forecast_sweep(&puzzle, &settings, time, crew).unwrap()
+    };
+    let whole = forecast(1 << 30, Duration::from_secs(60));
+    assert_eq!((whole.is_extrapolated, whole.probes), (false, 1));
+    let cut = forecast(8000, Duration::from_millis(100));
+    assert!(cut.is_extrapolated && cut.units > whole.units, "{cut:?}");
+    assert!(whole.core_seconds > 0.0 && cut.core_seconds > 0.0, "{whole:?} {cut:?}");
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::kernel::Sweeps;
 use super::kernel::slicer::{Cost, LAYERS_HELD, Slicer, Trial};
+use super::pace::Pace;
 use crate::flags::UNIT_MEMORY;
 use crate::forecast::{Timed, mean_and_error};
 use crate::slicing::units::Slice;
@@ -44,21 +45,20 @@ struct Visit {
 #[derive(Default)]
 struct Timings {
     slices: u64,
-    seconds: [f64; 2],
+    pace: Pace,
     bytes: [f64; 2],
 }
 
 impl Timings {
-    fn ratio([real, model]: [f64; 2]) -> f64 {
+    /// Real memory as a multiple of the model's.
+    fn memory_scale(&self) -> f64 {
+        let [real, model] = self.bytes;
         if model > 0.0 { real / model } else { 1.0 }
     }
 
     /// `largest_layer` is `None` if the sweep was given up.
     fn add(&mut self, cost: &Cost, seconds: f64, largest_layer: Option<f64>) {
-        // Part of a sweep can show that the model is too hopeful, but not that it is too gloomy.
-        if largest_layer.is_some() || seconds > self.seconds(cost.nanoseconds) {
-            self.seconds = [self.seconds[0] + seconds, self.seconds[1] + cost.nanoseconds * 1e-9];
-        }
+        self.pace.add(cost.nanoseconds * 1e-9, seconds, largest_layer.is_some());
         if let Some(bytes) = largest_layer {
             self.slices += 1;
             self.bytes = [self.bytes[0] + bytes, self.bytes[1] + cost.largest_layer];
@@ -66,11 +66,11 @@ impl Timings {
     }
 
     fn seconds(&self, nanoseconds: f64) -> f64 {
-        nanoseconds * 1e-9 * Self::ratio(self.seconds)
+        self.pace.seconds(nanoseconds * 1e-9)
     }
 
     fn needed_bytes(&self, cost: &Cost) -> f64 {
-        LAYERS_HELD * cost.largest_layer * Self::ratio(self.bytes)
+        LAYERS_HELD * cost.largest_layer * self.memory_scale()
     }
 }
 
@@ -175,7 +175,7 @@ impl Prober<'_> {
             }
             let is_last = is_timed && self.timings.needed_bytes(&cost) <= smallest_bytes
                 || Instant::now() >= self.deadline;
-            let scale = Timings::ratio(self.timings.bytes);
+            let scale = self.timings.memory_scale();
             let parts = (!is_last)
                 .then(|| self.slicer.parts(&slice, self.unit_bytes, scale, PROBE_EFFORT, self.crew))
                 .flatten();
@@ -218,7 +218,7 @@ impl Prober<'_> {
         let nanoseconds = match self.timings.needed_bytes(cost) <= unit_bytes as f64 {
             true => cost.nanoseconds,
             false => {
-                let scale = Timings::ratio(self.timings.bytes);
+                let scale = self.timings.memory_scale();
                 let stretches = cost.stretches_over(unit_bytes as f64 / (LAYERS_HELD * scale));
                 let doublings = stretches.saturating_sub(CHEAP_STRETCHES).min(MOST_STRETCHES);
                 self.slicer.price(slice, unit_bytes, scale) * f64::from(1 << doublings)

@@ -6,6 +6,7 @@
 pub(crate) mod engine1;
 mod forecast;
 pub(crate) mod kernel;
+mod pace;
 pub(crate) mod ranking;
 mod settings;
 pub(crate) mod terms;

@@ -11,6 +11,7 @@ use leapcount_puzzle::Puzzle;
 
 use super::DenseSweeps;
 use super::slices::Slicer;
+use crate::frontier::pace::Pace;
 use crate::frontier::settings::FrontierSettings;
 use crate::toolkit::Random;
 use crate::{Crew, Unsupported};
@@ -50,7 +51,7 @@ pub(crate) fn forecast_sweep(
 
 fn probe(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> SweepForecast {
     let (began, mut sum) = (Instant::now(), SweepForecast::default());
-    let (mut states, mut timed_states, mut timed_seconds) = (0.0, 0.0, 0.0);
+    let (mut states, mut pace) = (0.0, Pace::default());
     while sum.probes == 0 || began.elapsed() < time && sum.is_extrapolated && !crew.is_cancelled() {
         let mut random = Random::new([sum.probes, 0, 0]);
         let (mut answers, mut layers, mut weight, mut is_unit_found) =
@@ -71,9 +72,8 @@ fn probe(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> Sw
             }
             let Some(cut) = cut else {
                 let timer = Instant::now();
-                slicer.count(&answers, unit_bytes, Crew::alone(crew.cancel));
-                (timed_states, timed_seconds) =
-                    (timed_states + work, timed_seconds + timer.elapsed().as_secs_f64());
+                let is_finished = slicer.count(&answers, unit_bytes, Crew::alone(crew.cancel)).is_some();
+                pace.add(work / STATES_A_SECOND, timer.elapsed().as_secs_f64(), is_finished);
                 break;
             };
             sum.is_extrapolated = true;
@@ -90,7 +90,7 @@ fn probe(slicer: &Slicer, unit_bytes: u64, time: Duration, crew: Crew<'_>) -> Sw
     let probes = sum.probes as f64;
     SweepForecast {
         units: sum.units / probes,
-        core_seconds: states / probes * timed_seconds / timed_states.max(1.0),
+        core_seconds: pace.seconds(states / probes / STATES_A_SECOND),
         ..sum
     }
 }
